@@ -1,0 +1,266 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "pushdown/support/failure.hpp"
+#include "pushdown/support/limits.hpp"
+#include "pushdown/support/string_buffer.hpp"
+#include "pushdown/support/text.hpp"
+#include "pushdown/support/text_store.hpp"
+
+namespace pushdown::detail {
+
+enum class token_kind : std::uint8_t { end, word, quoted_name, string, number, symbol };
+
+struct token {
+    token_kind kind = token_kind::end;
+    text value;  ///< Of a string or a quoted name: without quotes and escapes.
+    int position = 0;
+    int end = 0;
+};
+
+/// Standard SQL has neither backslash escapes nor `#` comments.
+enum class dialect : std::uint8_t { clickhouse, standard };
+
+enum class char_class : std::uint8_t { other, space, letter, digit };
+
+inline constexpr auto char_classes = [] {
+    struct {
+        char_class of[256]{};
+    } classes;
+    for (int c = 0; c < 256; ++c) {
+        if (c == ' ' || (c >= '\t' && c <= '\r')) classes.of[c] = char_class::space;
+        if (((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c == '$' || c >= 0x80)
+            classes.of[c] = char_class::letter;
+        if (c >= '0' && c <= '9') classes.of[c] = char_class::digit;
+    }
+    return classes;
+}();
+
+/// The value of a hexadecimal digit, or `none`.
+constexpr int hex_value(char c) {
+    if (is_digit(c)) return c - '0';
+    return to_lower(c) >= 'a' && to_lower(c) <= 'f' ? to_lower(c) - 'a' + 10 : none;
+}
+
+/// Cuts SQL into tokens. After a failure, its own or its reader's, there are no more.
+class lexer {
+public:
+    /// Positions count from `first_position`, so that several files can share one numbering.
+    constexpr lexer(std::string_view source, text_store& store, failure& problem,
+                    dialect language = dialect::clickhouse, int first_position = 0)
+        : begin_{source.data()},
+          at_{begin_},
+          end_{begin_ + source.size()},
+          store_{&store},
+          problem_{&problem},
+          clickhouse_{language == dialect::clickhouse},
+          first_position_{first_position} {
+        if (source.size() > limits::source_bytes)
+            problem.report(none, "the text is longer than ", limits::source_bytes >> 20, " MiB");
+        if (source.starts_with("\xFF\xFE") || source.starts_with("\xFE\xFF"))
+            problem.report(none, "the text is UTF-16; save it as UTF-8");
+    }
+
+    constexpr token next() {
+        skip_space();
+        const char* const start = at_;
+        token found = at_ == end_ || problem_->failed ? token{} : scan();
+        found.position = first_position_ + static_cast<int>(start - begin_);
+        found.end = first_position_ + static_cast<int>(at_ - begin_);
+        after_name_ = found.kind == token_kind::word || found.kind == token_kind::quoted_name ||
+                      found.kind == token_kind::number || found.value == ")" || found.value == "]";
+        after_dot_ = found.kind == token_kind::symbol && found.value == ".";
+        return found;
+    }
+
+    constexpr text between(int first, int last) const { return {begin_ + (first - first_position_), last - first}; }
+
+private:
+    static constexpr char_class class_of(char c) { return char_classes.of[static_cast<unsigned char>(c)]; }
+    constexpr char ahead(int n) const { return end_ - at_ > n ? at_[n] : '\0'; }
+    constexpr int position() const { return first_position_ + static_cast<int>(at_ - begin_); }
+    constexpr text since(const char* start) const { return {start, static_cast<int>(at_ - start)}; }
+
+    constexpr token scan() {
+        const char c = *at_;
+        if (c == '\'') return quoted(token_kind::string);
+        if (c == '`' || c == '"') return quoted(token_kind::quoted_name);
+        if (c == '$' && ahead(1) == '$') return heredoc();
+        if (class_of(c) == char_class::letter) return word(at_);
+        if (is_digit(c) || (c == '.' && !after_name_ && is_digit(ahead(1)))) return number();
+        return symbol();
+    }
+
+    constexpr token word(const char* start) {
+        const char* p = at_;
+        while (p != end_ && char_classes.of[static_cast<unsigned char>(*p)] >= char_class::letter &&
+               (*p != '\xC2' || p + 1 == end_ || p[1] != '\xA0'))
+            ++p;
+        at_ = p;
+        return {token_kind::word, since(start)};
+    }
+
+    constexpr token number() {
+        const char* const start = at_;
+        if (*at_ == '0' && (to_lower(ahead(1)) == 'x' || to_lower(ahead(1)) == 'b') && hex_value(ahead(2)) != none) {
+            for (at_ += 2; hex_value(ahead(0)) != none;) ++at_;
+        } else {
+            skip_digits();
+            if (ahead(0) == '.' && !after_dot_) {  // in `t.1.2` the digits are two members, not a fraction
+                ++at_;
+                skip_digits();
+            }
+            const int sign = ahead(1) == '+' || ahead(1) == '-' ? 1 : 0;
+            if (to_lower(ahead(0)) == 'e' && is_digit(ahead(1 + sign))) {
+                at_ += 1 + sign;
+                skip_digits();
+            }
+        }
+        if (class_of(ahead(0)) >= char_class::letter && ahead(0) != '\xC2')
+            return word(start);  // a name like `1m_rollup`
+        return {token_kind::number, since(start)};
+    }
+
+    constexpr void skip_digits() {
+        while (is_digit(ahead(0)) || (ahead(0) == '_' && is_digit(ahead(1)))) ++at_;
+    }
+
+    constexpr token symbol() {
+        const char* const start = at_;
+        const char c = *at_;
+        const char second = ahead(1);
+        if (static_cast<unsigned char>(c) < ' ') {
+            problem_->report(position(), c == '\0' ? text{"a NUL byte: if the text is UTF-16, save it as UTF-8"}
+                                                   : text{"a control character stands outside a string"});
+            return {};
+        }
+        const bool pair = (second == '=' && (c == '<' || c == '>' || c == '!' || c == '=')) ||
+                          (second == '>' && (c == '<' || c == '-')) || (second == c && (c == '|' || c == ':'));
+        at_ += c == '<' && second == '=' && ahead(2) == '>' ? 3 : 1 + static_cast<int>(pair);
+        return {token_kind::symbol, since(start)};
+    }
+
+    constexpr token quoted(token_kind kind) {
+        const int opened = position();
+        const char quote = *at_++;
+        const char* const start = at_;
+        while (at_ != end_ && *at_ != quote && *at_ != '\\') ++at_;
+        if (ahead(0) == quote && ahead(1) != quote) {
+            const text plain = since(start);
+            ++at_;
+            return {kind, plain};
+        }
+        string_buffer unescaped;
+        unescaped << since(start);
+        while (at_ != end_) {
+            const char c = *at_++;
+            if (c == quote && ahead(0) != quote) return {kind, store_->keep(unescaped)};
+            if (c == '\\' && clickhouse_ && at_ != end_)
+                unescape(unescaped);
+            else
+                unescaped << (c == quote ? *at_++ : c);
+        }
+        problem_->report(opened, "this quote is never closed");
+        return {};
+    }
+
+    constexpr void unescape(string_buffer& out) {
+        constexpr text letters = "abefnrtv0\\'\"`/=";
+        constexpr text meanings = "\a\b\x1b\f\n\r\t\v\0\\'\"`/=";
+        const char c = *at_++;
+        if (c == 'x' && hex_value(ahead(0)) != none && hex_value(ahead(1)) != none) {
+            out << static_cast<char>(hex_value(at_[0]) * 16 + hex_value(at_[1]));
+            at_ += 2;
+        } else if (letters.contains(c)) {
+            out << meanings[letters.find(c)];
+        } else if (c != 'N') {
+            if (static_cast<unsigned char>(c) >= ' ') out << '\\';  // the engine keeps it, for patterns such as '\d'
+            out << c;
+        }
+    }
+
+    constexpr token heredoc() {
+        const int opened = position();
+        const char* const start = at_ += 2;
+        while (at_ != end_ && (*at_ != '$' || ahead(1) != '$')) ++at_;
+        if (at_ == end_) {
+            problem_->report(opened, "this `$$` is never closed");
+            return {};
+        }
+        const text content = since(start);
+        at_ += 2;
+        return {token_kind::string, content};
+    }
+
+    constexpr void skip_space() {
+        while (at_ != end_) {
+            const char c = *at_;
+            if (c == ' ' || class_of(c) == char_class::space)
+                ++at_;
+            else if ((c == '-' && ahead(1) == '-') || (clickhouse_ && (c == '#' || (c == '/' && ahead(1) == '/'))))
+                skip_line_comment();
+            else if (c == '/' && ahead(1) == '*')
+                skip_block_comment();
+            else if (c == '\xC2' && ahead(1) == '\xA0')  // a no-break space, as pasted from a page
+                at_ += 2;
+            else if (c == '\xEF' && ahead(1) == '\xBB' && ahead(2) == '\xBF')  // a BOM, also where files were joined
+                at_ += 3;
+            else
+                return;
+        }
+    }
+
+    /// A migration's rollback runs from its Down mark to the next Up mark, and is no part of the schema.
+    constexpr void skip_line_comment() {
+        if (!marks_section(take_line(), "down")) return;
+        while (at_ != end_ && !marks_section(take_line(), "up")) {
+        }
+    }
+
+    constexpr std::string_view take_line() {
+        const char* const start = at_;
+        while (at_ != end_ && *at_ != '\n' && *at_ != '\r') ++at_;
+        const std::string_view line{start, at_};
+        if (at_ != end_) ++at_;
+        return line;
+    }
+
+    static constexpr bool marks_section(std::string_view line, const text& direction) {
+        const auto take = [&line](const text& word) {
+            while (!line.empty() && class_of(line.front()) == char_class::space) line.remove_prefix(1);
+            if (!equal_ignoring_case(text{line.substr(0, word.view().size())}, word)) return false;
+            line.remove_prefix(word.view().size());
+            return true;
+        };
+        take("\xEF\xBB\xBF");
+        return take("--") && (take("+goose") || take("+migrate") || take("migrate:")) && take(direction) &&
+               (line.empty() || class_of(line.front()) == char_class::space);
+    }
+
+    constexpr void skip_block_comment() {
+        const int opened = position();
+        int depth = 0;
+        while (at_ != end_) {
+            const int step =
+                static_cast<int>(*at_ == '/' && ahead(1) == '*') - static_cast<int>(*at_ == '*' && ahead(1) == '/');
+            at_ += step == 0 ? 1 : 2;
+            depth += step;
+            if (depth == 0) return;
+        }
+        problem_->report(opened, "this comment is never closed");
+    }
+
+    const char* begin_;
+    const char* at_;
+    const char* end_;
+    text_store* store_;
+    failure* problem_;
+    bool clickhouse_;
+    int first_position_;
+    bool after_name_ = false;
+    bool after_dot_ = false;
+};
+
+}  // namespace pushdown::detail

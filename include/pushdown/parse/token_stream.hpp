@@ -1,0 +1,117 @@
+#pragma once
+
+#include <string_view>
+
+#include "pushdown/parse/lexer.hpp"
+
+namespace pushdown::detail {
+
+/// Whether the token is this keyword (in any letter case) or symbol.
+constexpr bool is(const token& found, const text& wanted) {
+    return found.value.hash == wanted.hash && (found.kind == token_kind::word || found.kind == token_kind::symbol) &&
+           equal_ignoring_case(found.value, wanted);
+}
+
+constexpr bool is_name(const token& found) {
+    return found.kind == token_kind::word || found.kind == token_kind::quoted_name;
+}
+
+/// What every parser here reads from. After a failure it stands at the end, so loops over it finish by themselves.
+class token_stream {
+public:
+    constexpr token_stream(std::string_view source, text_store& kept, failure& first_problem,
+                           dialect language = dialect::clickhouse, int first_position = 0)
+        : store{kept},
+          problem{first_problem},
+          lexer_{source, kept, first_problem, language, first_position},
+          current_{lexer_.next()} {}
+
+    constexpr const token& current() const { return current_; }
+    constexpr int position() const { return current_.position; }
+    constexpr bool at_end() const { return current_.kind == token_kind::end; }
+    constexpr bool at(const text& word) const { return current_.value.hash == word.hash && is(current_, word); }
+    constexpr bool at(const text& first, const text& second) const { return at(first) && is(peek(), second); }
+
+    constexpr token peek(int distance = 1) const {
+        lexer scout = lexer_;
+        for (; distance > 1; --distance) scout.next();
+        return scout.next();
+    }
+
+    /// The first token from here on that is not `word`.
+    constexpr token peek_past(const text& word) const {
+        lexer scout = lexer_;
+        token found = current_;
+        for (int seen = 0; is(found, word) && seen <= limits::nesting; ++seen) found = scout.next();
+        return found;
+    }
+
+    constexpr token take() {
+        const token taken = current_;
+        taken_end_ = taken.end;
+        current_ = lexer_.next();
+        return taken;
+    }
+
+    constexpr bool accept(const text& word) {
+        if (current_.value.hash != word.hash || !is(current_, word)) return false;
+        take();
+        return true;
+    }
+    constexpr bool accept(const text& first, const text& second) {
+        return at(first, second) && accept(first) && accept(second);
+    }
+
+    constexpr void expect(const text& word) {
+        if (!accept(word)) expected('`', word, '`');
+    }
+
+    /// Takes a bare or quoted name. `what` says, for the message, what it names.
+    constexpr text name(const text& what) {
+        if (!is_name(current_) || current_.value.empty()) expected(what);
+        return take().value;
+    }
+
+    constexpr void fail(int where, const auto&... parts) {
+        problem.report(where, parts...);
+        current_ = {};
+    }
+
+    constexpr void expected(const auto&... what) {
+        if (at_end()) return fail(taken_end_, "expected ", what..., ", but the text ends");
+        constexpr int longest_shown = 40;
+        const int end = current_.end - position() < longest_shown ? current_.end : position() + longest_shown;
+        fail(position(), "expected ", what..., ", found `", lexer_.between(position(), end), '`');
+    }
+
+    /// The source from `start` to the end of the last token taken.
+    constexpr text source_since(int start) const {
+        return taken_end_ > start ? lexer_.between(start, taken_end_) : text{};
+    }
+
+    /// Counts one level of nesting for as long as it lives, and fails beyond the limit.
+    class [[nodiscard]] level {
+    public:
+        constexpr explicit level(token_stream& tokens) : depth_{tokens.depth_} {
+            if (++depth_ > limits::nesting)
+                tokens.fail(tokens.position(), "nested more than ", limits::nesting, " deep");
+        }
+        level(const level&) = delete;
+        level& operator=(const level&) = delete;
+        constexpr ~level() { --depth_; }
+
+    private:
+        int& depth_;
+    };
+
+    text_store& store;
+    failure& problem;
+
+private:
+    lexer lexer_;
+    token current_;
+    int taken_end_ = current_.position;
+    int depth_ = 0;
+};
+
+}  // namespace pushdown::detail

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <utility>
+
+namespace pushdown::detail {
+
+/// The index that names nothing.
+inline constexpr int none = -1;
+
+/// A run of values that somebody else owns. Unlike `std::span`, it costs a constant evaluation one step an element.
+template <class T>
+struct range_of {
+    const T* data = nullptr;
+    int size = 0;
+
+    constexpr const T* begin() const { return data; }
+    constexpr const T* end() const { return data + size; }
+    constexpr const T& operator[](int i) const { return data[i]; }
+    constexpr bool empty() const { return size == 0; }
+};
+
+/// A growable array. `std::vector` costs seven times the steps, and parts of it are not constant on clang.
+template <class T>
+class list {
+public:
+    constexpr list() = default;
+    constexpr list(int count, const T& value) {
+        reserve(count);
+        for (; size_ < count; ++size_) data_[size_] = value;
+    }
+    constexpr list(const list& other) { append(other); }
+    constexpr list(list&& other) noexcept { swap(other); }
+    constexpr list& operator=(list other) noexcept {
+        swap(other);
+        return *this;
+    }
+    constexpr ~list() { delete[] data_; }
+
+    constexpr int size() const { return size_; }
+    constexpr int capacity() const { return capacity_; }
+    constexpr bool empty() const { return size_ == 0; }
+    constexpr T* begin() { return data_; }
+    constexpr T* end() { return data_ + size_; }
+    constexpr const T* begin() const { return data_; }
+    constexpr const T* end() const { return data_ + size_; }
+    constexpr T& operator[](int i) { return data_[i]; }
+    constexpr const T& operator[](int i) const { return data_[i]; }
+    constexpr T& back() { return data_[size_ - 1]; }
+    constexpr const T& back() const { return data_[size_ - 1]; }
+    constexpr operator range_of<T>() const { return {data_, size_}; }
+
+    /// Adds a value and returns its index.
+    constexpr int push(T value) {
+        if (size_ == capacity_) reserve(size_ * 2 + 4);
+        data_[size_] = static_cast<T&&>(value);
+        return size_++;
+    }
+    constexpr void append(range_of<T> values) {
+        if (size_ + values.size > capacity_) reserve(size_ * 2 + values.size);
+        for (int i = 0; i < values.size; ++i) data_[size_++] = values.data[i];
+    }
+    constexpr void insert(int at, T value) {
+        push(static_cast<T&&>(value));
+        for (int i = size_ - 1; i > at; --i) std::swap(data_[i], data_[i - 1]);
+    }
+    constexpr void erase(int at) {
+        for (--size_; at < size_; ++at) data_[at] = static_cast<T&&>(data_[at + 1]);
+    }
+    constexpr void pop() { --size_; }
+    constexpr void truncate(int size) { size_ = size; }
+
+    constexpr bool contains(const T& value) const {
+        for (int i = 0; i < size_; ++i)
+            if (data_[i] == value) return true;
+        return false;
+    }
+
+    constexpr void reserve(int capacity) {
+        if (capacity <= capacity_) return;
+        T* grown = new T[capacity];
+        for (int i = 0; i < size_; ++i) grown[i] = static_cast<T&&>(data_[i]);
+        delete[] data_;
+        data_ = grown;
+        capacity_ = capacity;
+    }
+
+private:
+    constexpr void swap(list& other) noexcept {
+        T* const data = data_;
+        const int size = size_;
+        const int capacity = capacity_;
+        data_ = other.data_;
+        size_ = other.size_;
+        capacity_ = other.capacity_;
+        other.data_ = data;
+        other.size_ = size;
+        other.capacity_ = capacity;
+    }
+
+    T* data_ = nullptr;
+    int size_ = 0;
+    int capacity_ = 0;
+};
+
+}  // namespace pushdown::detail
