@@ -1,0 +1,7 @@
+include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
+if(pushdown_missing)
+    set(pushdown_FOUND FALSE)
+    set(pushdown_NOT_FOUND_MESSAGE "${pushdown_missing}")
+    return()
+endif()
+include(${CMAKE_CURRENT_LIST_DIR}/pushdown-targets.cmake)

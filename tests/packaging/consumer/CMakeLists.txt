@@ -1,0 +1,18 @@
+# A user's project. The packaging tests copy it out of the checkout, with examples/contract.cpp beside it.
+cmake_minimum_required(VERSION 3.22)
+project(consumer LANGUAGES CXX)
+
+if(GIT_URL)
+    include(FetchContent)
+    FetchContent_Declare(pushdown GIT_REPOSITORY ${GIT_URL} GIT_TAG main)
+    FetchContent_MakeAvailable(pushdown)
+else()
+    find_package(pushdown 0.1 REQUIRED)
+endif()
+
+add_executable(contract contract.cpp)
+target_link_libraries(contract PRIVATE pushdown::pushdown)
+
+if(NOT TARGET pushdown::embedded)
+    message(FATAL_ERROR "pushdown::embedded is missing")
+endif()
