@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <range/v3/view/iota.hpp>
+#include <range/v3/view/transform.hpp>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace pushdown::embedded {
+
+/// The fields of one row, as text. NULL is `\N`.
+using row = std::vector<std::string>;
+
+namespace detail {
+
+inline std::vector<row> parse_tsv(std::string_view text) {
+    constexpr std::string_view escapes = "btnfr0";
+    constexpr char meanings[] = "\b\t\n\f\r";  // its terminator is the meaning of `\0`
+    std::vector<row> rows;
+    row fields(1);
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if (text[i] == '\n') {
+            rows.push_back(std::exchange(fields, row(1)));
+        } else if (text[i] == '\t') {
+            fields.emplace_back();
+        } else if (text[i] == '\\' && i + 1 < text.size() && text[i + 1] != 'N') {
+            const std::size_t known = escapes.find(text[++i]);
+            fields.back() += known == std::string_view::npos ? text[i] : meanings[known];
+        } else {
+            fields.back() += text[i];
+        }
+    }
+    return rows;
+}
+
+}  // namespace detail
+
+/// What a statement printed and what it cost.
+class result {
+public:
+    result() = default;
+    result(std::string text, std::uint64_t rows_read, std::uint64_t bytes_read, double seconds)
+        : text_(std::move(text)), rows_read_(rows_read), bytes_read_(bytes_read), seconds_(seconds) {}
+
+    const std::string& text() const& { return text_; }
+    std::string text() && { return std::move(text_); }
+
+    /// Rows and bytes read from storage, however many were returned.
+    std::uint64_t rows_read() const { return rows_read_; }
+    std::uint64_t bytes_read() const { return bytes_read_; }
+    double seconds() const { return seconds_; }
+
+    /// The rows of a TSV result, as a random-access view that may outlive it.
+    auto rows() const {
+        const auto all = std::make_shared<const std::vector<row>>(detail::parse_tsv(text_));
+        return ranges::views::iota(std::size_t{0}, all->size()) |
+               ranges::views::transform([all](std::size_t i) { return (*all)[i]; });
+    }
+
+private:
+    std::string text_;
+    std::uint64_t rows_read_ = 0;
+    std::uint64_t bytes_read_ = 0;
+    double seconds_ = 0;
+};
+
+}  // namespace pushdown::embedded
