@@ -1,0 +1,363 @@
+#pragma once
+
+#include "pushdown/parse/expression_parser.hpp"
+#include "pushdown/plan/relation.hpp"
+
+namespace pushdown::detail {
+
+/// SELECT and its clauses, joins and set operations.
+class query_parser : public expression_parser {
+public:
+    using expression_parser::expression_parser;
+
+    constexpr node_id query() override {
+        const token_stream::level nested{tokens};
+        return set_operations(branch());
+    }
+
+    /// A whole text that holds one query, perhaps with FORMAT and SETTINGS after it. The format's name is returned too.
+    constexpr node_id statement(text& format) {
+        const node_id root = query();
+        if (tokens.accept("FORMAT")) format = tokens.name("a format's name");
+        if (tokens.accept("SETTINGS") && root != none) graph.edit(root).settings = settings(graph.nodes[root].settings);
+        while (tokens.accept(";")) {
+        }
+        if (!tokens.at_end()) tokens.expected("the end of the query");
+        return root;
+    }
+
+    constexpr qualified_name table_name() {
+        const text first = tokens.name("a table's name");
+        return tokens.accept(".") ? qualified_name{first, tokens.name("a table's name")} : qualified_name{{}, first};
+    }
+
+protected:
+    constexpr expr_id window(expr_id function) override {
+        expr head{.kind = expr_kind::window, .position = tokens.position()};
+        const bool bracket = tokens.accept("(");
+        expr_id base = none;
+        if (!bracket || (is_name(tokens.current()) && !tokens.at("PARTITION") && !tokens.at("ORDER") && !at_frame()))
+            base = make(expr_kind::identifier, tokens.name("a window's name"), head.position);
+        const expr_id partition =
+            list_of(bracket && tokens.accept("PARTITION", "BY") ? comma_separated() : list<expr_id>{});
+        const expr_id order = bracket && tokens.accept("ORDER", "BY") ? sort_keys() : list_of({});
+        if (bracket && at_frame()) head.name = source_until([] { return false; });
+        if (bracket) tokens.expect(")");
+        const expr_id parts[] = {function, partition, order, base};
+        return add(head, {parts, base == none ? 3 : 4});
+    }
+
+    constexpr expr_id settings(expr_id earlier = none) {
+        list<expr_id> items;
+        items.append(graph.operands(earlier));
+        do items.push(binding());
+        while (tokens.accept(","));
+        return list_of(items);
+    }
+
+private:
+    constexpr bool at_frame() const { return tokens.at("ROWS") || tokens.at("RANGE") || tokens.at("GROUPS"); }
+
+    constexpr expr_id binding() {
+        const int position = tokens.position();
+        const text name = tokens.name("a setting's name");
+        tokens.expect("=");
+        return make(expr_kind::binding, name, position, expression());
+    }
+
+    constexpr node_id branch() {
+        if (!tokens.accept("(")) return select();
+        const node_id inner = query();
+        tokens.expect(")");
+        return inner;
+    }
+
+    /// INTERSECT binds more strongly than UNION and EXCEPT.
+    constexpr node_id set_operations(node_id first) override { return chain(chain(first, true), false); }
+
+    constexpr node_id chain(node_id first, bool intersections) {
+        list<expr_id> branches;
+        node combined{.kind = node_kind::set_operation, .position = tokens.position()};
+        const auto close = [&] {
+            combined.arguments = list_of(branches);
+            branches.truncate(0);
+            return graph.add(combined);
+        };
+        int changes = 0;
+        while (intersections ? tokens.at("INTERSECT") : tokens.at("UNION") || tokens.at("EXCEPT")) {
+            const text name = set_operator();
+            if (!branches.empty() && (name != combined.name || !name.starts_with("UNION"))) first = close();
+            if (branches.empty()) branches.push(subquery(first, combined.position));
+            if (branches.size() == 1 && ++changes > limits::nesting)
+                tokens.fail(combined.position, "nested more than ", limits::nesting, " deep");
+            combined.name = name;
+            branches.push(subquery(intersections ? branch() : chain(branch(), true), combined.position));
+        }
+        return branches.empty() ? first : close();
+    }
+
+    constexpr text set_operator() {
+        const token word = tokens.take();
+        const bool all = tokens.accept("ALL");
+        const bool distinct = !all && tokens.accept("DISTINCT");
+        if (is(word, "UNION")) return all ? text{"UNION ALL"} : distinct ? text{"UNION DISTINCT"} : text{"UNION"};
+        if (is(word, "EXCEPT")) return all ? text{"EXCEPT ALL"} : distinct ? text{"EXCEPT DISTINCT"} : text{"EXCEPT"};
+        return all ? text{"INTERSECT ALL"} : distinct ? text{"INTERSECT DISTINCT"} : text{"INTERSECT"};
+    }
+
+    constexpr node_id select() {
+        node s{.position = tokens.position()};
+        if (tokens.accept("WITH")) with_clause(s);
+        if (tokens.accept("FROM")) s.input = sources();
+        tokens.expect("SELECT");
+        if (tokens.accept("DISTINCT", "ON")) {
+            s.limit_by = list_of(bracketed());
+            s.limit_by_count = graph.add_integer(1);
+        } else if (!tokens.accept("ALL")) {
+            s.distinct = tokens.accept("DISTINCT");
+        }
+        if (tokens.at("TOP") && tokens.peek().kind == token_kind::number && tokens.accept("TOP"))
+            s.limit = number(tokens.take(), false);
+        select_list(s);
+        if (tokens.accept("FROM")) s.input = sources();
+        if (tokens.accept("PREWHERE")) s.prewhere = aliased();
+        if (tokens.accept("WHERE")) s.where = aliased();
+        group_by(s);
+        if (tokens.accept("HAVING")) s.having = aliased();
+        if (tokens.accept("WINDOW")) s.windows = named_windows();
+        if (tokens.accept("QUALIFY")) s.qualify = aliased();
+        if (tokens.accept("ORDER", "BY")) s.order_by = sort_keys();
+        if (tokens.accept("INTERPOLATE")) {
+            if (tokens.at("(")) skip_balanced();
+            s.as_written_only = true;
+        }
+        limits_of(s);
+        if (tokens.accept("SETTINGS")) s.settings = settings();
+        return graph.add(s);
+    }
+
+    /// A CTE is a binding of its subquery; anything else is an alias.
+    constexpr void with_clause(node& s) {
+        s.as_written_only = tokens.at("RECURSIVE") && !is(tokens.peek(), "AS") && tokens.accept("RECURSIVE");
+        list<expr_id> items;
+        do {
+            const int position = tokens.position();
+            if (!is_name(tokens.current()) || !is(tokens.peek(), "AS") ||
+                !(is(tokens.peek(2), "(") || is(tokens.peek(3), "("))) {
+                items.push(aliased());
+                continue;
+            }
+            const text name = tokens.take().value;
+            tokens.expect("AS");
+            if (tokens.accept("MATERIALIZED")) s.as_written_only = true;
+            items.push(make(expr_kind::binding, name, position, subquery(branch(), position)));
+        } while (tokens.accept(",") && !tokens.at("SELECT"));
+        s.with = list_of(items);
+    }
+
+    constexpr void select_list(node& s) {
+        list<named_column> items;
+        do {
+            const expr_id value = expression();
+            items.push({.name = alias(true), .value = value});
+        } while (tokens.accept(",") && !tokens.at("FROM"));
+        s.columns = graph.add_columns(items);
+    }
+
+    constexpr void group_by(node& s) {
+        if (tokens.accept("GROUP", "BY")) {
+            if (tokens.accept("ALL")) {
+                s.group_by_all = true;
+            } else if (tokens.accept("GROUPING", "SETS")) {
+                s.groups = grouping::sets;
+                s.group_by = grouping_sets();
+            } else if (tokens.at("ROLLUP", "(") || tokens.at("CUBE", "(")) {
+                s.groups = is(tokens.take(), "CUBE") ? grouping::cube : grouping::rollup;
+                s.group_by = list_of(bracketed());
+            } else {
+                s.group_by = list_of(comma_separated());
+            }
+        }
+        if (tokens.accept("WITH", "ROLLUP")) s.groups = grouping::rollup;
+        if (tokens.accept("WITH", "CUBE")) s.groups = grouping::cube;
+        s.with_totals = tokens.accept("WITH", "TOTALS");
+    }
+
+    constexpr expr_id grouping_sets() {
+        list<expr_id> sets;
+        tokens.expect("(");
+        do sets.push(list_of(tokens.at("(") ? bracketed() : list<expr_id>{1, aliased()}));
+        while (tokens.accept(","));
+        tokens.expect(")");
+        return list_of(sets);
+    }
+
+    constexpr expr_id named_windows() {
+        list<expr_id> items;
+        do {
+            const int position = tokens.position();
+            const text name = tokens.name("a window's name");
+            tokens.expect("AS");
+            items.push(make(expr_kind::binding, name, position, window(graph.add_integer(0))));
+        } while (tokens.accept(","));
+        return list_of(items);
+    }
+
+    constexpr expr_id sort_keys() {
+        list<expr_id> keys;
+        do keys.push(sort_key());
+        while (tokens.accept(","));
+        return list_of(keys);
+    }
+
+    constexpr expr_id sort_key() {
+        const int position = tokens.position();
+        expr_id key = aliased();
+        const auto modify = [&](const text& words, auto... argument) {
+            key = make(expr_kind::modifier, words, position, key, argument...);
+        };
+        if (tokens.accept("DESC") || tokens.accept("DESCENDING"))
+            modify("DESC");
+        else if (!tokens.accept("ASC"))
+            tokens.accept("ASCENDING");
+        if (tokens.accept("NULLS", "FIRST")) modify("NULLS FIRST");
+        if (tokens.accept("NULLS", "LAST")) modify("NULLS LAST");
+        if (tokens.accept("COLLATE")) modify("COLLATE", primary());
+        if (!tokens.accept("WITH", "FILL")) return key;
+        modify("WITH FILL");
+        for (const text& bound : {text{"FROM"}, text{"TO"}, text{"STEP"}, text{"STALENESS"}})
+            if (tokens.accept(bound)) modify(bound, expression());
+        return key;
+    }
+
+    constexpr void limits_of(node& s) {
+        while (s.limit == none && tokens.accept("LIMIT")) {
+            expr_id count = expression();
+            expr_id skipped = none;
+            if (tokens.accept(","))
+                skipped = std::exchange(count, expression());
+            else if (tokens.accept("OFFSET"))
+                skipped = expression();
+            if (s.limit_by == none && tokens.accept("BY")) {
+                s.limit_by = list_of(comma_separated());
+                s.limit_by_count = count;
+                s.limit_by_offset = skipped;
+            } else {
+                s.limit = count;
+                s.offset = skipped;
+                s.with_ties = tokens.accept("WITH", "TIES");
+                return;
+            }
+        }
+        if (tokens.accept("OFFSET")) s.offset = expression();
+        if (!tokens.accept("ROWS")) tokens.accept("ROW");
+        if (!tokens.accept("FETCH", "FIRST") && !tokens.accept("FETCH", "NEXT")) return;
+        s.limit = expression();
+        if (!tokens.accept("ROW")) tokens.expect("ROWS");
+        s.with_ties = tokens.accept("WITH", "TIES");
+        if (!s.with_ties) tokens.expect("ONLY");
+    }
+
+    constexpr node_id sources() {
+        node_id left = source();
+        for (int joined_so_far = 0; !tokens.at_end(); ++joined_so_far) {
+            node j{.kind = node_kind::join, .input = left, .position = tokens.position()};
+            if (joined_so_far > limits::nesting)
+                tokens.fail(j.position, "more than ", limits::nesting, " joins in one SELECT");
+            if (tokens.accept(",")) {
+                j.join = join_kind::cross;
+                j.right = source();
+            } else if (!join_words(j)) {
+                break;
+            } else if (j.kind == node_kind::array_join) {
+                j.arguments = list_of(comma_separated());
+            } else {
+                j.right = source();
+                if (tokens.accept("ON"))
+                    j.on = aliased();
+                else if (tokens.accept("USING"))
+                    j.arguments = list_of(tokens.at("(") ? bracketed() : comma_separated());
+                else if (j.join < join_kind::cross)
+                    tokens.expected("ON or USING");
+            }
+            left = graph.add(j);
+        }
+        return left;
+    }
+
+    /// Reads up to and including JOIN, if a join starts here.
+    constexpr bool join_words(node& j) {
+        for (bool started = false; !tokens.accept("JOIN"); started = true) {
+            if (tokens.accept("LEFT"))
+                j.join = join_kind::left;
+            else if (tokens.accept("RIGHT"))
+                j.join = join_kind::right;
+            else if (tokens.accept("FULL"))
+                j.join = join_kind::full;
+            else if (tokens.accept("CROSS"))
+                j.join = join_kind::cross;
+            else if (tokens.accept("PASTE"))
+                j.join = join_kind::paste;
+            else if (tokens.accept("ANY"))
+                j.strict = strictness::any;
+            else if (tokens.accept("SEMI"))
+                j.strict = strictness::semi;
+            else if (tokens.accept("ANTI"))
+                j.strict = strictness::anti;
+            else if (tokens.accept("ASOF"))
+                j.strict = strictness::asof;
+            else if (tokens.accept("GLOBAL"))
+                j.global = true;
+            else if (tokens.accept("ARRAY"))
+                j.kind = node_kind::array_join;
+            else if (tokens.accept("ALL"))
+                j.name = "ALL";
+            else if (!tokens.accept("INNER") && !tokens.accept("OUTER")) {
+                if (started) tokens.expected("JOIN");
+                return false;
+            }
+        }
+        if ((j.strict == strictness::semi || j.strict == strictness::anti) && j.join == join_kind::inner)
+            j.join = join_kind::left;
+        return true;
+    }
+
+    constexpr node_id source() {
+        node from{.kind = node_kind::read, .position = tokens.position()};
+        if (tokens.at("(")) {
+            from.kind = node_kind::subquery;
+            from.input = branch();
+        } else {
+            const qualified_name id = table_name();
+            from.database = id.database;
+            from.name = id.name;
+            if (tokens.at("(")) source_arguments(from);
+        }
+        from.final = tokens.accept("FINAL");
+        from.alias = alias(true);
+        from.final = tokens.accept("FINAL") || from.final;
+        if (tokens.accept("SAMPLE")) {
+            const int start = tokens.position();
+            expression();
+            if (tokens.accept("OFFSET")) expression();
+            from.sample = tokens.source_since(start);
+        }
+        return graph.add(from);
+    }
+
+    /// `view(name = value)` reads a parameterised view; any other call is a table function, and is kept as text.
+    constexpr void source_arguments(node& from) {
+        if (is(tokens.peek(2), "=")) {
+            tokens.take();
+            from.arguments = settings();
+            tokens.expect(")");
+            return;
+        }
+        from.kind = node_kind::table_function;
+        const int start = tokens.position();
+        skip_balanced();
+        from.arguments = graph.add_string(tokens.source_since(start));
+    }
+};
+
+}  // namespace pushdown::detail

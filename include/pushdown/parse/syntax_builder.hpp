@@ -1,0 +1,80 @@
+#pragma once
+
+#include <concepts>
+
+#include "pushdown/parse/numbers.hpp"
+#include "pushdown/parse/token_stream.hpp"
+#include "pushdown/plan/plan.hpp"
+
+namespace pushdown::detail {
+
+/// What the parsers share: their tokens, the plan that they fill, and the making of terms. Names stay unbound here, and
+/// sugar such as BETWEEN and CASE becomes the calls that the engine makes of it.
+class syntax_builder {
+public:
+    constexpr syntax_builder(token_stream& source, plan& into) : tokens{source}, graph{into} {}
+
+protected:
+    /// Adds a term over operands, unless that passes the limits. A failed parse has `none` among its operands.
+    constexpr expr_id add(const expr& head, range_of<expr_id> operands) {
+        if (tokens.problem.failed) return none;
+        const expr_id id = graph.add(head, operands);
+        if (graph[id].height > limits::expression_height)
+            tokens.fail(head.position, "more than ", limits::expression_height, " operators stand above each other");
+        else if (graph[id].size > limits::expression_size)
+            tokens.fail(head.position, "the expression has more than ", limits::expression_size, " terms");
+        return id;
+    }
+
+    constexpr expr_id make(expr_kind kind, const text& name, int position, std::same_as<expr_id> auto... operands) {
+        const expr_id ids[] = {operands..., none};
+        return add({.kind = kind, .name = name, .position = position}, {ids, sizeof...(operands)});
+    }
+    constexpr expr_id call(const text& name, int position, std::same_as<expr_id> auto... operands) {
+        return make(expr_kind::call, name, position, operands...);
+    }
+    constexpr expr_id call(const text& name, int position, range_of<expr_id> operands) {
+        return add({.kind = expr_kind::call, .name = name, .position = position}, operands);
+    }
+    constexpr expr_id list_of(range_of<expr_id> items) { return add({.kind = expr_kind::list}, items); }
+    constexpr expr_id subquery(node_id query, int position) {
+        return add({.kind = expr_kind::subquery, .traits = has::subquery, .node = query, .position = position}, {});
+    }
+
+    constexpr expr_id number(const token& digits, bool negative) {
+        if (const auto value = integer_value(digits.value); value && (!negative || -*value >= INT64_MIN))
+            return graph.add_integer(negative ? -*value : *value, digits.position);
+        return graph.add({.name = negative ? joined('-', digits.value) : digits.value,
+                          .result = types::float64,
+                          .position = digits.position});
+    }
+
+    constexpr text joined(const auto&... parts) {
+        string_buffer whole;
+        (whole << ... << parts);
+        return tokens.store.keep(whole);
+    }
+
+    /// Skips a token, or all up to its partner if it opens a bracket.
+    constexpr void skip_balanced() {
+        int depth = 0;
+        do {
+            const token skipped = tokens.take();
+            if (is(skipped, "(") || is(skipped, "[")) ++depth;
+            if (is(skipped, ")") || is(skipped, "]")) --depth;
+        } while (depth > 0 && !tokens.at_end() && !tokens.at(";"));
+        if (depth > 0) tokens.expect(")");
+    }
+
+    /// The source of the tokens up to where `stops` holds or the enclosing bracket or statement ends.
+    constexpr text source_until(const auto& stops) {
+        const int start = tokens.position();
+        while (!tokens.at_end() && !tokens.at(")") && !tokens.at(";") && !stops()) skip_balanced();
+        return tokens.source_since(start);
+    }
+
+    token_stream& tokens;
+    plan& graph;
+};
+
+}  // namespace pushdown::detail

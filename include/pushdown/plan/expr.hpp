@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+
+#include "pushdown/plan/function.hpp"
+#include "pushdown/plan/type.hpp"
+#include "pushdown/support/list.hpp"
+
+namespace pushdown::detail {
+
+using expr_id = int;
+using node_id = int;
+
+/// Consecutive entries of one of a plan's arrays.
+struct slice {
+    int first = 0;
+    int count = 0;
+};
+
+enum class expr_kind : std::uint8_t {
+    literal,    ///< `name` is a string's content or a float's spelling; `integer` is an integer's value.
+    parameter,  ///< `{name:type}`.
+    column,     ///< Column `index` of the source `node`. A virtual column, or one of an open source, has no index.
+    call,       ///< The first `index` operands are an aggregate's parameters.
+    member,     ///< The subcolumn `name` of the operand.
+    lambda,     ///< The variables, then the body.
+    variable,
+    subquery,  ///< `node` is the query.
+    list,
+    window,    ///< The call, the PARTITION BY list and the ORDER BY list; `name` is the frame.
+    modifier,  ///< An operand, the keywords `name`, and perhaps another operand: `x DESC`.
+    binding,   ///< `name = operand`: a setting, or an argument of a parameterised view.
+
+    // Only before names are bound.
+    identifier,  ///< `name`, after the qualifier that the operand holds, if there is one.
+    alias,       ///< `operand AS name`.
+    star,        ///< The operands are a qualifier and modifiers, whose `name` is EXCEPT, REPLACE or APPLY.
+};
+
+/// What stands anywhere in an expression. A parent has the traits of its operands.
+namespace has {
+inline constexpr unsigned column = 1U << 0U;
+inline constexpr unsigned parameter = 1U << 1U;
+inline constexpr unsigned subquery = 1U << 2U;
+inline constexpr unsigned correlation = 1U << 3U;  ///< A subquery that uses a column of the query around it.
+inline constexpr unsigned aggregate = 1U << 4U;
+inline constexpr unsigned window = 1U << 5U;
+inline constexpr unsigned array_join = 1U << 6U;
+inline constexpr unsigned unknown_function = 1U << 7U;
+inline constexpr unsigned query_value = 1U << 8U;  ///< `now()` and the like.
+inline constexpr unsigned randomness = 1U << 9U;
+inline constexpr unsigned state = 1U << 10U;
+inline constexpr unsigned throwing = 1U << 11U;
+inline constexpr unsigned global_set = 1U << 12U;
+inline constexpr unsigned virtual_column = 1U << 13U;
+
+/// Any of these makes an expression's value differ from row to row.
+inline constexpr unsigned row_value = column | correlation | aggregate | window | array_join | randomness | state;
+}  // namespace has
+
+/// One term of an expression. Terms name their operands by index and never change, so they are shared freely.
+struct expr {
+    expr_kind kind = expr_kind::literal;
+    op role = op::other;
+    unsigned traits = 0;
+    slice operands;
+    node_id node = none;
+    int index = none;
+    text name;
+    type result;
+    const function* callee = &unknown_function;
+    wide_int integer = 0;
+    int size = 1;  ///< Terms when written out, up to the limit.
+    int height = 1;
+    int position = none;
+
+    constexpr bool uses(unsigned any_trait) const { return (traits & any_trait) != 0; }
+    constexpr bool is_constant() const { return (traits & has::row_value) == 0; }
+    constexpr bool is_string_literal() const { return kind == expr_kind::literal && result.is(type_family::string); }
+    constexpr bool is_integer_literal() const { return kind == expr_kind::literal && result.is_integer(); }
+};
+
+}  // namespace pushdown::detail

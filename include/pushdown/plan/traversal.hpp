@@ -1,0 +1,135 @@
+#pragma once
+
+#include "pushdown/plan/plan.hpp"
+
+namespace pushdown::detail {
+
+/// The traits that a term has of itself, whatever its operands.
+constexpr unsigned own_traits(const expr& e) {
+    if (e.kind == expr_kind::window) return has::window;
+    if (e.kind != expr_kind::call) return e.operands.count == 0 ? e.traits : 0;
+    const function& f = *e.callee;
+    unsigned traits = f.may_throw ? has::throwing : 0;
+    if (f.kind == function_kind::unknown) traits |= has::unknown_function;
+    if (f.kind == function_kind::aggregate) traits |= has::aggregate;
+    if (f.determinism == determinism::per_query) traits |= has::query_value;
+    if (f.determinism == determinism::per_row) traits |= has::randomness;
+    if (f.determinism == determinism::stateful) traits |= has::state;
+    if (f.role == op::array_join) traits |= has::array_join;
+    if (f.role == op::global_in || f.role == op::global_not_in) traits |= has::global_set;
+    return traits;
+}
+
+/// The term `like`, over other operands.
+constexpr expr_id add_like(plan& into, const expr& like, range_of<expr_id> operands) {
+    expr head = like;
+    head.traits = own_traits(like);
+    return into.add(head, operands);
+}
+
+/// Whether two expressions, perhaps of two plans, are written alike. `same_column` compares the columns.
+constexpr bool same(const plan_view& a, expr_id x, const plan_view& b, expr_id y, const auto& same_column) {
+    const expr& left = a.exprs[x];
+    const expr& right = b.exprs[y];
+    if (left.kind != right.kind || left.size != right.size) return false;
+    if (left.kind == expr_kind::column) return same_column(left, right);
+    if (left.name != right.name || left.integer != right.integer || left.operands.count != right.operands.count ||
+        left.node != right.node || left.index != right.index)
+        return false;
+    if (left.kind == expr_kind::literal) return left.result == right.result;
+    if (left.kind == expr_kind::subquery) return left.position == right.position;
+    for (int i = 0; i < left.operands.count; ++i)
+        if (!same(a, a.operand(x, i), b, b.operand(y, i), same_column)) return false;
+    return true;
+}
+
+constexpr bool same_source_column(const expr& a, const expr& b) {
+    return a.node == b.node && a.index == b.index && (a.index != none || a.name == b.name);
+}
+
+constexpr bool same(const plan_view& a, expr_id x, const plan_view& b, expr_id y) {
+    return same(a, x, b, y, same_source_column);
+}
+constexpr bool same(const plan_view& graph, expr_id x, expr_id y) { return x == y || same(graph, x, graph, y); }
+
+constexpr bool contains_same(const plan_view& graph, range_of<expr_id> items, expr_id wanted) {
+    for (const expr_id item : items)
+        if (same(graph, item, wanted)) return true;
+    return false;
+}
+
+/// Whether `test` holds for some term. Only terms with one of the `traits` are looked at, or into.
+constexpr bool any_term(const plan_view& graph, expr_id id, unsigned traits, const auto& test) {
+    if (id == none || (graph.exprs[id].traits & traits) == 0) return false;
+    if (test(id)) return true;
+    for (int i = 0; i < graph.exprs[id].operands.count; ++i)
+        if (any_term(graph, graph.operand(id, i), traits, test)) return true;
+    return false;
+}
+
+constexpr void for_each_term(const plan_view& graph, expr_id id, unsigned traits, const auto& visit) {
+    any_term(graph, id, traits, [&](expr_id term) {
+        visit(term);
+        return false;
+    });
+}
+
+constexpr bool all_columns(const plan_view& graph, expr_id id, const auto& test) {
+    return !any_term(graph, id, has::column, [&](expr_id term) {
+        return graph.exprs[term].kind == expr_kind::column && !test(graph.exprs[term]);
+    });
+}
+
+constexpr void for_each_column(const plan_view& graph, expr_id id, const auto& visit) {
+    all_columns(graph, id, [&](const expr& used) {
+        visit(used);
+        return true;
+    });
+}
+
+/// Copies an expression into a plan, which may be its own. `replace` gives the id to use for a term, or `none`.
+constexpr expr_id copy_expr(const plan_view& from, expr_id id, plan& into, const auto& replace) {
+    if (const expr_id replacement = replace(id); replacement != none) return replacement;
+    const expr& e = from.exprs[id];
+    if (e.operands.count == 0) return into.add(e);
+    list<expr_id> operands;
+    for (int i = 0; i < e.operands.count; ++i) operands.push(copy_expr(from, from.operand(id, i), into, replace));
+    return add_like(into, e, operands);
+}
+
+constexpr expr_id copy_expr(const plan_view& from, expr_id id, plan& into) {
+    return copy_expr(from, id, into, [](expr_id) { return none; });
+}
+
+/// The expression with each column replaced by what `replace` gives for it. Parts without columns are shared.
+constexpr expr_id replace_columns(plan& graph, expr_id id, const auto& replace) {
+    return copy_expr(graph, id, graph, [&](expr_id term) {
+        const expr& e = graph.exprs[term];
+        if ((e.traits & has::column) == 0) return term;
+        return e.kind == expr_kind::column ? replace(term) : none;
+    });
+}
+
+/// Appends the operands of nested ANDs, or of nested ORs. Anything else is its own one operand.
+constexpr void flatten(const plan_view& graph, expr_id id, op connective, list<expr_id>& out) {
+    if (id == none) return;
+    if (graph.exprs[id].role != connective) {
+        out.push(id);
+        return;
+    }
+    for (const expr_id operand : graph.operands(id)) flatten(graph, operand, connective, out);
+}
+
+constexpr list<expr_id> conjuncts_of(const plan_view& graph, expr_id id) {
+    list<expr_id> parts;
+    flatten(graph, id, op::and_, parts);
+    return parts;
+}
+
+/// The expression that a sort key sorts by.
+constexpr expr_id without_modifiers(const plan_view& graph, expr_id id) {
+    while (graph.exprs[id].kind == expr_kind::modifier) id = graph.operand(id, 0);
+    return id;
+}
+
+}  // namespace pushdown::detail
