@@ -1,4 +1,4 @@
-#include <pushdown/embedded/engine.hpp>
+#include "pushdown/embedded/engine.hpp"
 
 #include <filesystem>
 #include <future>

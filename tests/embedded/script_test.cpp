@@ -1,4 +1,4 @@
-#include <pushdown/embedded/script.hpp>
+#include "pushdown/embedded/script.hpp"
 
 #include <vector>
 

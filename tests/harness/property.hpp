@@ -1,6 +1,7 @@
 #pragma once
 
 #include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include <cstdlib>
 #include <sstream>
@@ -13,13 +14,11 @@ namespace harness {
 /// Checks a RapidCheck property on the same `runs` inputs every time. Set RC_PARAMS to choose others.
 template <class Property>
 void check_property(Property&& property, int runs = 100) {
-    auto parameters = rc::detail::configuration().testParams;
-    if (std::getenv("RC_PARAMS") == nullptr) {
-        parameters.seed = 1;
-        parameters.maxSuccess = runs;
-    }
+    rc::detail::TestParams parameters{.seed = 1, .maxSuccess = runs};
+    if (std::getenv("RC_PARAMS") != nullptr) parameters = rc::detail::configuration().testParams;
+    rc::detail::TestListenerAdapter silent;
     const auto outcome =
-        rc::detail::checkTestable(std::forward<Property>(property), rc::detail::TestMetadata{}, parameters);
+        rc::detail::checkProperty(rc::detail::toProperty(std::forward<Property>(property)), {}, parameters, silent, {});
     std::ostringstream report;
     rc::detail::printResultMessage(outcome, report);
     INFO(report.str());

@@ -12,8 +12,8 @@
 #include <string>
 #include <system_error>
 
-#include <pushdown/embedded/error.hpp>
-#include <pushdown/embedded/library.hpp>
+#include "pushdown/embedded/error.hpp"
+#include "pushdown/embedded/library.hpp"
 
 namespace pushdown::embedded::detail {
 

@@ -9,10 +9,10 @@
 #include <utility>
 #include <vector>
 
-#include <pushdown/embedded/database.hpp>
-#include <pushdown/embedded/error.hpp>
-#include <pushdown/embedded/explain.hpp>
-#include <pushdown/embedded/result.hpp>
+#include "pushdown/embedded/database.hpp"
+#include "pushdown/embedded/error.hpp"
+#include "pushdown/embedded/explain.hpp"
+#include "pushdown/embedded/result.hpp"
 
 namespace pushdown::embedded {
 

@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <string>
 
-#include <pushdown/embedded/error.hpp>
+#include "pushdown/embedded/error.hpp"
 
 namespace pushdown::embedded {
 

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "pushdown/support/error.hpp"
+
 namespace pushdown::embedded {
 
 struct script_statement {
@@ -27,8 +29,8 @@ inline std::string_view trimmed(std::string_view text) {
 
 /// Splits a script of cases, in which a statement ends with `;` at the end of a line.
 inline std::vector<script_statement> statements(std::string_view script) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     constexpr std::string_view case_label = "-- case:";
+    using pushdown::detail::byte_order_mark;
     if (script.starts_with(byte_order_mark)) script.remove_prefix(byte_order_mark.size());
 
     std::vector<script_statement> found;
