@@ -1,0 +1,128 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "pushdown/embedded/engine.hpp"
+#include "pushdown/queues/controller.hpp"
+#include "pushdown/queues/detail/monitor.hpp"
+#include "pushdown/queues/execute.hpp"
+#include "pushdown/queues/parse.hpp"
+
+namespace pushdown::queues {
+
+/// Enforces a controller's decisions on the embedded engine. It must outlive its sessions.
+class executor {
+public:
+    /// The memory use of running queries is read every `poll_interval`, so a pool can overshoot for that long.
+    executor(controller& queues, const embedded::engine& database,
+             std::chrono::milliseconds poll_interval = std::chrono::milliseconds{20})
+        : queues_{queues}, database_{database.connect()}, monitor_{database.connect(), poll_interval} {}
+
+private:
+    friend class session;
+
+    controller& queues_;
+    embedded::engine database_;
+    detail::monitor monitor_;
+};
+
+/// One user's connection, on which one statement runs at a time: give each thread its own.
+class session {
+public:
+    explicit session(executor& owner, request profile = {})
+        : owner_{&owner}, connection_{owner.database_.connect()}, profile_{std::move(profile)} {}
+
+    /// Runs a queue statement, or any other once it has a slot. Throws `pushdown::error` for a mistake in the text,
+    /// `queues::error` for what the queues refuse, and `embedded::error` for what the engine does.
+    embedded::result query(std::string_view sql, std::string_view format = "TSV", const std::stop_token& cancel = {}) {
+        return run(parse(sql), {}, format, cancel);
+    }
+
+    embedded::result run(const command& parsed, const embedded::parameters& values = {},
+                         std::string_view format = "TSV", const std::stop_token& cancel = {}) {
+        if (parsed.statement) return administer(*parsed.statement, format);
+
+        detail::statement_lexer lexer{parsed.sql};
+        const detail::lexed_statement lexed = lexer.next();
+        if (lexed.tokens.empty() || is(lexed.tokens[0], "SET")) return set(parsed, values);
+        // Like the server's own limits, a full queue must not keep out the statement that would relieve it.
+        if (is(lexed.tokens[0], "KILL") || is(lexed.tokens[0], "USE"))
+            return unrestricted().query(parsed.sql, values, format);
+
+        // The monitor knows a query by its log_comment, so the query must not replace it.
+        std::string sql = parsed.sql.substr(lexed.begin);
+        detail::setting_remover{lexed, sql}.remove({"log_comment"});
+        ticket admitted = owner_->queues_.admit(parsed.applied_to(profile_), cancel);
+        return enforce(admitted, sql, values, format, cancel);
+    }
+
+private:
+    embedded::result administer(const statement& parsed, std::string_view format) {
+        const listing shown = execute(owner_->queues_, parsed, profile_);
+        if (shown.columns.empty()) return {};
+        return unrestricted().query(to_sql(shown), parsed.format.empty() ? format : parsed.format);
+    }
+
+    embedded::result set(const command& parsed, const embedded::parameters& values) {
+        if (!parsed.sql.empty()) {
+            unrestricted().query(parsed.sql, values);
+            const embedded::row now = connection_
+                                          .query(
+                                              "SELECT getSetting('max_memory_usage'), getSetting('priority') SETTINGS "
+                                              "limit = 0, offset = 0 FORMAT TSV")
+                                          .rows()[0];
+            own_ = {std::stoull(now[0]), std::stoull(now[1])};
+        }
+        profile_ = parsed.applied_to(profile_);
+        return {};
+    }
+
+    embedded::result enforce(ticket& admitted, const std::string& sql, const embedded::parameters& values,
+                             std::string_view format, const std::stop_token& cancel) {
+        const std::string queue = admitted.queue();
+        limits allowed = own_;
+        if (!queue.empty()) {
+            allowed.memory = std::min(admitted.memory_limit(), own_.memory > 0 ? own_.memory : UINT64_MAX);
+            allowed.priority = detail::server_priority(admitted.priority());
+        }
+        const detail::monitor::watch watch{owner_->monitor_, admitted, cancel};
+        try {
+            return limited(allowed, watch.tag()).query(sql, values, format);
+        } catch (const embedded::error& failure) {
+            const auto code = static_cast<error_code>(failure.code());
+            if (const auto sentence = watch.sentence(); sentence && code == error_code::killed) throw error{*sentence};
+            if (code != error_code::out_of_memory || allowed.memory == own_.memory) throw;
+            throw error{
+                code, fmt::format("A query outgrew resource queue `{}`, which allows it {} bytes. The engine said: {}",
+                                  queue, allowed.memory, failure.what())};
+        }
+    }
+
+    /// Two of the server's settings, for which 0 is no limit.
+    struct limits {
+        std::uint64_t memory = 0;
+        std::uint64_t priority = 0;
+    };
+
+    embedded::engine& limited(const limits& allowed, std::string_view tag) {
+        connection_.query(fmt::format("SET max_memory_usage = {}, priority = {}, log_comment = {}", allowed.memory,
+                                      allowed.priority, detail::sql_string(tag)));
+        return connection_;
+    }
+    embedded::engine& unrestricted() { return limited(own_, ""); }
+
+    executor* owner_;
+    embedded::engine connection_;
+    request profile_;
+    limits own_;  ///< What the user has SET, which a queue overrides only for the length of a query.
+};
+
+}  // namespace pushdown::queues

@@ -1,0 +1,13 @@
+// expect: Two queues have the same name
+#include "pushdown/queues/typed.hpp"
+
+using namespace pushdown::queues;
+
+inline constexpr queue web{"web", {.memory = 3_GiB}, to("app")};
+inline constexpr queue batch{"batch", {.memory = 5_GiB}};
+
+#ifdef PUSHDOWN_TWIN
+inline constexpr node plan{8_GiB, web, batch};
+#else
+inline constexpr node plan{8_GiB, web, web};
+#endif
