@@ -1,0 +1,1 @@
+pushdown_add_benchmark(ksql LIBRARIES nlohmann_json::nlohmann_json)
