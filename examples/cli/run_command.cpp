@@ -1,10 +1,14 @@
 // pushdown run: a script on the embedded engine, through resource queues.
 
 #include <CLI/CLI.hpp>
+#include <cerrno>
 #include <cstdint>
+#include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <memory>
+#include <optional>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -19,7 +23,7 @@ struct run_options {
     std::string file;
     std::string engine = embedded::default_library();
     std::string format = "TSVWithNames";
-    std::uint64_t node_memory = 0;
+    std::optional<std::uint64_t> node_memory;
     bool keep_going = false;
     bool workloads = false;
 };
@@ -27,7 +31,8 @@ struct run_options {
 std::string read_script(const std::string& path) {
     std::ifstream file;
     if (path != "-") file.open(path, std::ios::binary);
-    if (!file) throw error{"cannot be read", {path}};
+    if (!file) throw error{std::strerror(errno), {path}};
+    if (std::filesystem::is_directory(path)) throw error{"this is a directory, not a script", {path}};
     std::ostringstream text;
     text << (path == "-" ? std::cin.rdbuf() : file.rdbuf());
     return text.str();
@@ -46,7 +51,7 @@ bool run_script(const run_options& chosen) {
 
     embedded::engine database{chosen.engine};
     database.query("SELECT 1", chosen.format);  // an unknown format is bad input too
-    queues::controller controller{chosen.node_memory > 0 ? chosen.node_memory : machine_memory(database)};
+    queues::controller controller{chosen.node_memory.value_or(machine_memory(database))};
     queues::executor executor{controller, database};
     queues::session session{executor};
 
@@ -81,14 +86,11 @@ int exit_status_of_run(const run_options& chosen) {
 void add_run_command(CLI::App& app) {
     const auto chosen = std::make_shared<run_options>();
     CLI::App& run = *app.add_subcommand("run", "Run a script on the embedded ClickHouse, resource queues included");
-    run.add_option("FILE", chosen->file, "Statements separated by semicolons, or - for standard input")
-        ->required()
-        ->check(CLI::ExistingFile | CLI::IsMember({"-"}));
+    run.add_option("FILE", chosen->file, "Statements separated by semicolons, or - for standard input")->required();
     run.add_option("--engine", chosen->engine, "The libchdb.so to load")->capture_default_str();
     run.add_option("--format", chosen->format, "A ClickHouse output format")->capture_default_str();
     run.add_option("--node-memory", chosen->node_memory, "What the pools may add up to, as in 8GiB [the machine's]")
-        ->transform(CLI::AsSizeValue{true})
-        ->check(CLI::PositiveNumber);
+        ->transform(CLI::AsSizeValue{true});
     run.add_flag("--keep-going", chosen->keep_going, "Go on after a statement fails");
     run.add_flag("--workloads", chosen->workloads, "At the end, print the queues as open-source CREATE WORKLOAD");
     run.callback([chosen] {

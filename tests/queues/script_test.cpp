@@ -55,6 +55,7 @@ TEST_CASE("a script splits at semicolons that are not text") {
     using statements = std::vector<std::string>;
     CHECK(split("\xEF\xBB\xBF-- a; b\r\nSELECT ';'; ;SELECT `;` /* ; */;\r\nSELECT 3") ==
           statements{"SELECT ';'", "SELECT `;`", "SELECT 3"});
+    CHECK(split("SELECT '\r' -- a\r, 2\r\n, 3;\r") == statements{"SELECT '\r' -- a\n, 2\r\n, 3"});
     CHECK(split("-- nothing\n").empty());
     CHECK(split("INSERT INTO format SELECT format FROM t; SELECT 2").size() == 2);
     CHECK(split("INSERT INTO t FORMAT Values (';'); SELECT 2").size() == 2);

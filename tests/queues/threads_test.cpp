@@ -105,7 +105,7 @@ TEST_CASE_METHOD(storm, "64 threads borrow, wait and are killed while queues are
 
     unsigned round = 0;
     bool sound = true;
-    CHECK(eventually([&] {
+    const bool saw_enough = eventually([&] {
         administer(++round);
         for (const status& each : queues.all()) {
             const options& limits = each.definition.options;
@@ -113,7 +113,8 @@ TEST_CASE_METHOD(storm, "64 threads borrow, wait and are killed while queues are
             sound &= each.waiting_query == 0 || each.running_query >= limits.concurrency;
         }
         return round > 300 && served > 2000 && kills > 50;
-    }));
+    });
+    CHECK(saw_enough);
     CHECK(sound);
     threads.clear();
 

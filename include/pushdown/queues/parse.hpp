@@ -58,6 +58,16 @@ inline void note_setting(const assignment& setting, command& into, pushdown::det
     }
 }
 
+/// The statement as written, except that a lone CR between tokens becomes LF: it ends a comment here, but would not
+/// for the server, which would then skip the rest of the statement.
+inline std::string text_for_server(std::string_view own_text, const lexed_statement& lexed) {
+    std::string sql{own_text};
+    for (std::size_t i = 1; i < lexed.tokens.size(); ++i)
+        for (int at = lexed.tokens[i - 1].end - lexed.begin; at < lexed.tokens[i].position - lexed.begin; ++at)
+            if (sql[at] == '\r' && sql[at + 1] != '\n') sql[at] = '\n';
+    return sql;
+}
+
 inline command to_command(std::string_view source, const lexed_statement& lexed, pushdown::detail::failure& problem) {
     const std::string_view own_text = source.substr(lexed.begin, lexed.end - lexed.begin);
     pushdown::detail::text_store store;
@@ -65,7 +75,7 @@ inline command to_command(std::string_view source, const lexed_statement& lexed,
     command parsed{.statement = statement_parser{tokens}.parse(), .position = lexed.begin};
     if (parsed.statement) return parsed;
 
-    parsed.sql = own_text;
+    parsed.sql = text_for_server(own_text, lexed);
     const auto settings = setting_remover{lexed, parsed.sql}.remove({target_setting, max_wait_setting});
     for (const assignment& setting : settings) note_setting(setting, parsed, problem);
     const bool only_ours =

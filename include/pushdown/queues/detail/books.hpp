@@ -11,12 +11,12 @@
 #include <list>
 #include <optional>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "pushdown/queues/detail/bindings.hpp"
 #include "pushdown/queues/detail/ledger.hpp"
+#include "pushdown/queues/detail/name_map.hpp"
 #include "pushdown/queues/detail/state.hpp"
 #include "pushdown/queues/request.hpp"
 #include "pushdown/queues/tuning.hpp"
@@ -75,14 +75,10 @@ public:
     query_state& enter(const request& asked) {
         queue_state& queue = route(asked);
         query_state& query = open(queue);
-        if (queue.running < queue.options.concurrency) {
+        if (queue.running < queue.options.concurrency)
             ++queue.running;
-            return query;
-        }
-        constexpr std::chrono::milliseconds forever = std::chrono::years{100};  // more would overflow the clock
-        query.deadline = now_() + std::clamp(asked.max_wait, {}, forever);
-        query.place = queue.waiting.insert(queue.waiting.end(), &query);
-        query.waiting = true;
+        else
+            begin_wait(query, asked.max_wait);
         return query;
     }
 
@@ -111,10 +107,10 @@ public:
     /// Ends a query that is not waiting.
     void leave(query_state& query) {
         if (queue_state* queue = query.home) {
-            ledger::release(query, UINT64_MAX);
+            if (query.held() > 0) ledger::release(query, UINT64_MAX);
             --queue->running;
-            admit_waiters(*queue);
-            remove_if_drained(*queue);
+            if (!queue->waiting.empty()) admit_waiters(*queue);
+            if (queue->dropped) remove_if_drained(*queue);
         }
         query.fate.reset();
         idle_.push_back(&query);
@@ -186,18 +182,27 @@ private:
 
     /// Records are reused, so that admission allocates nothing.
     query_state& open(queue_state& home) {
-        if (idle_.empty()) {
-            // Room for every record, so that leaving, which destructors do, allocates nothing either.
-            const std::size_t room = std::bit_ceil(records_.size() + 1);
-            idle_.reserve(room);
-            news_.reserve(room);
-            idle_.push_back(&records_.emplace_back());
-        }
+        if (idle_.empty()) add_record();
         query_state& query = *idle_.back();
         idle_.pop_back();
         query.home = &home;
         query.arrival = ++arrivals_;
         return query;
+    }
+
+    void add_record() {
+        // Room for every record, so that leaving, which destructors do, allocates nothing either.
+        const std::size_t room = std::bit_ceil(records_.size() + 1);
+        idle_.reserve(room);
+        news_.reserve(room);
+        idle_.push_back(&records_.emplace_back());
+    }
+
+    void begin_wait(query_state& query, std::chrono::milliseconds max_wait) {
+        constexpr std::chrono::milliseconds forever = std::chrono::years{100};  // more would overflow the clock
+        query.deadline = now_() + std::clamp(max_wait, {}, forever);
+        query.place = query.home->waiting.insert(query.home->waiting.end(), &query);
+        query.waiting = true;
     }
 
     /// A freed slot is handed to the oldest waiter here and now, so a newcomer never finds it.
@@ -219,7 +224,7 @@ private:
     }
 
     void remove_if_drained(const queue_state& queue) {
-        if (!queue.dropped || queue.running > 0) return;
+        if (queue.running > 0) return;
         promised_ -= queue.options.memory;
         queues_.erase(std::ranges::find(queues_, &queue, [](const queue_state& each) { return &each; }));
     }
@@ -230,7 +235,7 @@ private:
     std::function<clock::time_point()> now_;
 
     std::list<queue_state> queues_;
-    std::unordered_map<std::string_view, queue_state*> by_name_;
+    name_map<queue_state*> by_name_;
     std::optional<bindings<queue_state>> bindings_;
     queue_state unrestricted_{{"", {.memory = UINT64_MAX, .concurrency = UINT32_MAX, .isolate = 2}}};
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "pushdown/queues/detail/books.hpp"
+#include "pushdown/queues/detail/light_mutex.hpp"
 
 namespace pushdown::queues::detail {
 
@@ -55,13 +56,13 @@ public:
         }
 
         books& books_;
-        std::unique_lock<std::mutex> lock_;
+        std::unique_lock<light_mutex> lock_;
     };
 
     access lock() { return access{*this}; }
 
 private:
-    std::mutex mutex_;
+    light_mutex mutex_;
     books books_;
 };
 
