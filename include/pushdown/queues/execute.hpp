@@ -94,7 +94,7 @@ struct execution {
 }  // namespace detail
 
 /// Carries out a queue statement. `asker` says what CURRENT is.
-inline listing execute(controller& queues, const statement& parsed, const request& asker = {}) {
+inline listing execute(controller& queues, const queue_statement& parsed, const request& asker = {}) {
     return std::visit(detail::execution{queues, asker}, parsed.action);
 }
 

@@ -65,7 +65,7 @@ public:
     }
 
 private:
-    embedded::result administer(const statement& parsed, std::string_view format) {
+    embedded::result administer(const queue_statement& parsed, std::string_view format) {
         const listing shown = execute(owner_->queues_, parsed, profile_);
         if (shown.columns.empty()) return {};
         return unrestricted().query(to_sql(shown), parsed.format.empty() ? format : parsed.format);

@@ -20,7 +20,7 @@ namespace pushdown::queues {
 
 /// Any statement, split into what is for the queues and what is for the server.
 struct command {
-    std::optional<queues::statement> statement;  ///< If it is about resource queues.
+    std::optional<queue_statement> statement;  ///< If it is about resource queues.
     std::string sql;  ///< Otherwise, its text without the two queue settings. Empty if a SET named nothing else.
 
     std::optional<std::string> target;                  ///< Its `target_resource_queue`.

@@ -37,7 +37,7 @@ struct show_stat {
     bool all = false;  ///< Otherwise CURRENT.
 };
 
-struct statement {
+struct queue_statement {
     std::variant<create_queue, alter_queue, drop_queue, show_create, show_queues, show_stat> action;
     std::string format;  ///< Of a SHOW that ends in a FORMAT clause.
 };

@@ -20,8 +20,8 @@ public:
     explicit statement_parser(token_stream& tokens) : tokens_{tokens} {}
 
     /// Nothing if the text is some other statement. A failure is left in the token stream.
-    std::optional<statement> parse() {
-        std::optional<statement> parsed = recognise();
+    std::optional<queue_statement> parse() {
+        std::optional<queue_statement> parsed = recognise();
         if (!parsed) return parsed;
         tokens_.accept(";");
         if (!tokens_.at_end()) tokens_.expected("the end of the statement");
@@ -29,14 +29,14 @@ public:
     }
 
 private:
-    std::optional<statement> recognise() {
+    std::optional<queue_statement> recognise() {
         if (tokens_.accept("CREATE")) {
             const bool replace = tokens_.accept("OR", "REPLACE");
-            if (accept_subject()) return statement{create(replace)};
+            if (accept_subject()) return queue_statement{create(replace)};
         } else if (tokens_.accept("ALTER")) {
-            if (accept_subject()) return statement{alter()};
+            if (accept_subject()) return queue_statement{alter()};
         } else if (tokens_.accept("DROP")) {
-            if (accept_subject()) return statement{drop()};
+            if (accept_subject()) return queue_statement{drop()};
         } else if (tokens_.accept("SHOW")) {
             return show();
         }
@@ -76,8 +76,8 @@ private:
         return {queue, if_exists ? if_absent::skip : if_absent::fail};
     }
 
-    std::optional<statement> show() {
-        statement shown;
+    std::optional<queue_statement> show() {
+        queue_statement shown;
         if (tokens_.accept("CREATE")) {
             if (!accept_subject()) return std::nullopt;
             shown.action = tokens_.accept("CURRENT") ? show_create{} : show_create{name("a queue's name or CURRENT")};
