@@ -52,9 +52,15 @@ public:
 
     constexpr list<expr_id> bracketed(const text& open = "(", const text& close = ")") {
         tokens.expect(open);
-        list<expr_id> items = tokens.at(close) ? list<expr_id>{} : comma_separated();
+        list<expr_id> items;
+        if (!tokens.at(close)) items = comma_separated();
         tokens.expect(close);
         return items;
+    }
+
+    constexpr list<expr_id> bracketed_or_one() {
+        if (tokens.at("(")) return bracketed();
+        return {1, aliased()};
     }
 
 protected:
@@ -322,7 +328,7 @@ private:
         while (tokens.at("REPLACE") || tokens.at("APPLY") || (tokens.at("EXCEPT") && !starts_branch())) {
             const token word = tokens.take();
             tokens.accept("STRICT");
-            list<expr_id> items = tokens.at("(") ? bracketed() : list<expr_id>{1, aliased()};
+            const list<expr_id> items = bracketed_or_one();
             const text name = is(word, "EXCEPT")    ? text{"EXCEPT"}
                               : is(word, "REPLACE") ? text{"REPLACE"}
                                                     : text{"APPLY"};

@@ -136,6 +136,8 @@ private:
                                                    : text{"a control character stands outside a string"});
             return {};
         }
+        if (c == '\\' && second == 'n')
+            problem_->report(position(), "an escaped line break: save the output of SHOW CREATE with FORMAT TSVRaw");
         const bool pair = (second == '=' && (c == '<' || c == '>' || c == '!' || c == '=')) ||
                           (second == '>' && (c == '<' || c == '-')) || (second == c && (c == '|' || c == ':'));
         at_ += c == '<' && second == '=' && ahead(2) == '>' ? 3 : 1 + static_cast<int>(pair);

@@ -85,18 +85,22 @@ private:
         const int position = tokens.position();
         if (tokens.accept("NOT")) return call("not", position, expression(precedence::not_));
         if (tokens.accept("+")) return expression(precedence::unary);
-        if (!tokens.accept("-")) return postfixed(primary());
-        if (tokens.current().kind == token_kind::number) return postfixed(number(tokens.take(), true));
+        if (!tokens.accept("-")) return postfixed(primary(), position);
+        if (tokens.current().kind == token_kind::number) return postfixed(number(tokens.take(), true), position);
         return call("negate", position, expression(precedence::unary));
     }
 
-    constexpr expr_id postfixed(expr_id value) {
+    constexpr expr_id postfixed(expr_id value, int start) {
         while (tokens.current().kind == token_kind::symbol) {
             const int position = tokens.position();
             if (tokens.accept("[")) {
                 value = call("arrayElement", position, value, expression());
                 tokens.expect("]");
-            } else if (tokens.accept("::")) {
+            } else if (tokens.at("::")) {
+                // The engine casts a literal's spelling, so that `0.1::Decimal(38, 30)` loses no digit.
+                if (is_spelled_out(value) && !graph[value].is_string_literal())
+                    value = graph.add_string(tokens.source_since(start));
+                tokens.take();
                 value = cast(value, position);
             } else if (tokens.accept(".")) {
                 value = member_of(value, position);
@@ -105,6 +109,15 @@ private:
             }
         }
         return value;
+    }
+
+    constexpr bool is_spelled_out(expr_id id) const {
+        if (id == none) return false;
+        const expr& e = graph[id];
+        if (e.kind == expr_kind::literal) return e.result != types::null && e.result != types::boolean;
+        bool all = e.kind == expr_kind::call && e.name == "array";
+        for (const expr_id item : graph.operands(id)) all = all && is_spelled_out(item);
+        return all;
     }
 
     constexpr expr_id member_of(expr_id value, int position) {

@@ -38,8 +38,7 @@ protected:
         expr_id base = none;
         if (!bracket || (is_name(tokens.current()) && !tokens.at("PARTITION") && !tokens.at("ORDER") && !at_frame()))
             base = make(expr_kind::identifier, tokens.name("a window's name"), head.position);
-        const expr_id partition =
-            list_of(bracket && tokens.accept("PARTITION", "BY") ? comma_separated() : list<expr_id>{});
+        const expr_id partition = bracket && tokens.accept("PARTITION", "BY") ? key_list() : list_of({});
         const expr_id order = bracket && tokens.accept("ORDER", "BY") ? sort_keys() : list_of({});
         if (bracket && at_frame()) head.name = source_until([] { return false; });
         if (bracket) tokens.expect(")");
@@ -55,7 +54,19 @@ protected:
         return list_of(items);
     }
 
+    constexpr expr_id sort_keys() {
+        list<expr_id> keys;
+        do keys.push(sort_key());
+        while (tokens.accept(","));
+        return list_of(keys);
+    }
+
 private:
+    constexpr expr_id key_list(bool in_brackets = false) {
+        if (in_brackets) return list_of(bracketed());
+        return list_of(comma_separated());
+    }
+
     constexpr bool at_frame() const { return tokens.at("ROWS") || tokens.at("RANGE") || tokens.at("GROUPS"); }
 
     constexpr expr_id binding() {
@@ -186,7 +197,7 @@ private:
     constexpr expr_id grouping_sets() {
         list<expr_id> sets;
         tokens.expect("(");
-        do sets.push(list_of(tokens.at("(") ? bracketed() : list<expr_id>{1, aliased()}));
+        do sets.push(list_of(bracketed_or_one()));
         while (tokens.accept(","));
         tokens.expect(")");
         return list_of(sets);
@@ -201,13 +212,6 @@ private:
             items.push(make(expr_kind::binding, name, position, window(graph.add_integer(0))));
         } while (tokens.accept(","));
         return list_of(items);
-    }
-
-    constexpr expr_id sort_keys() {
-        list<expr_id> keys;
-        do keys.push(sort_key());
-        while (tokens.accept(","));
-        return list_of(keys);
     }
 
     constexpr expr_id sort_key() {
@@ -276,7 +280,7 @@ private:
                 if (tokens.accept("ON"))
                     j.on = aliased();
                 else if (tokens.accept("USING"))
-                    j.arguments = list_of(tokens.at("(") ? bracketed() : comma_separated());
+                    j.arguments = key_list(tokens.at("("));
                 else if (j.join < join_kind::cross)
                     tokens.expected("ON or USING");
             }

@@ -28,7 +28,8 @@ protected:
 
     constexpr expr_id make(expr_kind kind, const text& name, int position, std::same_as<expr_id> auto... operands) {
         const expr_id ids[] = {operands..., none};
-        return add({.kind = kind, .name = name, .position = position}, {ids, sizeof...(operands)});
+        const unsigned traits = kind == expr_kind::alias ? has::alias : 0;
+        return add({.kind = kind, .traits = traits, .name = name, .position = position}, {ids, sizeof...(operands)});
     }
     constexpr expr_id call(const text& name, int position, std::same_as<expr_id> auto... operands) {
         return make(expr_kind::call, name, position, operands...);

@@ -38,12 +38,15 @@ public:
         return scout.next();
     }
 
-    /// The first token from here on that is not `word`.
-    constexpr token peek_past(const text& word) const {
+    /// Whether a token between the bracket ahead and its partner passes the test.
+    constexpr bool brackets_hold(const auto& test) const {
         lexer scout = lexer_;
-        token found = current_;
-        for (int seen = 0; is(found, word) && seen <= limits::nesting; ++seen) found = scout.next();
-        return found;
+        for (int depth = 1; depth > 0;) {
+            const token found = scout.next();
+            if (found.kind == token_kind::end || test(found)) return found.kind != token_kind::end;
+            depth += static_cast<int>(is(found, "(")) - static_cast<int>(is(found, ")"));
+        }
+        return false;
     }
 
     constexpr token take() {

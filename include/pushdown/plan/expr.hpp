@@ -21,7 +21,7 @@ enum class expr_kind : std::uint8_t {
     literal,    ///< `name` is a string's content or a float's spelling; `integer` is an integer's value.
     parameter,  ///< `{name:type}`.
     column,     ///< Column `index` of the source `node`. A virtual column, or one of an open source, has no index.
-    call,       ///< The first `index` operands are an aggregate's parameters.
+    call,       ///< The first `index` operands are an aggregate's parameters. `integer` is 1 under OVER.
     member,     ///< The subcolumn `name` of the operand.
     lambda,     ///< The variables, then the body.
     variable,
@@ -53,9 +53,13 @@ inline constexpr unsigned state = 1U << 10U;
 inline constexpr unsigned throwing = 1U << 11U;
 inline constexpr unsigned global_set = 1U << 12U;
 inline constexpr unsigned virtual_column = 1U << 13U;
+inline constexpr unsigned variable = 1U << 14U;
+inline constexpr unsigned alias = 1U << 15U;
+inline constexpr unsigned view_origin = 1U << 16U;  ///< A filter of a view that has been inlined.
 
 /// Any of these makes an expression's value differ from row to row.
-inline constexpr unsigned row_value = column | correlation | aggregate | window | array_join | randomness | state;
+inline constexpr unsigned row_value =
+    column | correlation | aggregate | window | array_join | randomness | state | variable;
 }  // namespace has
 
 /// One term of an expression. Terms name their operands by index and never change, so they are shared freely.

@@ -180,6 +180,18 @@ struct function {
 
 namespace detail {
 
+/// The analyses index operands freely, so a call with too few or too many loses its meaning.
+constexpr op role_in_call(const function& callee, int operands) {
+    const op role = callee.role;
+    const bool unary = role == op::not_ || role == op::is_null || role == op::is_not_null || role == op::negate ||
+                       role == op::materialize || role >= op::empty;
+    bool fits = operands == (unary ? 1 : 2);
+    if (role == op::and_ || role == op::or_ || role == op::index_hint || role == op::convert || role == op::if_null)
+        fits = operands > 0;
+    if (role == op::if_) fits = operands > 1 && operands % 2 == 1;
+    return fits || role == op::tuple || role == op::array ? role : op::other;
+}
+
 /// Stands for every function that is in no table: legal, opaque and never moved.
 inline constexpr function unknown_function{.kind = function_kind::unknown};
 

@@ -63,6 +63,7 @@ struct node {
     bool passes_input = false;     ///< `SELECT *` of one source: its columns are that source's, and are not listed.
     bool open = false;             ///< It has further columns, whose names are not known.
     bool as_written_only = false;  ///< It uses syntax that the printer cannot give back.
+    bool typed = false;            ///< Built in C++, where a filter's `col` is always a column and never an alias.
     bool distinct = false;
     bool aggregates = false;
     bool group_by_all = false;
@@ -84,6 +85,7 @@ struct node {
     expr_id limit = none;
     expr_id offset = none;
     expr_id settings = none;
+    expr_id captures = none;  ///< A binding for each alias that a filter names although a column has that name too.
 
     int size = 1;  ///< Nodes below and in it with views expanded, up to the limit.
     int depth = 1;
@@ -91,8 +93,8 @@ struct node {
 
 /// The members of a node that hold expressions, for code that treats them all alike.
 inline constexpr expr_id node::* node_expressions[] = {
-    &node::arguments, &node::on,      &node::prewhere, &node::where,          &node::group_by,
-    &node::having,    &node::qualify, &node::order_by, &node::limit_by,       &node::limit_by_count,
-    &node::limit,     &node::offset,  &node::settings, &node::limit_by_offset};
+    &node::arguments, &node::on,      &node::prewhere, &node::where,           &node::group_by,
+    &node::having,    &node::qualify, &node::order_by, &node::limit_by,        &node::limit_by_count,
+    &node::limit,     &node::offset,  &node::settings, &node::limit_by_offset, &node::captures};
 
 }  // namespace pushdown::detail

@@ -55,13 +55,14 @@ struct relation {
     expr_id partition_by = none;  ///< A list, as the next two.
     expr_id order_by = none;
     expr_id primary_key = none;  ///< Once bound, `order_by` if none was written.
-    expr_id indexes = none;      ///< A list of bindings; each has the list of its expressions, and its type as a call.
+    expr_id indexes = none;      ///< Bindings, each of its expressions, its type and the text after that.
     text options;                ///< SAMPLE BY, TTL, SETTINGS and COMMENT, as written.
     expr_id projections = none;  ///< A list of bindings, each with its text as a literal.
     bool has_row_policy = false;
     slice targets;  ///< Read nodes: the local table of a Distributed one, the children of a Merge, the TO of a view.
 
     constexpr bool is_view() const { return kind == relation_kind::view; }
+    constexpr bool is_merge_tree() const { return engine.ends_with("MergeTree"); }
 };
 
 constexpr range_of<named_column> columns_of(const plan_view& graph, node_id id);

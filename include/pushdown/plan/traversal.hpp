@@ -11,7 +11,7 @@ constexpr unsigned own_traits(const expr& e) {
     const function& f = *e.callee;
     unsigned traits = f.may_throw ? has::throwing : 0;
     if (f.kind == function_kind::unknown) traits |= has::unknown_function;
-    if (f.kind == function_kind::aggregate) traits |= has::aggregate;
+    if (f.kind == function_kind::aggregate && e.integer == 0) traits |= has::aggregate;
     if (f.determinism == determinism::per_query) traits |= has::query_value;
     if (f.determinism == determinism::per_row) traits |= has::randomness;
     if (f.determinism == determinism::stateful) traits |= has::state;

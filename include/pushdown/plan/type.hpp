@@ -126,8 +126,8 @@ constexpr wide_int highest_of(const type& t) { return lowest_of(t) + ((wide_int{
 /// The engine gives a literal the smallest type that holds it.
 constexpr type type_of_integer(wide_int value) {
     int bytes = 1;
-    while (bytes < 8 && (value < 0 ? value < -(wide_int{1} << (8 * bytes - 1)) : value > > (8 * bytes) != 0))
-        bytes *= 2;
+    const wide_int magnitude = value < 0 ? -2 * value - 1 : value;
+    while (bytes < 8 && (magnitude >> (8 * bytes)) != 0) bytes *= 2;
     return types::integer(value < 0, bytes);
 }
 

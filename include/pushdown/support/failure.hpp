@@ -18,7 +18,7 @@ struct failure {
         if (failed) return;
         failed = true;
         position = where;
-        (message << ... << parts);
+        static_cast<void>((message << ... << parts));
     }
 };
 

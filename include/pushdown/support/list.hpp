@@ -20,6 +20,7 @@ struct range_of {
 };
 
 /// A growable array. `std::vector` costs seven times the steps, and parts of it are not constant on clang.
+/// Do not make one in a branch of `?:`: in constant evaluation, g++ 12 destroys it too early.
 template <class T>
 class list {
 public:

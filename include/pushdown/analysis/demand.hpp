@@ -1,0 +1,109 @@
+#pragma once
+
+#include "pushdown/analysis/survey.hpp"
+
+namespace pushdown::detail {
+
+/// Which of a node's columns the query needs. The engine drops the others from views and subqueries, which decides
+/// whether a window is computed at all and whether PREWHERE has anything to save. It costs a pass over every column
+/// on the way, so it is worked out only on request.
+class demand_analysis {
+public:
+    constexpr explicit demand_analysis(const survey& found) : found_{found} {}
+
+    /// One answer for each column of the node at this step, and a last one for its virtual columns.
+    constexpr list<answer> at(int step_index) const {
+        const step& here = found_.steps[step_index];
+        const node& n = found_.node_at(step_index);
+        const range_of<named_column> own = columns_of(here.owner->body, here.node);
+        if (here.above == none) return all_of(own);
+        if (n.kind < node_kind::select) return of_source(step_index, own);
+
+        const node& parent = found_.node_at(here.above);
+        const bool in_expression =
+            parent.kind == node_kind::select || parent.kind == node_kind::join || parent.kind == node_kind::array_join;
+        if (in_expression || (parent.kind == node_kind::set_operation && parent.name != "UNION ALL"))
+            return all_of(own);
+        list<answer> needed = at(here.above);
+        if (needed.size() != own.size + 1) return all_of(own);
+        return needed;
+    }
+
+private:
+    static constexpr list<answer> all_of(range_of<named_column> own) {
+        list<answer> needed{own.size + 1, answer::yes};
+        needed.back() = answer::no;
+        return needed;
+    }
+
+    constexpr list<answer> of_source(int step_index, range_of<named_column> own) const {
+        const step& here = found_.steps[step_index];
+        list<answer> needed{own.size + 1, answer::no};
+        if (found_.node_at(here.above).kind == node_kind::read) return through_proxy(here.above, own, needed);
+
+        const plan_view& graph = here.owner->body;
+        int user = here.above;
+        for (; found_.node_at(user).kind != node_kind::select; user = found_.steps[user].above) {
+            const node& j = found_.node_at(user);
+            mark(graph, j.on, here.node, answer::yes, needed);
+            for (const named_column& column : graph.columns_in(j.columns))
+                mark(graph, column.value, here.node, answer::yes, needed);
+        }
+        const node& s = found_.node_at(user);
+        list<answer> outputs = at(user);
+        if (s.distinct) outputs = all_of(columns_of(graph, found_.steps[user].node));
+        if (s.passes_input) needed = outputs;
+        for (int i = 0; i < s.columns.count; ++i) {
+            const expr_id value = graph.columns[s.columns.first + i].value;
+            const expr& e = graph.exprs[value];
+            if (e.kind != expr_kind::column || e.index == none)
+                mark(graph, value, here.node, e.uses(has::array_join) ? answer::yes : outputs[i], needed);
+            else if (e.node == here.node && outputs[i] > needed[e.index])
+                needed[e.index] = outputs[i];
+        }
+        for (const expr_id id : {s.prewhere, s.where, s.group_by, s.having, s.qualify, s.limit_by})
+            mark(graph, id, here.node, answer::yes, needed);
+        mark(graph, s.order_by, here.node, s.order_by != none && may_drop_sorting(user) ? answer::unknown : answer::yes,
+             needed);
+        return needed;
+    }
+
+    /// A Distributed or Merge table asks its tables for columns by name.
+    constexpr list<answer> through_proxy(int proxy, range_of<named_column> own, list<answer>& needed) const {
+        const list<answer> asked = at(proxy);
+        const range_of<named_column> offered = columns_of(*found_.node_at(proxy).source);
+        for (int i = 0; i < offered.size; ++i)
+            if (const int index = asked[i] == answer::no ? none : find_column(own, offered[i].name, i); index != none)
+                needed[index] = asked[i];
+        needed.back() = both(asked.back(), answer::unknown);
+        return needed;
+    }
+
+    /// The engine removes a sort whose order nothing above keeps, and then the columns that only it needed.
+    constexpr bool may_drop_sorting(int select) const {
+        if (found_.node_at(select).limit != none) return false;
+        for (int above = found_.steps[select].above; above != none; above = found_.steps[above].above)
+            if (found_.node_at(above).aggregates || found_.node_at(above).order_by != none) return true;
+        return false;
+    }
+
+    static constexpr void mark(const plan_view& graph, expr_id id, node_id source, answer how, list<answer>& needed) {
+        if (id == none || how == answer::no) return;
+        const expr& e = graph.exprs[id];
+        if (!e.uses(has::column | has::correlation) || e.role == op::index_hint) return;
+        if (e.kind == expr_kind::subquery)
+            for (answer& any : needed) any = either(any, answer::unknown);
+        if (e.kind == expr_kind::column && e.node == source) {
+            answer& own = e.index == none ? needed.back() : needed[e.index];
+            own = either(own, how);
+        }
+        // `count(x)` is `count()` where x cannot be NULL.
+        if (e.callee->name == "count" && e.operands.count == 1 && graph[graph.operand(id, 0)].kind == expr_kind::column)
+            how = both(how, answer::unknown);
+        for (const expr_id operand : graph.operands(id)) mark(graph, operand, source, how, needed);
+    }
+
+    const survey& found_;
+};
+
+}  // namespace pushdown::detail

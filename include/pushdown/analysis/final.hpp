@@ -1,0 +1,75 @@
+#pragma once
+
+#include "pushdown/analysis/atoms.hpp"
+#include "pushdown/plan/relation.hpp"
+#include "pushdown/plan/settings.hpp"
+
+/// What may happen before FINAL has folded the versions of a row: only what treats them all alike.
+namespace pushdown::detail {
+
+/// ORDER BY, and for VersionedCollapsingMergeTree its version, which the engine appends.
+constexpr list<expr_id> sorting_key_of(const relation& table) {
+    list<expr_id> key;
+    key.append(table.body.operands(table.order_by));
+    const range_of<expr_id> arguments = table.body.operands(table.engine_arguments);
+    if (table.folds == folding::versioned_collapsing && !arguments.empty() &&
+        place_among(table.body, arguments[arguments.size - 1], table.body, key) == none)
+        key.push(arguments[arguments.size - 1]);
+    return key;
+}
+
+constexpr list<expr_id> primary_key_of(const relation& table) {
+    if (table.primary_key == table.order_by) return sorting_key_of(table);
+    list<expr_id> key;
+    key.append(table.body.operands(table.primary_key));
+    return key;
+}
+
+/// The columns that the partition key is computed from: the key of the Min-Max index.
+constexpr list<expr_id> partition_columns_of(const relation& table) {
+    list<expr_id> columns;
+    for_each_term(table.body, table.partition_by, has::column, [&](expr_id term) {
+        if (table.body[term].kind == expr_kind::column && !contains_same(table.body, columns, term)) columns.push(term);
+    });
+    return columns;
+}
+
+/// Whether every column of the expression is itself an element of the sorting key.
+constexpr bool over_bare_sorting_columns(const plan_view& graph, expr_id id, const relation& table,
+                                         range_of<expr_id> sorting_key) {
+    return built_from(graph, id, [&](expr_id term) {
+        return graph[term].kind == expr_kind::column && place_among(graph, term, table.body, sorting_key) != none;
+    });
+}
+
+/// Whether the expression has one value for all versions of a row. A float has not: 0 and -0 are one key.
+constexpr bool same_for_all_versions(const plan_view& graph, expr_id id, const relation& table) {
+    const list<expr_id> key = sorting_key_of(table);
+    return !graph[id].uses(has::randomness | has::state) && built_from(graph, id, [&](expr_id term) {
+        const type& t = graph[term].result;
+        return t.is_known() && t.family != type_family::floating && t.family != type_family::tuple &&
+               t.family != type_family::map && place_among(graph, term, table.body, key) != none;
+    });
+}
+
+/// The engine's own test for pruning partitions before FINAL.
+constexpr bool engine_trusts_partitions(const relation& table) {
+    const list<expr_id> key = sorting_key_of(table);
+    for (const expr_id element : table.body.operands(table.partition_by))
+        if (place_among(table.body, element, table.body, key) == none &&
+            !over_bare_sorting_columns(table.body, element, table, key))
+            return false;
+    return true;
+}
+
+/// Whether all versions of a row are sure to share a partition, which makes merging each partition by itself safe.
+constexpr bool versions_stay_in_partition(const relation& table) {
+    return table.partition_by == none || same_for_all_versions(table.body, table.partition_by, table);
+}
+
+constexpr bool prunes_partitions_before_final(const relation& table, const settings& active) {
+    return !active.defer_partition_pruning_after_final || active.older_compatibility ||
+           active.do_not_merge_across_partitions_select_final || engine_trusts_partitions(table);
+}
+
+}  // namespace pushdown::detail

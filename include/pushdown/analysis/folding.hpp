@@ -1,0 +1,95 @@
+#pragma once
+
+#include "pushdown/analysis/comparison.hpp"
+
+namespace pushdown::detail {
+
+/// Folds the constant parts of a condition as the engine does. `materialize` hides a constant from it.
+class constant_folder {
+public:
+    /// `trusts_types` unless an outer join may have made columns Nullable.
+    constexpr constant_folder(plan& graph, bool trusts_types) : graph_{graph}, trusts_types_{trusts_types} {}
+
+    constexpr expr_id operator()(expr_id id) {
+        const expr& e = graph_.exprs[id];
+        if (e.kind != expr_kind::call) return id;
+        if (e.is_constant()) {
+            const answer keeps = is_materialized(id) ? answer::unknown : evaluator{graph_}(id).keeps();
+            return keeps == answer::unknown ? id : truth(keeps == answer::yes);
+        }
+        if (e.role == op::and_ || e.role == op::or_) return connective(id, e.role);
+        if (e.role == op::not_) return negation(id);
+        if (e.role == op::if_) return chosen(id) == id ? id : (*this)(chosen(id));
+        if (e.role == op::is_null || e.role == op::is_not_null) {
+            const type& tested = graph_[graph_.operand(id, 0)].result;
+            const bool never_null =
+                trusts_types_ && tested.is_known() && !tested.is_nullable() && !tested.is(type_family::other);
+            return never_null ? truth(e.role == op::is_not_null) : id;
+        }
+        return is_comparison(e.role) ? compared(id) : id;
+    }
+
+    constexpr answer known_truth(expr_id id) const {
+        return graph_.exprs[id].kind == expr_kind::literal ? evaluator{graph_}(id).keeps() : answer::unknown;
+    }
+
+private:
+    constexpr expr_id truth(bool holds) { return graph_.add_integer(holds ? 1 : 0); }
+
+    constexpr bool is_materialized(expr_id id) const {
+        if (graph_[id].role == op::materialize) return true;
+        for (const expr_id operand : graph_.operands(id))
+            if (is_materialized(operand)) return true;
+        return false;
+    }
+
+    constexpr expr_id connective(expr_id id, op role) {
+        const answer decisive = answer_of(role == op::or_);
+        list<expr_id> kept;
+        bool changed = false;
+        for (const expr_id operand : graph_.operands(id)) {
+            const expr_id folded = (*this)(operand);
+            const answer known = known_truth(folded);
+            if (known == decisive) return truth(role == op::or_);
+            if (known == answer::unknown) kept.push(folded);
+            changed = changed || folded != operand || known != answer::unknown;
+        }
+        if (!changed) return id;
+        return kept.empty() ? truth(role == op::and_) : add_connective(graph_, role, kept);
+    }
+
+    /// Folding takes NULL for false, which is right in a filter but not below NOT.
+    constexpr expr_id negation(expr_id id) {
+        const expr_id operand = graph_.operand(id, 0);
+        const expr_id folded = graph_[operand].result.nullable ? operand : (*this)(operand);
+        if (const answer known = known_truth(folded); known != answer::unknown) return truth(known == answer::no);
+        return folded == operand ? id : add_predicate(graph_, "not", {&folded, 1});
+    }
+
+    /// The branch of an `if` whose conditions are constant.
+    constexpr expr_id chosen(expr_id id) {
+        if (graph_.exprs[id].role != op::if_) return id;
+        const range_of<expr_id> parts = graph_.operands(id);
+        for (int i = 0; i + 1 < parts.size; i += 2) {
+            const answer taken = known_truth((*this)(parts[i]));
+            if (taken == answer::unknown) return id;
+            if (taken == answer::yes) return parts[i + 1];
+        }
+        return parts[parts.size - 1];
+    }
+
+    constexpr expr_id compared(expr_id id) {
+        const expr_id written[] = {graph_.operand(id, 0), graph_.operand(id, 1)};
+        if (graph_.exprs[written[0]].result.family == type_family::nothing ||
+            graph_.exprs[written[1]].result.family == type_family::nothing)
+            return truth(false);
+        const expr_id sides[] = {chosen(written[0]), chosen(written[1])};
+        return sides[0] == written[0] && sides[1] == written[1] ? id
+                                                                : (*this)(add_like(graph_, graph_[id], {sides, 2}));
+    }
+
+    plan& graph_;
+    bool trusts_types_;
+};
+
+}  // namespace pushdown::detail

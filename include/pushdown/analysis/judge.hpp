@@ -1,0 +1,116 @@
+#pragma once
+
+#include "pushdown/analysis/lineage.hpp"
+#include "pushdown/analysis/model.hpp"
+#include "pushdown/analysis/read_judge.hpp"
+#include "pushdown/analysis/verdict.hpp"
+#include "pushdown/analysis/warnings.hpp"
+#include "pushdown/support/failure.hpp"
+
+/// The verdicts. Contracts, run-time checks and the command line all end here.
+namespace pushdown::detail {
+
+/// `database.name` or `name`.
+constexpr qualified_name split_name(const text& whole) {
+    const int dot = whole.find('.');
+    return dot == whole.size ? qualified_name{{}, whole} : qualified_name{whole.first(dot), whole.from(dot + 1)};
+}
+
+/// Whether a read is of the named table, or goes through a view or a Distributed table of that name.
+constexpr bool is_read_of(const survey& found, const table_read& read, const qualified_name& id) {
+    for (int at = read.step; at != none && !id.name.empty(); at = found.steps[at].above)
+        if (const node& n = found.node_at(at);
+            n.kind <= node_kind::subquery && qualified_name{n.database, n.name} == id)
+            return true;
+    return id.name.empty() || read.id == id;
+}
+
+constexpr verdict judge_rows(const survey& found) {
+    for (const finding& warning : warning_analysis{found}.run())
+        if (warning.how == severity::wrong_rows) return {answer::no, warning.message.view()};
+    for (const table_read& read : found.reads)
+        if (!read.doubt.empty())
+            return because(answer::unknown, "nothing is known of the read of ", read.id, ": ", read.doubt);
+    return {answer::yes, "the query has none of the known causes of wrong rows"};
+}
+
+constexpr verdict judge(const relation& query, const claim& asked, const profile_data& assumed) {
+    survey found;
+    engine_model{found, assumed,
+                 asked.kind == claim_kind::moves_to_prewhere ? detail_level::prewhere : detail_level::indexes}
+        .run(query);
+    if (asked.kind == claim_kind::no_wrong_rows) return judge_rows(found);
+
+    const bool needs_final = asked.kind == claim_kind::final_once;
+    int worst = none;
+    answer result = answer::yes;
+    for (int i = 0; i < found.reads.size() && result != answer::no; ++i) {
+        const table_read& read = found.reads[i];
+        if (!is_read_of(found, read, asked.table) ||
+            (needs_final && read.table->is_merge_tree() && read.table->folds == folding::no_final))
+            continue;
+        const answer own = read_judge{found, read, asked}.holds();
+        if (worst == none || own < result) worst = i, result = own;
+    }
+    if (worst == none && !asked.table.name.empty() && !needs_final)
+        return because(answer::unknown, "the query does not read ", asked.table);
+    if (worst == none)
+        return because(answer::unknown, "the query reads no ",
+                       needs_final ? text{"table that has FINAL"} : text{"MergeTree table"});
+    string_buffer reason;
+    read_judge{found, found.reads[worst], asked}.explain(reason, result);
+    return {result, reason.view()};
+}
+
+constexpr verdict no_such_column(const relation& view, const text& name) {
+    suggestion hint{name};
+    for (const named_column& column : columns_of(view)) hint.offer(column.name);
+    return because(answer::unknown, "no column `", name, "` in ", view.id, hint);
+}
+
+/// Asks of `SELECT * FROM view WHERE column = x`, and of the same with `>=`, whether they prune whatever x is.
+constexpr verdict judge_key_exposure(const relation& view, const text& name, const qualified_name& table,
+                                     const profile_data& assumed) {
+    const int index = find_column(columns_of(view), name);
+    if (index == none) return no_such_column(view, name);
+    const named_column& column = columns_of(view)[index];
+    const auto judge_filter = [&](const text& comparison_name) {
+        owned_relation probe;
+        plan& graph = probe.graph;
+        const node_id read = graph.add(node{.kind = node_kind::read,
+                                            .database = view.id.database,
+                                            .name = view.id.name,
+                                            .source = &view,
+                                            .resolved = true});
+        const expr_id any_value = graph.add(
+            {.kind = expr_kind::parameter, .traits = has::parameter, .name = "x", .result = column.result.bare()});
+        const expr_id filter =
+            add_predicate(graph, comparison_name, graph.add_column_use(read, index, column), any_value);
+        probe.head.root = graph.add(node{.input = read, .passes_input = true, .where = filter, .size = 2});
+        return judge(probe.get(), {.kind = claim_kind::prunes, .table = table}, assumed);
+    };
+    const verdict by_equality = judge_filter("equals");
+    if (by_equality.is_no()) return by_equality;
+    const verdict by_range = judge_filter("greaterOrEquals");
+    return by_range.value() < by_equality.value() ? by_range : by_equality;
+}
+
+constexpr verdict judge_rename(const relation& view, const text& name, const qualified_name& table,
+                               const text& original) {
+    const int index = find_column(columns_of(view), name);
+    return index == none ? no_such_column(view, name) : judge_rename(view, index, table, original);
+}
+
+constexpr verdict judge_versions(const relation& subject) {
+    const bool is_proxy =
+        subject.kind == relation_kind::distributed && subject.body.nodes[subject.targets.first].resolved;
+    const relation& table = is_proxy ? *subject.body.nodes[subject.targets.first].source : subject;
+    if (!table.is_merge_tree()) return because(answer::unknown, table.id, " is no MergeTree table");
+    if (versions_stay_in_partition(table))
+        return because(answer::yes, "the sorting key of ", table.id, " decides its partition");
+    return because(answer::no, "the partition key ", key_words{table, table.partition_by}, " of ", table.id,
+                   " does not follow from its sorting key ", key_words{table, table.order_by},
+                   ", so the versions of a row can lie in different partitions; put it in the sorting key");
+}
+
+}  // namespace pushdown::detail

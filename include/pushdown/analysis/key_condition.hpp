@@ -1,0 +1,206 @@
+#pragma once
+
+#include <cstdint>
+
+#include "pushdown/analysis/atoms.hpp"
+#include "pushdown/functions/monotonicity.hpp"
+#include "pushdown/plan/settings.hpp"
+
+namespace pushdown::detail {
+
+/// A set of a key's elements, by their places. Those after the 64th are in no set.
+using key_set = std::uint64_t;
+constexpr key_set key_bit(int place) { return place < 64 ? key_set{1} << place : 0; }
+
+/// What an index makes of a condition.
+struct key_use {
+    answer reaches = answer::no;   ///< EXPLAIN shows it.
+    answer excludes = answer::no;  ///< It is of a kind that can rule data out, on whichever element.
+    key_set bounded = 0;           ///< The elements on which it surely does.
+    key_set pinned = 0;            ///< Those of them that it leaves single values.
+    key_set perhaps = 0;           ///< The elements on which it may.
+
+    constexpr void and_with(const key_use& other) {
+        *this = {either(reaches, other.reaches), either(excludes, other.excludes), bounded | other.bounded,
+                 pinned | other.pinned, perhaps | other.perhaps};
+    }
+    constexpr void or_with(const key_use& other) {
+        *this = {both(reaches, other.reaches), both(excludes, other.excludes), bounded & other.bounded,
+                 pinned & other.pinned, perhaps & other.perhaps};
+    }
+    constexpr key_use at_most(answer certain) const {
+        if (certain == answer::yes) return *this;
+        return {both(reaches, certain), both(excludes, certain), 0, 0, certain == answer::no ? 0 : perhaps};
+    }
+};
+
+enum class key_kind : std::uint8_t {
+    ranges,     ///< The primary key, Min-Max and a minmax skip index: a range of values a granule or part.
+    partition,  ///< One value a part, so the engine can simply compute any function of it.
+};
+
+/// The engine's KeyCondition: which conditions an ordered index can use.
+class key_analysis {
+public:
+    constexpr key_analysis(const plan_view& graph, const plan_view& table, range_of<expr_id> key, key_kind kind,
+                           const settings& active)
+        : graph_{graph}, table_{table}, key_{key}, kind_{kind}, active_{active} {}
+
+    constexpr key_use operator()(expr_id condition) const {
+        if (key_.empty()) return {};
+        return judge_atoms(graph_, condition, false, [this](expr_id id, bool negated) { return atom(id, negated); });
+    }
+
+    constexpr key_use atom(expr_id id, bool negated) const {
+        const expr& e = graph_.exprs[id];
+        if (e.is_constant())
+            return e.uses(has::parameter | has::subquery) ? key_use{answer::unknown, answer::unknown, 0, 0, ~key_set{0}}
+                                                          : key_use{};
+        if (const comparison c = comparison_in(graph_, id)) return compared(c, negated);
+        if (is_membership(e.role))
+            return membership(graph_.operand(id, 0), graph_.operand(id, 1),
+                              negated != (e.role == op::not_in || e.role == op::global_not_in));
+        if (e.role == op::has) return membership(graph_.operand(id, 1), graph_.operand(id, 0), negated);
+        if (e.role == op::is_null || e.role == op::is_not_null)
+            return use_of(graph_.operand(id, 0),
+                          negated == (e.role == op::is_null) ? test::other_exclusion : test::null);
+        if (e.role == op::empty || e.role == op::not_empty) {
+            if (!graph_[graph_.operand(id, 0)].result.is(type_family::string)) return {};
+            return use_of(graph_.operand(id, 0), negated == (e.role == op::empty) ? test::other_exclusion : test::null);
+        }
+        if (e.role == op::like || e.role == op::not_like || e.role == op::starts_with || e.role == op::match)
+            return pattern(id, negated != (e.role == op::not_like));
+        if (place_among(graph_, id, table_, key_) != none)
+            return use_of(id, negated ? test::null : test::other_exclusion);
+        return e.callee->kind == function_kind::unknown && e.kind == expr_kind::call ? opaque(id) : key_use{};
+    }
+
+    /// How a subject meets the key.
+    struct match {
+        answer found = answer::no;
+        int place = none;
+        monotonicity order = monotonicity::always;
+        bool exact = true;         ///< No function stands between the two.
+        bool inexact_key = false;  ///< The key is a function of the subject, so the constant is put through it.
+    };
+
+    /// The subject as a chain of functions over an element of the key.
+    constexpr match over_key(expr_id subject, bool any_function = false) const {
+        subject = unwrapped(graph_, subject);
+        if (const int place = place_among(graph_, subject, table_, key_); place != none) return {answer::yes, place};
+        const expr& e = graph_.exprs[subject];
+        const expr_id variable =
+            e.kind == expr_kind::call && e.operands.count <= 2 ? sole_variable(graph_, subject) : none;
+        if (variable == none || (own_traits(e) & has::row_value) != 0) return {};
+        match inner = over_key(variable, any_function);
+        inner.exact = false;
+        if (inner.found == answer::no) return inner;
+        if (e.callee->kind == function_kind::unknown || (e.role == op::cast && !e.result.is_known())) {
+            inner.found = answer::unknown;
+        } else if (!any_function) {
+            const monotonicity order = engine_monotonicity(graph_, subject, variable);
+            if (order == monotonicity::none) return {};
+            if (order < inner.order) inner.order = order;
+        }
+        return inner;
+    }
+
+private:
+    enum class test : std::uint8_t { point, set, range, prefix, exclusion, excluded_set, other_exclusion, null };
+
+    /// The engine may know a predicate that the function table does not.
+    constexpr key_use opaque(expr_id id) const {
+        const bool touches_key = any_term(
+            graph_, id, has::column, [this](expr_id term) { return place_among(graph_, term, table_, key_) != none; });
+        return touches_key ? key_use{answer::unknown, answer::unknown, 0, 0, ~key_set{0}} : key_use{};
+    }
+
+    constexpr key_use compared(const comparison& c, bool negated) const {
+        if (c.role == op::not_distinct) return negated ? key_use{} : use_of(c.subject, test::point);
+        if (c.role != op::equals && c.role != op::not_equals) return use_of(c.subject, test::range);
+        return use_of(c.subject, (c.role == op::equals) != negated ? test::point : test::exclusion);
+    }
+
+    constexpr key_use membership(expr_id subject, expr_id set, bool negated) const {
+        if (!graph_[set].is_constant() ||
+            (graph_[set].kind == expr_kind::subquery && !active_.use_index_for_in_with_subqueries))
+            return {};
+        const test kind = negated ? test::excluded_set : test::set;
+        if (graph_[subject].role != op::tuple || place_among(graph_, subject, table_, key_) != none)
+            return use_of(subject, kind);
+        key_use use;
+        for (const expr_id member : graph_.operands(subject)) use.and_with(use_of(member, kind));
+        return negated ? key_use{use.reaches} : use;
+    }
+
+    constexpr key_use pattern(expr_id id, bool negated) const {
+        const expr_id subject = graph_.operand(id, 0);
+        const expr& written = graph_[unwrapped(graph_, graph_.operand(id, 1))];
+        if (!written.is_constant()) return {};
+        const test kind = negated ? test::other_exclusion : test::prefix;
+        if (!written.is_string_literal()) return use_of(subject, kind).at_most(answer::unknown);
+        const op role = graph_[id].role;
+        if (role == op::starts_with) return written.name.empty() ? key_use{} : use_of(subject, kind);
+        if (role == op::match) {
+            if (has_fixed_start(written.name))
+                return negated ? key_use{use_of(subject, kind).reaches} : use_of(subject, kind);
+            const bool intricate = written.name.starts_with("^(") || written.name.starts_with("^\\");
+            return use_of(subject, kind).at_most(intricate ? answer::unknown : answer::no);
+        }
+        const like_shape shape = shape_of_like(written.name);
+        return shape.exact || (shape.prefix > 0 && (shape.only_prefix || !negated)) ? use_of(subject, kind) : key_use{};
+    }
+
+    constexpr key_use use_of(expr_id subject, test kind) const {
+        const bool by_set = kind == test::set || kind == test::excluded_set;
+        const bool excluding = kind == test::exclusion || kind == test::excluded_set || kind == test::other_exclusion;
+        match m = over_key(subject, kind_ == key_kind::partition && !by_set);
+        if (m.found != answer::yes && kind != test::other_exclusion && kind != test::null && kind != test::prefix)
+            if (const match through = under_key(subject, kind == test::range); through.found > m.found) m = through;
+        if (m.found == answer::no) return {};
+
+        const bool effective = m.order == monotonicity::always &&
+                               (!excluding || m.exact || (kind_ == key_kind::partition && !m.inexact_key));
+        const key_set place = effective ? key_bit(m.place) : 0;
+        const bool single =
+            (kind == test::point || kind == test::set || kind == test::null) && (m.exact || m.inexact_key);
+        return key_use{answer::yes, answer_of(effective), place, single ? place : 0, place}.at_most(m.found);
+    }
+
+    /// The first element of the key that is a function of the subject alone, and for a range one that keeps the order.
+    constexpr match under_key(expr_id subject, bool is_range) const {
+        subject = unwrapped(graph_, subject);
+        match best;
+        for (int place = 0; place < key_.size; ++place) {
+            const answer found = descends_to(without_modifiers(table_, key_[place]), subject, is_range);
+            if (found > best.found) best = {found, place, monotonicity::always, false, true};
+        }
+        return best;
+    }
+
+    constexpr answer descends_to(expr_id element, expr_id subject, bool is_range) const {
+        if (same(graph_, subject, table_, element)) return answer::yes;
+        const expr& e = table_.exprs[element];
+        if (e.kind != expr_kind::call) return answer::no;
+        if (!is_range) {
+            answer all = answer::yes;
+            for (const expr_id operand : table_.operands(element))
+                if (!table_[operand].is_constant()) all = both(all, descends_to(operand, subject, false));
+            return e.is_constant() ? answer::no : all;
+        }
+        const expr_id variable = sole_variable(table_, element);
+        if (variable == none) return answer::no;
+        const answer keeps_order = e.callee->kind == function_kind::unknown
+                                       ? answer::unknown
+                                       : answer_of(maps_ranges(table_, element, variable));
+        return both(keeps_order, descends_to(variable, subject, true));
+    }
+
+    const plan_view& graph_;
+    const plan_view& table_;
+    range_of<expr_id> key_;
+    key_kind kind_;
+    const settings& active_;
+};
+
+}  // namespace pushdown::detail

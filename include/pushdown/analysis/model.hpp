@@ -1,0 +1,285 @@
+#pragma once
+
+#include "pushdown/analysis/indexes.hpp"
+#include "pushdown/analysis/prewhere.hpp"
+#include "pushdown/analysis/through_join.hpp"
+#include "pushdown/analysis/through_select.hpp"
+#include "pushdown/print/quoting.hpp"
+
+namespace pushdown::detail {
+
+/// How much of a survey is wanted. PREWHERE needs every column on the way, and most contracts do not ask about it.
+enum class detail_level : std::uint8_t { indexes, prewhere, everything };
+
+/// Predicts what ClickHouse does with a query as written. It follows only the conditions down through the views, and
+/// copies nothing else, so a contract's cost does not grow with the width of the tables.
+class engine_model {
+public:
+    constexpr engine_model(survey& into, const profile_data& assumed, detail_level wanted)
+        : tools_{into, assumed}, found_{into}, wanted_{wanted} {}
+
+    constexpr void run(const relation& query) {
+        descent d{.active = tools_.assumed.values};
+        if (tools_.assumed.version != measured_version) d.doubt = "only ClickHouse 26.7 was measured";
+        found_.terms.reserve(48, 0);
+        visit({none, &query, query.root, none, true}, d);
+    }
+
+private:
+    constexpr step below(int at, node_id id) const {
+        step next = found_.steps[at];
+        next.above = at;
+        next.node = id;
+        return next;
+    }
+
+    constexpr void visit(const step& where, descent& d) {
+        const int at = found_.steps.push(where);
+        const node& n = where.owner->body.nodes[where.node];
+        switch (n.kind) {
+        case node_kind::select: return visit_select(at, n, d);
+        case node_kind::set_operation: return visit_set_operation(at, n, d);
+        case node_kind::subquery:
+            d.small_limit = both(d.small_limit, answer::unknown);
+            return visit(below(at, n.input), d);
+        case node_kind::join: return visit_join(at, n, d);
+        case node_kind::array_join: return visit_array_join(at, n, d);
+        case node_kind::read: return n.resolved ? visit_relation(at, n, d) : tools_.stop_all(d, at, barrier::no_table);
+        case node_kind::table_function: return visit_table_function(at, n, d);
+        }
+    }
+
+    constexpr void visit_select(int at, const node& s, descent& d) {
+        const plan_view& graph = found_.steps[at].owner->body;
+        select_passage{tools_, at, d}.run();
+        if (d.in_correlated)
+            tools_.sift(d.conditions, at, barrier::correlated, [&](const moving_condition& c) {
+                return answer_of(all_columns(found_.terms, c.term,
+                                             [&](const expr& used) { return lies_under(graph, s.input, used.node); }));
+            });
+        const bool has_subqueries = s.size > 1 + (s.input == none ? 0 : graph.nodes[s.input].size);
+        if (!has_subqueries)
+            return s.input == none ? tools_.stop_all(d, at, barrier::no_table) : visit(below(at, s.input), d);
+
+        tools_.sift(d.conditions, at, barrier::correlated, [this](const moving_condition& c) {
+            return answer_of(!found_.terms[c.term].uses(has::correlation));
+        });
+        const descent around{.active = d.active,
+                             .doubt = d.doubt,
+                             .may_get_more = d.conditions.empty()
+                                                 ? text{}
+                                                 : text{"the engine may copy conditions into a correlated subquery"},
+                             .in_subquery = d.in_subquery};
+        if (s.input != none) visit(below(at, s.input), d);
+        visit_subqueries(at, s, around);
+    }
+
+    /// The engine runs a subquery before the query, unless it is correlated: then it becomes a join.
+    constexpr void visit_subqueries(int at, const node& holder, const descent& around) {
+        const plan_view& graph = found_.steps[at].owner->body;
+        list<node_id> seen;
+        const auto visit_in = [&](expr_id id) {
+            for_each_term(graph, id, has::subquery, [&](expr_id term) {
+                const expr& e = graph[term];
+                if (e.kind != expr_kind::subquery || seen.contains(e.node)) return;
+                seen.push(e.node);
+                descent d = around;
+                d.in_correlated = e.uses(has::correlation);
+                if (!d.in_correlated) d.in_subquery = true, d.may_get_more = {};
+                visit(below(at, e.node), d);
+            });
+        };
+        for (const named_column& column : graph.columns_in(holder.columns)) visit_in(column.value);
+        for (const auto member : node_expressions) visit_in(holder.*member);
+    }
+
+    constexpr void visit_set_operation(int at, const node& combined, descent& d) {
+        const plan_view& graph = found_.steps[at].owner->body;
+        apply_settings(d.active, graph, combined.settings);
+        if (!combined.name.starts_with("UNION")) tools_.stop_all(d, at, barrier::set_operation);
+        if (d.sort_key != none || combined.name != "UNION ALL") descent_tools::forget_limit(d);
+        d.small_limit = both(d.small_limit, answer::unknown);
+        d.in_branch = true;
+        for (const expr_id branch : graph.operands(combined.arguments)) {
+            descent own = d;
+            const range_of<named_column> columns = columns_of(graph, graph[branch].node);
+            tools_.substitute(own, at, false, [&](expr_id use) {
+                const int index = found_.terms[use].index;
+                return index == none || index >= columns.size ? use : converted(use, index, columns[index]);
+            });
+            visit(below(at, graph[branch].node), own);
+        }
+    }
+
+    /// A column of the node below in place of `use`, cast to the type that it has above.
+    constexpr expr_id converted(expr_id use, int index, const named_column& column) {
+        const type& wanted = found_.terms[use].result;
+        const expr_id own = found_.terms.add_column_use(none, index, column);
+        return !wanted.is_known() || !column.result.is_known() || wanted == column.result
+                   ? own
+                   : add_cast(found_.terms, own, wanted);
+    }
+
+    constexpr void visit_join(int at, const node& j, descent& d) {
+        descent_tools::forget_limit(d);
+        join_passage passage{tools_, at, d};
+        passage.run();
+        for (const int side : {join_passage::left, join_passage::right}) {
+            descent own = d;
+            own.conditions = passage.to[side];
+            visit(below(at, side == join_passage::left ? j.input : j.right), own);
+        }
+        visit_subqueries(at, j, {.active = d.active, .doubt = d.doubt});
+    }
+
+    constexpr void visit_array_join(int at, const node& j, descent& d) {
+        const node_id self = found_.steps[at].node;
+        descent_tools::forget_limit(d);
+        tools_.sift(d.conditions, at, barrier::array_join, [&](const moving_condition& c) {
+            return answer_of(all_columns(found_.terms, c.term, [self](const expr& used) { return used.node != self; }));
+        });
+        const descent around{.active = d.active, .doubt = d.doubt};
+        visit(below(at, j.input), d);
+        visit_subqueries(at, j, around);
+    }
+
+    constexpr void visit_table_function(int at, const node& call, descent& d) {
+        constexpr text reading_tables[] = {"remote", "remoteSecure", "cluster", "clusterAllReplicas",
+                                           "merge",  "view",         "loop"};
+        if (is_one_of(call.name, reading_tables))
+            found_.reads.push({found_.steps[at].owner,
+                               {{}, call.name},
+                               at,
+                               d.active,
+                               call.final,
+                               d.in_subquery,
+                               false,
+                               "the model does not look into table functions"});
+        tools_.stop_all(d, at, barrier::no_table);
+    }
+
+    constexpr void visit_relation(int at, const node& read, descent& d) {
+        const relation& source = *read.source;
+        if (source.is_view()) {
+            d.final = false;
+            return visit(
+                {at, &source, source.root, read.arguments == none ? none : tools_.import(at, read.arguments), false},
+                d);
+        }
+        d.final = d.final || read.final;
+        if (source.has_row_policy) d.may_get_more = "a row policy adds a filter for some users";
+        const range_of<named_column> columns = columns_of(source);
+        tools_.substitute(d, at, false, [&](expr_id use) { return own_column(at, use, columns); });
+        if (source.is_merge_tree()) return arrive(at, source, d);
+        if (source.targets.count == 0) tools_.stop_all(d, at, barrier::no_table);
+        if (source.kind != relation_kind::materialized_view) d.small_limit = both(d.small_limit, answer::unknown);
+        for (int i = 0; i < source.targets.count; ++i) visit_target(at, source, source.targets.first + i, d);
+    }
+
+    /// A column of a table's own row, with an ALIAS column expanded.
+    constexpr expr_id own_column(int at, expr_id use, range_of<named_column> columns) {
+        const int index = found_.terms.exprs[use].index;
+        if (index == none || columns.data[index].kind != column_kind::alias) return tools_.moved(use, own_row);
+        return copy_expr(found_.node_at(at).source->body, columns[index].value, found_.terms);
+    }
+
+    /// One of the tables behind a Distributed table, a Merge table or a materialized view.
+    constexpr void visit_target(int at, const relation& proxy, node_id id, descent d) {
+        const node& target = proxy.body.nodes[id];
+        if (!target.resolved) {
+            found_.reads.push({&proxy,
+                               {target.database, target.name},
+                               at,
+                               d.active,
+                               d.final,
+                               d.in_subquery,
+                               false,
+                               "its table is not in the schema"});
+            return;
+        }
+        const range_of<named_column> columns = columns_of(*target.source);
+        tools_.substitute(d, at, false, [&](expr_id use) {
+            const expr& used = found_.terms.exprs[use];
+            if (used.index == none)
+                return used.name == "_table" && proxy.kind == relation_kind::merge
+                           ? found_.terms.add_string(target.name)
+                           : use;
+            const int index = find_column(columns, used.name, used.index);
+            return index != none ? converted(use, index, columns[index])
+                                 : found_.terms.add({.kind = expr_kind::parameter,
+                                                     .traits = has::parameter,
+                                                     .name = used.name,
+                                                     .result = used.result});
+        });
+        for (const moving_condition& c : d.conditions)
+            if (proxy.kind == relation_kind::merge && found_.terms[c.term].kind == expr_kind::call &&
+                evaluator{found_.terms}(c.term).keeps() == answer::no && mentions_table_name(c))
+                return;
+        visit({at, &proxy, id, none, false}, d);
+    }
+
+    constexpr bool mentions_table_name(const moving_condition& c) const {
+        return found_.terms[found_.forms[c.form].term].uses(has::virtual_column);
+    }
+
+    constexpr void arrive(int at, const relation& table, const descent& d) {
+        table_read read{&table,
+                        table.id,
+                        at,
+                        d.active,
+                        table.folds != folding::no_final && (d.final || d.active.final),
+                        d.in_subquery,
+                        false,
+                        d.doubt,
+                        d.may_get_more};
+        if (d.active.older_compatibility) read.doubt = "an older `compatibility` was not measured";
+        if (!d.active.unmeasured.empty())
+            read.doubt =
+                found_.store.keep(string_buffer{} << "the effect of `" << d.active.unmeasured << "` was not measured");
+
+        index_analysis indexes{found_.terms, read};
+        constant_folder fold{found_.terms, true};
+        bool folded_away = false;
+        for (const moving_condition& c : d.conditions) {
+            const expr_id term = fold(c.term);
+            const answer known = fold.known_truth(term);
+            folded_away = folded_away || (known == answer::no && c.certain == answer::yes);
+            for (const expr_id part : conjuncts_of(found_.terms, known == answer::yes ? none : term)) {
+                indexes.has_rows = both(indexes.has_rows, opposite(both(c.certain, indexes.is_void(part))));
+                read.arrivals.push({c.form, part, c.certain, c.in_prewhere, c.may_move});
+            }
+        }
+        read.reads_nothing = indexes.has_rows == answer::no;
+        for (arrival& a : read.arrivals)
+            a.may_move = both(a.may_move, folded_away                           ? answer::no
+                                          : indexes.has_rows == answer::unknown ? answer::unknown
+                                                                                : answer::yes);
+        indexes.run();
+        if (wanted_ != detail_level::indexes) {
+            const answer top_k = top_k_filter(read, d);
+            read.sorts_top_k = top_k == answer::yes;
+            prewhere_analysis prewhere{found_, read, top_k};
+            prewhere.notes_deferrals = wanted_ == detail_level::everything;
+            prewhere.run();
+        }
+        found_.reads.push(std::move(read));
+    }
+
+    /// For `ORDER BY x LIMIT n`, the engine filters by the n-th best x so far, and that filter takes PREWHERE.
+    constexpr answer top_k_filter(const table_read& read, const descent& d) const {
+        if (d.sort_key == none || read.final) return answer::no;
+        const type& sorted = found_.terms[d.sort_key].result;
+        const range_of<expr_id> key = read.table->body.operands(read.table->order_by);
+        if (sorted.is_string() || sorted.is_array()) return answer::no;
+        const int place = place_among(found_.terms, d.sort_key, read.table->body, key);
+        if (place == 0) return answer::no;
+        const bool plain = (sorted.is_number() || sorted.is_temporal()) && !sorted.nullable && !sorted.low_cardinality;
+        return both(d.small_limit, plain ? answer::yes : answer::unknown);
+    }
+
+    descent_tools tools_;
+    survey& found_;
+    detail_level wanted_;
+};
+
+}  // namespace pushdown::detail

@@ -1,0 +1,99 @@
+#pragma once
+
+#include "pushdown/analysis/demand.hpp"
+#include "pushdown/analysis/final.hpp"
+
+namespace pushdown::detail {
+
+/// Whether the settings let a condition move to PREWHERE. The model and the rules both ask this.
+constexpr bool settings_allow_prewhere(const settings& active, bool final) {
+    return active.optimize_move_to_prewhere && active.query_plan_optimize_prewhere &&
+           (!final || active.optimize_move_to_prewhere_if_final);
+}
+
+/// Whether a conjunct is of a kind that the engine moves.
+constexpr answer suits_prewhere(const plan_view& graph, expr_id id) {
+    const expr& e = graph[id];
+    if (!e.uses(has::column) || e.uses(has::array_join | has::global_set | has::correlation) ||
+        e.role == op::index_hint)
+        return answer::no;
+    return e.uses(has::state | has::unknown_function) ? answer::unknown : answer::yes;
+}
+
+/// Decides which conditions of a read are applied while reading.
+class prewhere_analysis {
+public:
+    /// `top_k` says whether the engine's filter for `ORDER BY ... LIMIT` takes PREWHERE for itself.
+    constexpr prewhere_analysis(const survey& found, table_read& read, answer top_k)
+        : found_{found}, read_{read}, top_k_{top_k} {}
+
+    constexpr void run() {
+        bool written = false;
+        for (arrival& a : read_.arrivals) {
+            if (!a.in_prewhere) continue;
+            written = true;
+            const expr& e = found_.terms[a.term];
+            a.prewhere = read_.final && read_.active.apply_prewhere_after_final ? answer::no
+                         : e.is_constant()                                      ? answer::unknown
+                                                                                : answer::yes;
+        }
+        if ((written && !read_.active.optimize_prewhere_after_pushdown) ||
+            !settings_allow_prewhere(read_.active, false))
+            return;
+        const list<expr_id> sorting_key = sorting_key_of(*read_.table);
+        for (arrival& a : read_.arrivals) {
+            if (a.in_prewhere) continue;
+            const answer suitable = both(both(a.certain, a.may_move), suits_prewhere(found_.terms, a.term));
+            const bool held =
+                read_.final && !(read_.active.optimize_move_to_prewhere_if_final &&
+                                 over_bare_sorting_columns(found_.terms, a.term, *read_.table, sorting_key));
+            if (suitable == answer::no || (held && !notes_deferrals)) continue;
+            const answer moves = both(suitable, leaves_a_column(a.term));
+            a.prewhere_deferred = held && moves == answer::yes;
+            if (!held) a.prewhere = both(moves, written ? answer::yes : opposite(top_k_));
+        }
+    }
+
+    bool notes_deferrals = false;
+
+private:
+    /// PREWHERE saves nothing, and so is not used, for a condition that needs every column that is read.
+    constexpr answer leaves_a_column(expr_id term) {
+        const range_of<named_column> columns = columns_of(*read_.table);
+        list<int> used;
+        for_each_column(found_.terms, term,
+                        [&](const expr& column) { used.push(column.index == none ? columns.size : column.index); });
+        for (const arrival& other : read_.arrivals)
+            if (other.certain == answer::yes && found_.terms[other.term].role != op::index_hint &&
+                !all_columns(found_.terms, other.term,
+                             [&](const expr& column) { return column.index == none || used.contains(column.index); }))
+                return answer::yes;
+
+        if (needed_.empty()) needed_ = stored_columns(demand_analysis{found_}.at(read_.step), columns);
+        answer result = any_term(found_.terms, term, has::column,
+                                 [this](expr_id id) { return found_.terms[id].kind == expr_kind::member; })
+                            ? answer::unknown
+                            : answer::no;
+        for (int i = 0; i < needed_.size() && result != answer::yes; ++i)
+            if (needed_[i] > result && !used.contains(i)) result = needed_[i];
+        return result;
+    }
+
+    /// An ALIAS column is read as the columns that it is computed from.
+    constexpr list<answer> stored_columns(list<answer> needed, range_of<named_column> columns) const {
+        for (int i = 0; i < columns.size; ++i) {
+            if (columns.data[i].kind != column_kind::alias || needed[i] == answer::no) continue;
+            const answer how = std::exchange(needed[i], answer::no);
+            for_each_column(read_.table->body, columns[i].value,
+                            [&](const expr& source) { needed[source.index] = either(needed[source.index], how); });
+        }
+        return needed;
+    }
+
+    const survey& found_;
+    table_read& read_;
+    answer top_k_;
+    list<answer> needed_;
+};
+
+}  // namespace pushdown::detail

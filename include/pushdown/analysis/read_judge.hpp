@@ -1,0 +1,280 @@
+#pragma once
+
+#include <cstdint>
+
+#include "pushdown/analysis/prewhere.hpp"
+#include "pushdown/analysis/reasons.hpp"
+
+namespace pushdown::detail {
+
+enum class claim_kind : std::uint8_t {
+    prunes_partitions,
+    uses_primary_key,
+    uses_key_prefix,
+    uses_skip_index,
+    moves_to_prewhere,
+    final_once,
+    no_wrong_rows,
+    prunes,  ///< By partitions or by the primary key: what `exposes_key` asks of each filter.
+};
+
+/// What a contract says of a query.
+struct claim {
+    claim_kind kind = claim_kind::prunes_partitions;
+    int prefix = 1;
+    text index;            ///< Any, if empty.
+    qualified_name table;  ///< Every read, if empty.
+};
+
+/// Judges a claim on one read, and says why.
+class read_judge {
+public:
+    constexpr read_judge(const survey& found, const table_read& read, const claim& asked)
+        : found_{found}, read_{read}, table_{*read.table}, asked_{asked} {}
+
+    constexpr answer holds() const {
+        if (!read_.doubt.empty()) return answer::unknown;
+        if (asked_.kind == claim_kind::final_once) return answer_of(read_.final && final_on_view() == none);
+        if (read_.reads_nothing && asked_.kind != claim_kind::moves_to_prewhere) return answer::yes;
+        answer result = answer::no;
+        for (const arrival& a : read_.arrivals) result = either(result, achieves(a));
+        for (const halt& stop : found_.halts)
+            if (stop.why == barrier::too_large && is_on_the_way(stop)) result = either(result, answer::unknown);
+        return result;
+    }
+
+    constexpr void explain(string_buffer& out, answer result) const {
+        if (!read_.doubt.empty())
+            out << "nothing is known of the read of " << read_.id << ": " << read_.doubt;
+        else if (asked_.kind == claim_kind::final_once)
+            explain_final(out);
+        else if (read_.reads_nothing)
+            out << "the filter is false for every row, so nothing of " << read_.id << " is read";
+        else if (result == answer::no || !explain_achievement(out, result))
+            explain_miss(out);
+    }
+
+private:
+    constexpr bool is_on_the_way(const halt& stop) const {
+        return found_.forms[stop.form].own && found_.leads_to(stop.step, read_.step);
+    }
+
+    constexpr answer achieves(const arrival& a) const {
+        if (!found_.forms[a.form].own) return answer::no;
+        const answer partitions = either(a.minmax.excludes, a.partition.excludes);
+        switch (asked_.kind) {
+        case claim_kind::prunes_partitions: return partitions;
+        case claim_kind::uses_primary_key: return narrows_primary_key(a, 1);
+        case claim_kind::uses_key_prefix: return narrows_primary_key(a, asked_.prefix);
+        case claim_kind::prunes: return either(partitions, narrows_primary_key(a, 1));
+        case claim_kind::moves_to_prewhere: return a.prewhere;
+        default: break;
+        }
+        answer result = answer::no;
+        for (int i = 0; i < a.skips.size(); ++i)
+            if (is_asked_index(i)) result = either(result, a.skips[i].excludes);
+        return result;
+    }
+
+    constexpr bool is_asked_index(int i) const {
+        return asked_.index.empty() || table_.body[table_.body.operand(table_.indexes, i)].name == asked_.index;
+    }
+
+    /// The elements that the search narrows: those pinned to single values from the first on, and one more with a
+    /// range.
+    constexpr key_set usable_prefix(key_set key_use::* pins, key_set key_use::* bounds) const {
+        key_set pinned = 0;
+        key_set bounded = 0;
+        for (const arrival& a : read_.arrivals) pinned |= a.primary.*pins, bounded |= a.primary.*bounds;
+        const key_set first_loose = ~pinned & (pinned + 1);
+        return (first_loose - 1) | (first_loose & bounded);
+    }
+
+    constexpr answer narrows_primary_key(const arrival& a, int length) const {
+        if (a.primary.perhaps == 0 || length > primary_key_of(table_).size()) return answer::no;
+        const auto narrows = [&](key_set usable, key_set own) {
+            return (usable & key_bit(length - 1)) != 0 && (usable & own) != 0;
+        };
+        if (narrows(usable_prefix(&key_use::pinned, &key_use::bounded), a.primary.bounded)) return answer::yes;
+        bool doubtful = false;
+        for (const arrival& other : read_.arrivals)
+            doubtful = doubtful || other.primary.perhaps != other.primary.bounded;
+        return doubtful && narrows(usable_prefix(&key_use::perhaps, &key_use::perhaps), a.primary.perhaps)
+                   ? answer::unknown
+                   : answer::no;
+    }
+
+    constexpr void write_goal(string_buffer& out) const {
+        const bool partitioned = !table_.body.operands(table_.partition_by).empty();
+        if (asked_.kind == claim_kind::moves_to_prewhere)
+            out << "PREWHERE";
+        else if (asked_.kind == claim_kind::uses_skip_index)
+            asked_.index.empty() ? out << "a skip index" : out << "the skip index " << asked_.index;
+        else if (asked_.kind == claim_kind::prunes_partitions)
+            out << "the partition key " << key_words{table_, table_.partition_by};
+        else
+            out << "the primary key " << key_words{table_, table_.primary_key, asked_.prefix};
+        if (asked_.kind == claim_kind::prunes && partitioned)
+            out << " or the partition key " << key_words{table_, table_.partition_by};
+        out << " of " << read_.id;
+    }
+
+    constexpr bool explain_achievement(string_buffer& out, answer result) const {
+        for (const arrival& a : read_.arrivals) {
+            if (achieves(a) != result) continue;
+            if (result == answer::unknown) out << "it is not known whether ";
+            out << journey_words{found_, a}
+                << (asked_.kind == claim_kind::moves_to_prewhere ? text{" moves to "} : text{" prunes by "});
+            write_goal(out);
+            if (result == answer::unknown) write_doubt(out, a);
+            return true;
+        }
+        return false;
+    }
+
+    constexpr void write_doubt(string_buffer& out, const arrival& a) const {
+        const expr& e = found_.terms[a.term];
+        if (e.uses(has::unknown_function))
+            out << ": it calls a function that is not in the table; describe that function in a profile";
+        else if (e.uses(has::parameter))
+            out << ": that depends on a value known only at run time; use a literal";
+        else
+            out << ": that depends on more than the model follows; ask the engine with EXPLAIN";
+    }
+
+    constexpr list<expr_id> asked_key() const {
+        list<expr_id> key;
+        const range_of<expr_id> primary = table_.body.operands(table_.primary_key);
+        if (asked_.kind == claim_kind::prunes_partitions || asked_.kind == claim_kind::prunes)
+            key.append(table_.body.operands(table_.partition_by));
+        if (asked_.kind != claim_kind::prunes_partitions && asked_.kind != claim_kind::uses_skip_index)
+            key.append(primary);
+        for (int i = 0; asked_.kind == claim_kind::uses_skip_index && i < table_.body.operands(table_.indexes).size;
+             ++i)
+            if (is_asked_index(i))
+                key.append(table_.body.operands(table_.body.operand(table_.body.operand(table_.indexes, i), 0)));
+        return key;
+    }
+
+    /// The most telling of the reasons: a condition on the key that misses, one that is stopped, or the lack of any.
+    constexpr void explain_miss(string_buffer& out) const {
+        const list<expr_id> key = asked_key();
+        const bool wants_prewhere = asked_.kind == claim_kind::moves_to_prewhere;
+        if (key.empty() && !wants_prewhere) return explain_missing_index(out);
+        const arrival* const begin = read_.arrivals.begin();
+        int first_own = none;
+        for (int i = 0; i < read_.arrivals.size(); ++i) {
+            if (!found_.forms[begin[i].form].own) continue;
+            if (first_own == none) first_own = i;
+            const expr_id column = wants_prewhere ? none : column_in_key(found_.terms, begin[i].term, table_, key);
+            if (wants_prewhere || (column != none && !is_merely_later(begin[i])))
+                return explain_arrival(out, begin[i], column);
+        }
+        for (const halt& stop : found_.halts)
+            if (is_on_the_way(stop) && (first_own == none || stop.why != barrier::aggregate))
+                return write_halt(out, found_, stop);
+        first_own == none ? out << "no condition of the query gets to "
+                          : out << journey_words{found_, begin[first_own]} << " does not prune by ";
+        write_goal(out);
+        if (wants_prewhere) return;
+        const expr_id wanted = key[needs_primary_key() ? first_unpinned(key.size()) : 0];
+        out << "; add a condition on " << shown{table_.body, wanted, 60};
+        if (needs_primary_key() && first_unpinned(key.size()) + 1 < asked_.prefix) out << " with = or IN";
+    }
+
+    constexpr bool needs_primary_key() const {
+        return asked_.kind == claim_kind::uses_primary_key || asked_.kind == claim_kind::uses_key_prefix;
+    }
+
+    /// It is a good condition on the primary key, and others are lacking.
+    constexpr bool is_merely_later(const arrival& a) const {
+        return asked_.kind != claim_kind::prunes_partitions && asked_.kind != claim_kind::uses_skip_index &&
+               a.primary.bounded != 0 && !a.partitions_deferred;
+    }
+
+    constexpr int first_unpinned(int count) const {
+        const key_set pinned = usable_prefix(&key_use::pinned, &key_use::pinned);
+        int place = 0;
+        while (place + 1 < count && (pinned & key_bit(place)) != 0) ++place;
+        return place;
+    }
+
+    constexpr void explain_missing_index(string_buffer& out) const {
+        out << read_.id << " has no ";
+        if (asked_.kind == claim_kind::uses_skip_index)
+            out << "skip index" << (asked_.index.empty() ? text{} : text{" "}) << asked_.index;
+        else
+            out << (asked_.kind == claim_kind::prunes_partitions ? text{"partition key"} : text{"primary key"});
+    }
+
+    constexpr void explain_arrival(string_buffer& out, const arrival& a, expr_id column) const {
+        const settings& active = read_.active;
+        out << journey_words{found_, a} << (column == none ? text{" does not move to "} : text{" does not prune by "});
+        write_goal(out);
+        out << ": ";
+        const bool by_skip = asked_.kind == claim_kind::uses_skip_index;
+        const bool switched_off = by_skip
+                                      ? !active.use_skip_indexes || (read_.final && !active.use_skip_indexes_if_final)
+                                      : !(needs_primary_key() ? active.use_primary_key : active.use_partition_pruning);
+        if (column == none)
+            write_why_not_prewhere(out, a);
+        else if (switched_off)
+            out << "a setting turns that index off";
+        else if (a.partitions_deferred && !by_skip && !needs_primary_key())
+            out << "FINAL in " << place_of{found_, read_.step}
+                << " must see every partition, as that key is not in the sorting key; put it there, or read without "
+                   "FINAL";
+        else if (by_skip)
+            out << "an index of that type cannot exclude data by this condition; test the indexed expression itself, "
+                   "in a way that its type supports";
+        else
+            write_miss(out, found_, a, column);
+    }
+
+    constexpr void write_why_not_prewhere(string_buffer& out, const arrival& a) const {
+        bool written = false;
+        for (const arrival& other : read_.arrivals) written = written || other.in_prewhere;
+        if (a.in_prewhere)
+            out << "apply_prewhere_after_final = 1 defers it until after FINAL";
+        else if (!settings_allow_prewhere(read_.active, false))
+            out << "optimize_move_to_prewhere or query_plan_optimize_prewhere is 0; turn it on";
+        else if (read_.final && !over_bare_sorting_columns(found_.terms, a.term, table_, sorting_key_of(table_)))
+            out << "under FINAL in " << place_of{found_, read_.step}
+                << " only conditions over sorting-key columns may; filter on those, or read without FINAL";
+        else if (!settings_allow_prewhere(read_.active, read_.final))
+            out << "under FINAL in " << place_of{found_, read_.step}
+                << " nothing moves while optimize_move_to_prewhere_if_final = 0; set it to 1";
+        else if (written)
+            out << "a written PREWHERE stops all automatic moves; make that a WHERE";
+        else if (suits_prewhere(found_.terms, a.term) == answer::no)
+            out << "the engine never moves GLOBAL IN, indexHint or a condition without columns";
+        else if (read_.sorts_top_k)
+            out << "the engine's own filter for ORDER BY with a small LIMIT takes its place; set "
+                   "use_top_k_dynamic_filtering = 0";
+        else
+            out << "it needs every column that is read, so there is nothing to save";
+    }
+
+    constexpr int final_on_view() const {
+        for (int at = read_.step; at != none; at = found_.steps[at].above)
+            if (const node& n = found_.node_at(at); n.final && n.resolved && n.source->is_view()) return at;
+        return none;
+    }
+
+    constexpr void explain_final(string_buffer& out) const {
+        if (const int at = final_on_view(); at != none)
+            out << "FINAL stands on the view " << found_.node_at(at).source->id << " in " << place_of{found_, at}
+                << ", where it is ignored; keep it on " << read_.id << " alone";
+        else
+            out << place_of{found_, read_.step} << " reads " << read_.id
+                << (read_.final ? text{" with FINAL, and no other layer has it"}
+                                : text{" without FINAL; add it there"});
+    }
+
+    const survey& found_;
+    const table_read& read_;
+    const relation& table_;
+    const claim& asked_;
+};
+
+}  // namespace pushdown::detail

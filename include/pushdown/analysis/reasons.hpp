@@ -1,0 +1,137 @@
+#pragma once
+
+#include "pushdown/analysis/final.hpp"
+#include "pushdown/analysis/survey.hpp"
+#include "pushdown/print/expression_printer.hpp"
+
+/// The phrases that verdicts, warnings and reports are made of.
+namespace pushdown::detail {
+
+struct barrier_words {
+    text cause;
+    text fix;
+};
+
+constexpr barrier_words words_for(barrier why) {
+    switch (why) {
+    case barrier::limit: return {"LIMIT or OFFSET", "filter below the LIMIT, or move the LIMIT out to the query"};
+    case barrier::fill: return {"WITH FILL", "filter below the WITH FILL"};
+    case barrier::limit_by: return {"LIMIT BY", "filter on its BY columns, and give it no OFFSET"};
+    case barrier::window: return {"a window function", "filter on columns that every window partitions by"};
+    case barrier::aggregate: return {"GROUP BY", "filter on grouping keys alone"};
+    case barrier::totals: return {"WITH TOTALS and HAVING", "filter in that SELECT's WHERE"};
+    case barrier::subtotals: return {"ROLLUP, CUBE or GROUPING SETS", "filter in that SELECT's WHERE"};
+    case barrier::array_join: return {"ARRAY JOIN", "also filter on the array, with has()"};
+    case barrier::set_operation: return {"EXCEPT or INTERSECT", "filter in each branch"};
+    case barrier::both_sides: return {"a join, as it needs both sides", "give each side a condition of its own"};
+    case barrier::padded_side:
+        return {"an outer join, whose unmatched rows it must see",
+                "use a condition that default values fail, or filter inside that side"};
+    case barrier::matched_side: return {"a join that picks among its matches", "filter inside that side"};
+    case barrier::correlated: return {"a correlated subquery", "write it as `key IN (SELECT ...)`"};
+    case barrier::no_table: return {"a source that is no MergeTree table", "nothing there has an index"};
+    case barrier::too_large: return {"growing too large to follow", "expose the column by a rename"};
+    }
+    return {};
+}
+
+/// A condition as its author wrote it, in backticks.
+struct as_written {
+    const survey& in;
+    int form;
+
+    friend constexpr string_buffer& operator<<(string_buffer& out, const as_written& what) {
+        return out << '`' << shown{what.in.terms, what.in.written(what.form).term, 100} << '`';
+    }
+};
+
+/// A key, or its first `count` elements.
+struct key_words {
+    const relation& table;
+    expr_id key;
+    int count = none;
+
+    friend constexpr string_buffer& operator<<(string_buffer& out, const key_words& what) {
+        const range_of<expr_id> elements = what.table.body.operands(what.key);
+        const int shown_count = what.count == none || what.count > elements.size ? elements.size : what.count;
+        out << '(';
+        for (int i = 0; i < shown_count; ++i)
+            out << (i > 0 ? text{", "} : text{}) << shown{what.table.body, elements[i], 60};
+        return out << (shown_count < elements.size ? text{", ...)"} : text{")"});
+    }
+};
+
+/// The last form in which a SELECT list made more of the condition than a rename, or `none`.
+constexpr int where_computed(const survey& found, int form_index) {
+    for (; found.forms[form_index].previous != none; form_index = found.forms[form_index].previous)
+        if (found.terms[found.forms[form_index].term].size >
+            found.terms[found.forms[found.forms[form_index].previous].term].size)
+            return form_index;
+    return none;
+}
+
+/// The first column of a condition that the key is computed from, or `none`.
+constexpr expr_id column_in_key(const plan_view& terms, expr_id term, const relation& table, range_of<expr_id> key) {
+    expr_id found = none;
+    any_term(terms, term, has::column, [&](expr_id id) {
+        if (terms[id].kind != expr_kind::column) return false;
+        for (const expr_id element : key)
+            if (!all_columns(table.body, element, [&](const expr& own) { return own.index != terms[id].index; }))
+                found = id;
+        return found != none;
+    });
+    return found;
+}
+
+/// The call around a column that keeps the engine from pruning by it, or `none`.
+constexpr expr_id hiding_call(const plan_view& terms, expr_id term, expr_id column) {
+    expr_id found = none;
+    for_each_term(terms, term, has::column, [&](expr_id id) {
+        const expr& e = terms[id];
+        if (e.kind != expr_kind::call || is_boolean(e) ||
+            all_columns(terms, id, [&](const expr& used) { return used.index != terms[column].index; }))
+            return;
+        const expr_id variable = e.operands.count <= 2 ? sole_variable(terms, id) : none;
+        if (variable == none || engine_monotonicity(terms, id, variable) != monotonicity::always) found = id;
+    });
+    return found;
+}
+
+/// A condition and, if a view computed what it filters on, what it became there.
+struct journey_words {
+    const survey& in;
+    const arrival& arrived;
+
+    friend constexpr string_buffer& operator<<(string_buffer& out, const journey_words& what) {
+        out << as_written{what.in, what.arrived.form};
+        const int computed = where_computed(what.in, what.arrived.form);
+        if (computed == none) return out;
+        return out << ", which " << place_of{what.in, what.in.forms[computed].step} << " turns into `"
+                   << shown{what.in.terms, what.arrived.term, 100} << "`,";
+    }
+};
+
+/// Why a condition on a key's column prunes nothing, and the fix.
+constexpr void write_miss(string_buffer& out, const survey& found, const arrival& a, expr_id column) {
+    const text& name = found.terms[column].name;
+    const expr_id call = hiding_call(found.terms, a.term, column);
+    if (found.terms[a.term].role == op::or_) {
+        out << "not every branch of its OR is on the key; give each branch a condition on " << name;
+    } else if (call == none) {
+        out << "the index cannot exclude data by this kind of condition; use =, IN or a range on the key itself";
+    } else {
+        const text& callee = found.terms[call].name;
+        found.terms[call].callee->kind == function_kind::unknown ? out << callee << " is not in the function table"
+                                                                 : out << callee << " hides the order of " << name;
+        where_computed(found, a.form) != none ? out << "; expose " << name << " by a rename and filter on that"
+                                              : out << "; filter on " << name << " itself";
+    }
+}
+
+constexpr void write_halt(string_buffer& out, const survey& found, const halt& stop) {
+    const barrier_words words = words_for(stop.why);
+    out << as_written{found, stop.form} << " is stopped in " << place_of{found, stop.step} << " by " << words.cause
+        << "; " << words.fix;
+}
+
+}  // namespace pushdown::detail

@@ -1,0 +1,185 @@
+#pragma once
+
+#include "pushdown/analysis/key_condition.hpp"
+#include "pushdown/plan/relation.hpp"
+
+namespace pushdown::detail {
+
+/// What a skip index makes of a condition. Unlike a key, it shows as soon as one atom suits it, even below an OR.
+struct skip_use {
+    answer reaches = answer::no;
+    answer excludes = answer::no;
+
+    constexpr void and_with(const skip_use& other) {
+        *this = {either(reaches, other.reaches), either(excludes, other.excludes)};
+    }
+    constexpr void or_with(const skip_use& other) {
+        *this = {either(reaches, other.reaches), both(excludes, other.excludes)};
+    }
+    constexpr skip_use at_most(answer certain) const { return {both(reaches, certain), both(excludes, certain)}; }
+};
+
+class skip_index_analysis {
+public:
+    constexpr skip_index_analysis(const plan_view& graph, const relation& table, expr_id index, const settings& active)
+        : graph_{graph},
+          table_{table.body},
+          indexed_{table_.operands(table_.operand(index, 0))},
+          kind_{table_[table_.operand(index, 1)].name},
+          arguments_{table_[table_.operand(index, 2)].name},
+          active_{active} {}
+
+    constexpr skip_use operator()(expr_id condition) const {
+        return judge_atoms(graph_, condition, false, [this](expr_id id, bool negated) { return atom(id, negated); });
+    }
+
+private:
+    static constexpr skip_use doubtful{answer::unknown, answer::unknown};
+    static constexpr skip_use used(bool excludes) { return {answer::yes, answer_of(excludes)}; }
+
+    constexpr bool is_indexed(expr_id id) const {
+        return place_among(graph_, unwrapped(graph_, id), table_, indexed_) != none;
+    }
+
+    /// Whether the index is on `mapKeys(map)` or `mapValues(map)`.
+    constexpr bool indexes_part_of(expr_id map, const text& part) const {
+        for (const expr_id id : indexed_)
+            if (table_[id].name == part && table_[id].operands.count == 1 &&
+                same(graph_, map, table_, table_.operand(id, 0)))
+                return true;
+        return false;
+    }
+
+    constexpr bool shares_a_column(expr_id id) const {
+        return !all_columns(graph_, id, [this](const expr& used_column) {
+            for (const expr_id part : indexed_)
+                if (!all_columns(table_, part, [&](const expr& own) { return own.index != used_column.index; }))
+                    return false;
+            return true;
+        });
+    }
+
+    constexpr skip_use atom(expr_id id, bool negated) const {
+        if (!shares_a_column(id)) return {};
+        if (equal_ignoring_case(kind_, "minmax")) {
+            const key_use use = key_analysis{graph_, table_, indexed_, key_kind::ranges, active_}.atom(id, negated);
+            return {use.reaches, use.excludes};
+        }
+        if (graph_[id].uses(has::subquery) && is_membership(graph_[id].role) &&
+            !active_.use_index_for_in_with_subqueries)
+            return {};
+        if (equal_ignoring_case(kind_, "set"))
+            return built_from(graph_, id, table_, indexed_) ? used(true) : skip_use{};
+        const bool by_words = kind_ == "tokenbf_v1" || kind_ == "ngrambf_v1" || kind_ == "text";
+        if ((!by_words && kind_ != "bloom_filter") || graph_[id].uses(has::unknown_function)) return doubtful;
+        const skip_use use = by_words && !is_membership(graph_[id].role) && !comparison_in(graph_, id)
+                                 ? searched(id)
+                                 : hashed(id, by_words);
+        const bool negative = graph_[id].role == op::not_equals || graph_[id].role == op::not_in ||
+                              graph_[id].role == op::global_not_in || graph_[id].role == op::not_like;
+        if (kind_ == "text" && negative != negated)
+            return graph_[id].role == op::not_equals ? skip_use{} : use.at_most(answer::unknown);
+        return negative != negated ? skip_use{use.reaches} : use;
+    }
+
+    /// An element of a map is found through an index on its keys or values, unless a missing key would match too.
+    constexpr skip_use looked_up(expr_id subject, expr_id constant) const {
+        if (is_indexed(subject)) return used(true);
+        if (graph_[subject].role != op::element) return {};
+        const expr_id map = graph_.operand(subject, 0);
+        if (!graph_[graph_.operand(subject, 1)].is_constant() ||
+            (!indexes_part_of(map, "mapKeys") && !indexes_part_of(map, "mapValues")))
+            return {};
+        const range_of<expr_id> values =
+            graph_[constant].role == op::tuple ? graph_.operands(constant) : range_of<expr_id>{&constant, 1};
+        for (const expr_id id : values)
+            if (graph_[id].kind != expr_kind::literal || (graph_[id].name.empty() && graph_[id].integer == 0))
+                return doubtful;
+        return kind_ == "bloom_filter" ? used(true) : doubtful;
+    }
+
+    /// Tests for whole values, which all the Bloom filters share.
+    constexpr skip_use hashed(expr_id id, bool by_words) const {
+        const expr& e = graph_[id];
+        if (const comparison c = comparison_in(graph_, id)) {
+            if (graph_[c.subject].name == "indexOf" && graph_[c.subject].operands.count == 2 &&
+                is_indexed(graph_.operand(c.subject, 0)))
+                return by_words ? skip_use{} : doubtful;
+            if ((c.role != op::equals && c.role != op::not_equals) || graph_[c.subject].result.is_array()) return {};
+            return outside_type(graph_[c.subject].result, op::equals, constant_of(graph_, c))
+                       ? skip_use{}
+                       : looked_up(c.subject, c.constant);
+        }
+        if (!is_membership(e.role)) return in_collection(id);
+        const expr_id subject = graph_.operand(id, 0);
+        if (graph_[subject].role != op::tuple) return looked_up(subject, graph_.operand(id, 1));
+        for (const expr_id member : graph_.operands(subject))
+            if (is_indexed(member)) return used(true);
+        return {};
+    }
+
+    constexpr skip_use in_collection(expr_id id) const {
+        const expr& e = graph_[id];
+        if (e.operands.count != 2) return {};
+        const expr_id first = graph_.operand(id, 0);
+        const expr_id second = graph_.operand(id, 1);
+        if (e.name == "arrayExists" && graph_[first].kind == expr_kind::lambda && is_indexed(second)) {
+            const comparison c = comparison_in(graph_, graph_.operand(first, graph_[first].operands.count - 1));
+            return c.role == op::equals && graph_[c.subject].kind == expr_kind::variable ? used(true) : skip_use{};
+        }
+        if (e.role == op::has && graph_[first].is_constant()) return is_indexed(second) ? used(true) : skip_use{};
+        if (!graph_[second].is_constant()) return {};
+        const bool in_array = (e.role == op::has || e.name == "hasAny" || e.name == "hasAll") && is_indexed(first);
+        const bool in_keys = (e.role == op::has || e.name == "mapContains" || e.name == "mapContainsKey") &&
+                             indexes_part_of(first, "mapKeys");
+        return in_array || in_keys || (e.name == "mapContainsValue" && indexes_part_of(first, "mapValues"))
+                   ? used(true)
+                   : skip_use{};
+    }
+
+    /// Searches within a text, by its words or its n-grams.
+    constexpr skip_use searched(expr_id id) const {
+        const expr& e = graph_[id];
+        if (e.operands.count != 2) return {};
+        if (const skip_use whole = in_collection(id); whole.reaches != answer::no)
+            return kind_ == "text" ? doubtful : whole;
+        const expr_id subject = graph_.operand(id, 0);
+        const expr& needle = graph_[graph_.operand(id, 1)];
+        if (!is_indexed(subject)) return graph_[subject].role == op::element ? doubtful : skip_use{};
+        if (!needle.is_constant()) return {};
+        if (e.name == "hasToken" || e.name == "hasTokenOrNull")
+            return {answer::yes, kind_ == "ngrambf_v1" ? finds(needle, false, false, false) : answer::yes};
+        if (e.name == "hasAnyTokens" || e.name == "hasAllTokens") return kind_ == "text" ? used(true) : skip_use{};
+        if (e.role == op::like || e.role == op::not_like) return {answer::yes, finds(needle, true, false, false)};
+        if (e.role == op::starts_with || e.name == "endsWith")
+            return {answer::yes, finds(needle, false, e.role != op::starts_with, e.role == op::starts_with)};
+        if (e.name == "multiSearchAny" && kind_ != "text") return {answer::yes, answer::unknown};
+        if (e.role == op::match && kind_ != "text" && needle.is_string_literal() && has_plain_start(needle.name))
+            return {answer::yes, answer::unknown};
+        return e.role == op::match || kind_ == "text" ? doubtful : skip_use{};
+    }
+
+    static constexpr bool has_plain_start(const text& regex) {
+        bool plain = !regex.empty();
+        for (const char c : regex) plain = plain && !is_regex_operator(c);
+        return plain;
+    }
+
+    /// Whether the needle holds a whole word or n-gram, without which the filter rules nothing out.
+    constexpr answer finds(const expr& needle, bool has_wildcards, bool open_start, bool open_end) const {
+        if (!needle.is_string_literal() || kind_ == "text") return answer::unknown;
+        if (kind_ == "tokenbf_v1") return answer_of(has_whole_token(needle.name, has_wildcards, open_start, open_end));
+        const int size =
+            arguments_.size > 2 && is_digit(arguments_[1]) && !is_digit(arguments_[2]) ? arguments_[1] - '0' : 0;
+        return size == 0 ? answer::unknown : answer_of(longest_run(needle.name, has_wildcards) >= size);
+    }
+
+    const plan_view& graph_;
+    const plan_view& table_;
+    range_of<expr_id> indexed_;
+    text kind_;
+    text arguments_;
+    const settings& active_;
+};
+
+}  // namespace pushdown::detail

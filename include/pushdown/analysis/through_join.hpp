@@ -1,0 +1,249 @@
+#pragma once
+
+#include "pushdown/analysis/descent.hpp"
+
+namespace pushdown::detail {
+
+constexpr bool lies_under(const plan_view& graph, node_id from, node_id source) {
+    bool found = false;
+    for_each_source(graph, from, [&](node_id id) { found = found || id == source; });
+    return found;
+}
+
+/// Shares the conditions above a join, and those of its ON, out to its two sides as the engine does.
+class join_passage {
+public:
+    static constexpr int left = 0;
+    static constexpr int right = 1;
+
+    constexpr join_passage(descent_tools& tools, int at, descent& above)
+        : tools_{tools},
+          terms_{tools.terms},
+          at_{at},
+          graph_{tools.found.steps[at].owner->body},
+          j_{tools.found.node_at(at)},
+          above_{above} {}
+
+    list<moving_condition> to[2];
+
+    constexpr void run() {
+        list<moving_condition> on;
+        tools_.set_out(at_, j_.on, clause::on, above_.active, on);
+        resolve_using_columns();
+        for (const int side : {left, right}) open_[side] = takes_filters(side);
+        collect_equal_keys(on);
+        for (const moving_condition& c : above_.conditions) share(c);
+        for (const moving_condition& c : on)
+            for (const int side : {left, right})
+                if (belongs_to(c.term, side) && terms_[c.term].uses(has::column) &&
+                    !send(c, side, takes_on_conditions(side)))
+                    halt(c, barrier::padded_side);
+    }
+
+private:
+    struct equal_keys {
+        expr_id side[2] = {none, none};
+    };
+
+    constexpr node_id top_of(int side) const { return side == left ? j_.input : j_.right; }
+    constexpr bool belongs_to(expr_id term, int side) const {
+        return all_columns(terms_, term, [&](const expr& used) { return lies_under(graph_, top_of(side), used.node); });
+    }
+
+    /// Whether the side's columns are padded where the other has no match.
+    constexpr bool is_padded(int side) const {
+        switch (j_.join) {
+        case join_kind::left: return side == right;
+        case join_kind::right: return side == left;
+        case join_kind::full: return true;
+        case join_kind::inner:
+        case join_kind::cross:
+        case join_kind::paste: return false;
+        }
+        return true;
+    }
+
+    constexpr void resolve_using_columns() {
+        if (j_.columns.count == 0 || j_.join == join_kind::full) return;
+        const node_id self = tools_.found.steps[at_].node;
+        tools_.substitute(above_, at_, false, [&](expr_id use) {
+            if (terms_[use].node != self) return use;
+            const named_column& merged = graph_.columns[j_.columns.first + terms_[use].index];
+            const expr_id own =
+                tools_.import(at_, graph_.operand(merged.value, j_.join == join_kind::right ? right : left));
+            return !merged.result.is_known() || terms_[own].result == merged.result
+                       ? own
+                       : add_cast(terms_, own, merged.result);
+        });
+    }
+
+    /// Whether some filter above drops the rows in which this side is padded.
+    constexpr answer padding_rejected(int side) const {
+        const evaluator padded{terms_,
+                               above_.active.join_use_nulls ? evaluator::columns::nulls : evaluator::columns::defaults};
+        answer rejected = answer::no;
+        for (const moving_condition& c : above_.conditions) {
+            const expr& e = terms_[c.term];
+            if (!e.uses(has::column) || e.uses(has::randomness | has::state) || c.in_prewhere) continue;
+            if (!belongs_to(c.term, side)) {
+                if (above_.active.join_use_nulls && !belongs_to(c.term, 1 - side))
+                    rejected = either(rejected, answer::unknown);
+                continue;
+            }
+            const bool unbuilt_set = is_membership(e.role) && e.uses(has::subquery);
+            if (!unbuilt_set) rejected = either(rejected, both(c.certain, opposite(padded(c.term).keeps())));
+        }
+        return rejected;
+    }
+
+    /// Whether a filter above the join, on this side's columns, may be applied to the side instead.
+    constexpr answer takes_filters(int side) const {
+        if (j_.join == join_kind::paste) return answer::no;
+        if (j_.strict == strictness::asof) return answer_of(side == left);
+        if (!is_padded(side)) return answer::yes;
+        return j_.strict == strictness::all ? padding_rejected(side) : answer::no;
+    }
+
+    /// A condition in ON only unmatches rows, so it filters a side whose unmatched rows are dropped.
+    constexpr answer takes_on_conditions(int side) const {
+        switch (j_.strict) {
+        case strictness::all: return open_[1 - side];
+        case strictness::semi: return answer::yes;
+        case strictness::anti: return answer_of(is_padded(side));
+        case strictness::any:
+            return j_.join == join_kind::inner
+                       ? answer::no
+                       : both(answer::unknown, padding_rejected(is_padded(left) ? left : right));
+        case strictness::asof: return answer::no;
+        }
+        return answer::no;
+    }
+
+    constexpr void note_equality(expr_id term) {
+        if (terms_[term].role != op::equals && terms_[term].role != op::not_distinct) return;
+        for (const int first : {left, right}) note_pair(terms_.operand(term, first), terms_.operand(term, 1 - first));
+    }
+
+    constexpr void note_pair(expr_id a, expr_id b) {
+        if (!terms_[a].is_constant() && !terms_[b].is_constant() && belongs_to(a, left) && belongs_to(b, right) &&
+            terms_[a].result == terms_[b].result)
+            keys_.push({{a, b}});
+    }
+
+    constexpr void collect_equal_keys(const list<moving_condition>& on) {
+        if (j_.strict == strictness::asof) return;
+        for (const moving_condition& c : j_.join == join_kind::cross ? above_.conditions : on) note_equality(c.term);
+        for (const named_column& merged : graph_.columns_in(j_.columns))
+            note_pair(tools_.import(at_, graph_.operand(merged.value, left)),
+                      tools_.import(at_, graph_.operand(merged.value, right)));
+        for (node_id below = j_.input; graph_.nodes[below].kind == node_kind::join; below = graph_.nodes[below].input)
+            inherit_equalities(graph_.nodes[below]);
+    }
+
+    /// What an inner join further left makes equal to a key is a key too.
+    constexpr void inherit_equalities(const node& earlier) {
+        if (earlier.join != join_kind::inner || earlier.strict != strictness::all) return;
+        for (const expr_id id : conjuncts_of(graph_, earlier.on)) {
+            if (graph_[id].role != op::equals) continue;
+            for (int k = keys_.size() - 1; k >= 0; --k)
+                for (const int side : {left, right})
+                    if (same(terms_, keys_[k].side[left], graph_, graph_.operand(id, side)) &&
+                        keys_.size() < limits::nesting)
+                        note_pair(tools_.import(at_, graph_.operand(id, 1 - side)), keys_[k].side[right]);
+        }
+    }
+
+    /// The condition over this side's columns alone, by way of the equal keys; or `none`.
+    constexpr expr_id carried_to(expr_id term, int side) {
+        bool complete = !terms_[term].uses(has::randomness | has::state);
+        const expr_id carried = replace_columns(terms_, term, [&](expr_id use) {
+            if (lies_under(graph_, top_of(side), terms_[use].node)) return use;
+            const bool made_nullable =
+                above_.active.join_use_nulls && is_padded(1 - side) && !terms_[use].result.nullable;
+            for (const equal_keys& pair : keys_)
+                if (!made_nullable && same(terms_, pair.side[1 - side], use)) return pair.side[side];
+            complete = false;
+            return use;
+        });
+        return complete ? carried : none;
+    }
+
+    /// Whether a condition on the keys of this side says the same of the other's.
+    constexpr answer keys_speak_for(int side) const {
+        if (j_.strict == strictness::all || !is_padded(side)) return open_[side];
+        if (j_.strict == strictness::semi) return answer::yes;
+        return j_.strict == strictness::any ? padding_rejected(side) : answer::unknown;
+    }
+
+    constexpr bool send(moving_condition c, int side, answer certain, expr_id as = none) {
+        c.certain = both(c.certain, certain);
+        if (c.certain == answer::no) return false;
+        if (as != none && as != c.term) tools_.reshape(c, at_, as);
+        to[side].push(c);
+        return true;
+    }
+
+    constexpr void halt(const moving_condition& c, barrier why) { tools_.found.halts.push({c.form, at_, why}); }
+
+    constexpr void share(const moving_condition& c) {
+        if (c.in_prewhere) {
+            send(c, left, answer::yes);
+            return;
+        }
+        if (!terms_[c.term].uses(has::column)) {
+            for (const int side : {left, right}) send(c, side, is_padded(side) ? answer::unknown : answer::yes);
+            return;
+        }
+        const int home = belongs_to(c.term, left) ? left : belongs_to(c.term, right) ? right : none;
+        const answer crosses = home != none ? keys_speak_for(home) : both(keys_speak_for(left), keys_speak_for(right));
+        bool sent = false;
+        for (const int side : {left, right}) {
+            const expr_id carried = side == home ? none : carried_to(c.term, side);
+            if (side == home)
+                sent =
+                    send(c, side, either(open_[side], carried_to(c.term, 1 - side) == none ? answer::no : crosses)) ||
+                    sent;
+            else if (carried != none && !is_tautology(carried))
+                sent = send(c, side, crosses, carried) || sent;
+            else if (home == none)
+                sent = send_implied(c, side) || sent;
+        }
+        if (!sent)
+            halt(c, home == none                   ? barrier::both_sides
+                    : j_.strict == strictness::all ? barrier::padded_side
+                                                   : barrier::matched_side);
+    }
+
+    /// The equality of a comma join becomes its key, and is no filter.
+    constexpr bool is_tautology(expr_id term) const {
+        return j_.join == join_kind::cross && terms_[term].role == op::equals &&
+               same(terms_, terms_.operand(term, 0), terms_.operand(term, 1));
+    }
+
+    /// `(l1 AND r1) OR (l2 AND r2)` implies `l1 OR l2`.
+    constexpr bool send_implied(moving_condition c, int side) {
+        if (terms_[c.term].role != op::or_) return false;
+        list<expr_id> branches;
+        for (const expr_id branch : terms_.operands(c.term)) {
+            list<expr_id> own;
+            for (const expr_id part : conjuncts_of(terms_, branch))
+                if (belongs_to(part, side)) own.push(part);
+            if (own.empty()) return false;
+            branches.push(add_connective(terms_, op::and_, own));
+        }
+        if (j_.join != join_kind::inner) c.may_move = both(c.may_move, answer::unknown);
+        return send(c, side, both(open_[side], j_.strict == strictness::all ? answer::yes : answer::unknown),
+                    add_connective(terms_, op::or_, branches));
+    }
+
+    descent_tools& tools_;
+    plan& terms_;
+    int at_;
+    const plan_view& graph_;
+    const node& j_;
+    descent& above_;
+    answer open_[2] = {answer::no, answer::no};
+    list<equal_keys> keys_;
+};
+
+}  // namespace pushdown::detail

@@ -1,0 +1,189 @@
+#pragma once
+
+#include "pushdown/analysis/demand.hpp"
+#include "pushdown/analysis/descent.hpp"
+
+namespace pushdown::detail {
+
+constexpr bool fills_gaps(const plan_view& graph, const node& select) {
+    for (expr_id key : graph.operands(select.order_by))
+        for (; graph[key].kind == expr_kind::modifier; key = graph.operand(key, 0))
+            if (graph[key].name == "WITH FILL") return true;
+    return false;
+}
+
+/// Takes conditions through one SELECT as the engine does: from its result back through each clause to its FROM.
+class select_passage {
+public:
+    constexpr select_passage(descent_tools& tools, int at, descent& d)
+        : tools_{tools},
+          terms_{tools.terms},
+          at_{at},
+          graph_{tools.found.steps[at].owner->body},
+          s_{tools.found.node_at(at)},
+          d_{d} {}
+
+    constexpr void run() {
+        if (s_.settings != none) apply_settings(d_.active, graph_, s_.settings);
+        if (s_.captures != none && !tools_.found.steps[at_].own && d_.active.prefer_column_name_to_alias)
+            d_.doubt = "prefer_column_name_to_alias changes what a view means";
+        if (limits_rows(graph_, s_)) past_limit();
+        if (s_.order_by != none && fills_gaps(graph_, s_)) tools_.stop_all(d_, at_, barrier::fill);
+        through_select_list();
+        if (s_.limit_by != none) through_limit_by();
+        if (s_.order_by != none) note_sorting();
+        tools_.set_out(at_, s_.qualify, clause::qualify, d_.active, d_.conditions);
+        if ((s_.traits & has::window) != 0) through_windows();
+        if (s_.aggregates)
+            through_aggregation();
+        else
+            tools_.set_out(at_, s_.having, clause::having, d_.active, d_.conditions);
+        if (s_.distinct || s_.aggregates || s_.limit_by != none || (s_.traits & (has::window | has::array_join)) != 0)
+            descent_tools::forget_limit(d_);
+        if ((s_.traits & has::state) != 0) below_stateful_function();
+        tools_.set_out(at_, s_.where, clause::where, d_.active, d_.conditions);
+        tools_.set_out(at_, s_.prewhere, clause::prewhere, d_.active, d_.conditions);
+        tools_.sift(d_.conditions, at_, barrier::array_join, [this](const moving_condition& c) {
+            return answer_of(!terms_.exprs[c.term].uses(has::array_join));
+        });
+        d_.in_branch = false;
+    }
+
+private:
+    constexpr void past_limit() {
+        constexpr int most_rows = 1000;  // query_plan_max_limit_for_top_k_optimization
+        tools_.stop_all(d_, at_, barrier::limit);
+        descent_tools::forget_limit(d_);
+        if (s_.limit == none || s_.with_ties || !d_.active.use_top_k_dynamic_filtering) return;
+        const value count = evaluator{graph_}(s_.limit);
+        const value skipped = s_.offset == none ? integer_constant(0) : evaluator{graph_}(s_.offset);
+        const bool known = count.kind == value_kind::integer && skipped.kind == value_kind::integer;
+        d_.small_limit =
+            known ? answer_of(count.integer > 0 && count.integer + skipped.integer <= most_rows) : answer::unknown;
+    }
+
+    constexpr void note_sorting() {
+        if (d_.sort_key != none) d_.small_limit = both(d_.small_limit, answer::unknown);
+        if (d_.small_limit == answer::no || d_.sort_key != none) return;
+        const expr_id first = without_modifiers(graph_, graph_.operand(s_.order_by, 0));
+        if (graph_[first].kind == expr_kind::column)
+            d_.sort_key = tools_.import(at_, first);
+        else
+            descent_tools::forget_limit(d_);
+    }
+
+    constexpr void through_select_list() {
+        tools_.substitute(d_, at_, !s_.passes_input, [this](expr_id use) {
+            const int index = terms_.exprs[use].index;
+            if (s_.passes_input || index == none) return tools_.moved(use, s_.input);
+            const expr_id value = tools_.import(at_, graph_.columns[s_.columns.first + index].value);
+            return d_.in_branch && terms_[value].is_constant()
+                       ? add_call(terms_, "materialize", terms_[value].result, {&value, 1})
+                       : value;
+        });
+    }
+
+    constexpr list<expr_id> imported(expr_id keys) {
+        list<expr_id> result;
+        for (const expr_id key : graph_.operands(keys)) result.push(tools_.import(at_, key));
+        return result;
+    }
+
+    constexpr bool over_keys(expr_id term, range_of<expr_id> keys) const {
+        const expr& e = terms_[term];
+        return e.uses(has::column) && !e.uses(has::randomness | has::state) && built_from(terms_, term, terms_, keys);
+    }
+
+    constexpr void through_limit_by() {
+        if (s_.limit_by_offset != none) return tools_.stop_all(d_, at_, barrier::limit_by);
+        const list<expr_id> keys = imported(s_.limit_by);
+        tools_.sift(d_.conditions, at_, barrier::limit_by,
+                    [&](const moving_condition& c) { return over_plain_keys(c.term, keys); });
+    }
+
+    /// Whether a computed key counts depends on how the engine has named it, which the model does not follow.
+    constexpr answer over_plain_keys(expr_id term, const list<expr_id>& keys) const {
+        if (!over_keys(term, keys)) return answer::no;
+        const bool by_columns = built_from(terms_, term, [&](expr_id id) {
+            return terms_[id].kind == expr_kind::column && contains_same(terms_, keys, id);
+        });
+        return by_columns ? answer::yes : answer::unknown;
+    }
+
+    constexpr void through_windows() {
+        if (d_.conditions.empty()) return;
+        const auto pass = [this](expr_id holder, answer computed) {
+            for_each_term(graph_, computed == answer::no ? none : holder, has::window, [&](expr_id id) {
+                if (graph_[id].kind != expr_kind::window) return;
+                const list<expr_id> keys = imported(graph_.operand(id, 1));
+                tools_.sift(d_.conditions, at_, barrier::window, [&](const moving_condition& c) {
+                    return either(opposite(computed), over_plain_keys(c.term, keys));
+                });
+            });
+        };
+        const list<answer> needed = demand_analysis{tools_.found}.at(at_);
+        for (int i = 0; i < s_.columns.count; ++i)
+            pass(graph_.columns[s_.columns.first + i].value, s_.distinct ? answer::yes : needed[i]);
+        for (const expr_id id : {s_.qualify, s_.order_by, s_.limit_by}) pass(id, answer::yes);
+    }
+
+    constexpr void through_aggregation() {
+        const int from_outside = d_.conditions.size();
+        tools_.set_out(at_, s_.having, clause::having, d_.active, d_.conditions);
+        if (s_.with_totals && s_.having != none) return tools_.stop_all(d_, at_, barrier::totals);
+        if (s_.groups == grouping::rollup || s_.groups == grouping::cube)
+            return tools_.stop_all(d_, at_, barrier::subtotals);
+        const list<expr_id> keys = grouping_keys();
+        tools_.sift(d_.conditions, at_, s_.groups == grouping::sets ? barrier::subtotals : barrier::aggregate,
+                    [&](moving_condition& c) {
+                        if (s_.groups == grouping::plain && !s_.with_totals) c.term = without_picks(c.term, keys);
+                        return answer_of(over_keys(c.term, keys));
+                    });
+        if (s_.with_totals && from_outside > 0 && !d_.conditions.empty())
+            tools_.found.side_effects.push({d_.conditions[0].form, at_, true});
+    }
+
+    /// With GROUPING SETS, those that are in every set.
+    constexpr list<expr_id> grouping_keys() {
+        if (s_.groups != grouping::sets) return imported(s_.group_by);
+        const range_of<expr_id> sets = graph_.operands(s_.group_by);
+        list<expr_id> keys;
+        for (const expr_id key : graph_.operands(sets[0])) {
+            bool everywhere = true;
+            for (const expr_id set : sets) everywhere = everywhere && contains_same(graph_, graph_.operands(set), key);
+            if (everywhere) keys.push(tools_.import(at_, key));
+        }
+        return keys;
+    }
+
+    /// `max(key)` and its kin are the key.
+    constexpr expr_id without_picks(expr_id term, const list<expr_id>& keys) {
+        return copy_expr(terms_, term, terms_, [&](expr_id id) {
+            if (!terms_[id].uses(has::aggregate)) return id;
+            return terms_[id].role == op::pick && contains_same(terms_, keys, terms_.operand(id, 0))
+                       ? terms_.operand(id, 0)
+                       : none;
+        });
+    }
+
+    /// The engine fuses a filter with the SELECT list below it, and the indexes see it there. It goes no further.
+    constexpr void below_stateful_function() {
+        if (d_.conditions.empty()) return;
+        const bool fused = s_.order_by == none && !s_.aggregates && !s_.distinct && s_.input != none &&
+                           graph_.nodes[s_.input].resolved && !graph_.nodes[s_.input].source->is_view();
+        if (fused) tools_.found.side_effects.push({d_.conditions[0].form, at_, false});
+        for (moving_condition& c : d_.conditions) {
+            if (!fused) c.certain = both(c.certain, answer::unknown);
+            if (s_.where != none) c.may_move = both(c.may_move, answer::unknown);
+        }
+    }
+
+    descent_tools& tools_;
+    plan& terms_;
+    int at_;
+    const plan_view& graph_;
+    const node& s_;
+    descent& d_;
+};
+
+}  // namespace pushdown::detail

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "pushdown/support/answer.hpp"
+#include "pushdown/support/string_buffer.hpp"
+
+namespace pushdown {
+
+/// Yes, no or unknown, and the reason in one sentence. A plain value, for run time and `if constexpr` alike.
+/// It has three-valued logic: where the answer is unknown, neither `v` nor `!v` is true.
+class verdict {
+public:
+    constexpr verdict(answer given, std::string_view reason) : answer_{given} {
+        const char* const chars = reason.data();
+        size_ = reason.size() < longest_reason ? reason.size() : longest_reason;
+        while (size_ < reason.size() && size_ > 0 && (chars[size_] & 0xC0) == 0x80) --size_;  // cut between characters
+        for (std::size_t i = 0; i < size_; ++i) reason_[i] = chars[i];
+    }
+
+    constexpr answer value() const { return answer_; }
+    constexpr bool is_yes() const { return answer_ == answer::yes; }
+    constexpr bool is_no() const { return answer_ == answer::no; }
+    constexpr bool is_unknown() const { return answer_ == answer::unknown; }
+    constexpr std::string_view reason() const { return {reason_, size_}; }
+
+    constexpr explicit operator bool() const { return is_yes(); }
+    constexpr verdict operator!() const { return {detail::opposite(answer_), reason()}; }
+
+private:
+    static constexpr std::size_t longest_reason = 640;
+
+    answer answer_;
+    std::size_t size_ = 0;
+    char reason_[longest_reason]{};
+};
+
+constexpr std::string_view to_string(answer given) {
+    return given == answer::yes ? "yes" : given == answer::no ? "no" : "unknown";
+}
+
+namespace detail {
+
+constexpr verdict because(answer given, const auto&... parts) {
+    string_buffer reason;
+    return {given, (reason << ... << parts).view()};
+}
+
+}  // namespace detail
+}  // namespace pushdown

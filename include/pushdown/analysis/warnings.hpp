@@ -1,0 +1,189 @@
+#pragma once
+
+#include <cstdint>
+
+#include "pushdown/analysis/reasons.hpp"
+
+namespace pushdown {
+
+enum class severity : std::uint8_t { wrong_rows, reads_more };
+
+constexpr std::string_view to_string(severity how) { return how == severity::wrong_rows ? "wrong-rows" : "reads-more"; }
+
+namespace detail {
+
+struct finding {
+    text code;
+    severity how = severity::wrong_rows;
+    string_buffer message;
+};
+
+/// Finds where a query returns other rows than it says, or reads more than it has to.
+class warning_analysis {
+public:
+    constexpr explicit warning_analysis(const survey& found) : found_{found} {}
+
+    constexpr list<finding> run() {
+        for (int at = 0; at < found_.steps.size(); ++at) check_step(at);
+        for (const side_effect& effect : found_.side_effects) check_side_effect(effect);
+        for (const table_read& read : found_.reads) {
+            if (!read.table->is_merge_tree()) continue;
+            if (read.final) check_final_settings(read);
+            for (const arrival& a : read.arrivals) {
+                if (read.final) check_before_final(read, a);
+                check_time_zones(read, a);
+                if (found_.forms[a.form].own) check_reads_more(read, a);
+            }
+        }
+        return std::move(findings_);
+    }
+
+private:
+    constexpr void warn(severity how, const text& code, const auto&... parts) {
+        constexpr int most = 200;
+        finding added{code, how};
+        (added.message << ... << parts);
+        for (const finding& known : findings_)
+            if (known.message.view() == added.message.view()) return;
+        if (findings_.size() < most) findings_.push(std::move(added));
+    }
+    constexpr void wrong(const text& code, const auto&... parts) { warn(severity::wrong_rows, code, parts...); }
+
+    constexpr void check_step(int at) {
+        const node& n = found_.node_at(at);
+        const plan_view& graph = found_.steps[at].owner->body;
+        for (const expr_id capture : graph.operands(n.captures))
+            wrong("alias-captures-filter", "in ", place_of{found_, at}, ", the filter on `", graph[capture].name,
+                  "` tests the alias `", shown{graph, graph.operand(capture, 0)},
+                  "` and not the column; rename the alias, or qualify the column with its table");
+        if (n.kind != node_kind::read || !n.final || !n.resolved || !n.source->is_view()) return;
+        for (const table_read& read : found_.reads)
+            if (read.table->folds != folding::no_final && !read.final && found_.leads_to(at, read.step))
+                wrong("final-on-view", "FINAL on the view ", n.source->id, " in ", place_of{found_, at},
+                      " is ignored, so ", read.id,
+                      " returns replaced rows; put FINAL on the table inside the view, or set final = 1");
+    }
+
+    constexpr void check_side_effect(const side_effect& effect) {
+        if (effect.on_totals)
+            wrong("filter-changes-totals", "the engine moves ", as_written{found_, effect.form},
+                  " below WITH TOTALS in ", place_of{found_, effect.step},
+                  ", which changes the totals row; filter inside that SELECT if this is meant, else compute the totals "
+                  "apart");
+        else
+            wrong("filter-changes-row-numbers", "the engine moves ", as_written{found_, effect.form},
+                  " below a function of ", place_of{found_, effect.step},
+                  " that depends on the other rows, which changes its values; use a window function");
+    }
+
+    constexpr void check_final_settings(const table_read& read) {
+        if (versions_stay_in_partition(*read.table)) return;
+        if (read.active.do_not_merge_across_partitions_select_final)
+            wrong("final-by-partition", "do_not_merge_across_partitions_select_final = 1 returns replaced rows of ",
+                  read.id, " in ", place_of{found_, read.step},
+                  ", as the versions of a row can lie in different partitions; turn it off, or put the partition key "
+                  "in the sorting key");
+    }
+
+    constexpr void check_before_final(const table_read& read, const arrival& a) {
+        const relation& table = *read.table;
+        const plan_view& terms = found_.terms;
+        const as_written condition{found_, a.form};
+        const place_of place{found_, found_.written(a.form).step};
+        if (same_for_all_versions(terms, a.term, table)) return;
+        if (a.in_prewhere && !read.active.apply_prewhere_after_final)
+            wrong("prewhere-before-final", "PREWHERE ", condition, " in ", place,
+                  " runs before FINAL and is not on the sorting key, so replaced rows of ", read.id,
+                  " come back; write WHERE, or set apply_prewhere_after_final = 1");
+        for (int i = 0; i < a.skips.size(); ++i)
+            if (a.skips[i].reaches != answer::no && !read.active.use_skip_indexes_if_final_exact_mode)
+                wrong("inexact-skip-index-under-final", "with use_skip_indexes_if_final_exact_mode = 0, the index ",
+                      table.body[table.body.operand(table.indexes, i)].name, " skips newer versions for ", condition,
+                      " in ", place, ", so replaced rows of ", read.id, " come back; set it to 1");
+        check_pruning_before_final(read, a);
+    }
+
+    constexpr void check_pruning_before_final(const table_read& read, const arrival& a) {
+        const relation& table = *read.table;
+        const as_written condition{found_, a.form};
+        const place_of place{found_, found_.written(a.form).step};
+        const bool by_name = !all_columns(found_.terms, a.term, [](const expr& used) {
+            return used.index != none || (!used.name.starts_with("_partition") && used.name != "_part");
+        });
+        const bool prunes = either(a.minmax.reaches, a.partition.reaches) != answer::no;
+        const bool stay = versions_stay_in_partition(table);
+        if (by_name && !stay)
+            wrong("partition-pruning-before-final", condition, " in ", place, " prunes ", read.id,
+                  " before FINAL, and the versions of a row can lie in different partitions; filter on the partition's "
+                  "own column");
+        if (!prunes || (!stay && read.active.do_not_merge_across_partitions_select_final)) return;
+        if (!engine_trusts_partitions(table))
+            wrong("partition-pruning-before-final", condition, " in ", place, " prunes ", read.id,
+                  " before FINAL, and the versions of a row can lie in different partitions; keep "
+                  "defer_partition_pruning_after_final = 1 and no older compatibility");
+        else if (!stay)
+            wrong("float-partition-under-final", condition, " in ", place, " prunes ", read.id,
+                  " before FINAL by a floating-point key, whose 0 and -0 are one row in two partitions; partition by "
+                  "another column");
+        else if (a.minmax.reaches != answer::no)
+            wrong("minmax-before-final", condition, " in ", place, " lets Min-Max drop parts of ", read.id,
+                  " that hold newer versions, as its column is in the sorting key only within ",
+                  key_words{table, table.partition_by},
+                  "; filter on that expression, or set use_partition_pruning = 0");
+    }
+
+    constexpr void check_time_zones(const table_read& read, const arrival& a) {
+        const plan_view& terms = found_.terms;
+        if (either(either(a.minmax.reaches, a.partition.reaches), a.primary.reaches) == answer::no) return;
+        for_each_term(terms, a.term, has::column, [&](expr_id id) {
+            if (terms[id].name == "toDayOfWeek" && terms[id].operands.count > 0)
+                if (const text zone = terms[terms.operand(id, 0)].result.time_zone(); !zone.empty() && zone != "UTC")
+                    wrong("day-of-week-in-column-zone", as_written{found_, a.form}, " in ",
+                          place_of{found_, found_.written(a.form).step}, " can lose rows of ", read.id,
+                          ": the index takes weeks in the server's zone, and the column's is ", zone,
+                          "; filter on a range of the column");
+            const comparison c = comparison_in(terms, id);
+            const bool zoneless =
+                c && terms[c.subject].result.is(type_family::datetime) && terms[c.subject].result.time_zone().empty();
+            if (zoneless && read.active.session_timezone && a.partition.reaches != answer::no &&
+                terms[c.constant].result.is_string())
+                wrong("session-time-zone", "under session_timezone, ", as_written{found_, a.form}, " in ",
+                      place_of{found_, found_.written(a.form).step}, " can prune the wrong partition of ", read.id,
+                      ", whose column has no zone; write the constant as toDateTime('...', 'zone')");
+        });
+    }
+
+    constexpr void check_reads_more(const table_read& read, const arrival& a) {
+        const relation& table = *read.table;
+        if (either(either(a.minmax.excludes, a.partition.excludes), a.primary.excludes) != answer::no) return;
+        if (a.partitions_deferred)
+            warn(severity::reads_more, "partition-pruning-lost-to-final", journey_words{found_, a},
+                 " prunes no partition of ", read.id, " under FINAL in ", place_of{found_, read.step},
+                 ", as the partition key ", key_words{table, table.partition_by},
+                 " is not in the sorting key; put it there, or add `key IN (SELECT key FROM table WHERE condition)`");
+        if (a.prewhere_deferred) {
+            const bool on_key = over_bare_sorting_columns(found_.terms, a.term, table, sorting_key_of(table));
+            warn(severity::reads_more, "prewhere-lost-to-final", journey_words{found_, a},
+                 " does not move to PREWHERE under FINAL in ", place_of{found_, read.step}, ", so all columns of ",
+                 read.id, " are read first; ",
+                 on_key ? text{"set optimize_move_to_prewhere_if_final = 1"}
+                        : text{"for a rare value, add `key IN (SELECT key FROM table WHERE condition)`"});
+        }
+        list<expr_id> keys = primary_key_of(table);
+        keys.append(table.body.operands(table.partition_by));
+        const expr_id column = column_in_key(found_.terms, a.term, table, keys);
+        if (column == none || a.partitions_deferred || where_computed(found_, a.form) == none ||
+            hiding_call(found_.terms, a.term, column) == none)
+            return;
+        string_buffer miss;
+        write_miss(miss, found_, a, column);
+        warn(severity::reads_more, "key-column-recomputed", journey_words{found_, a}, " prunes nothing in ", read.id,
+             ": ", miss);
+    }
+
+    const survey& found_;
+    list<finding> findings_;
+};
+
+}  // namespace detail
+}  // namespace pushdown

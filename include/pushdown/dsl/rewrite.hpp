@@ -1,0 +1,30 @@
+#pragma once
+
+#include "pushdown/dsl/query.hpp"
+
+namespace pushdown {
+
+template <class Query, detail::rewrite_goal Goal, const profile& Profile>
+struct rewritten_query : detail::tree<Query> {
+    static constexpr bool is_query = true;
+    using detail::tree<Query>::tree;
+
+    static constexpr void build(detail::workspace& w) {
+        Query::build(w);
+        w.apply_rules_to(w.result(), Goal, data_of(Profile));
+    }
+};
+
+/// The query with its views inlined and each condition as low as it may go.
+template <const profile& Profile = default_profile, static_query Query>
+constexpr auto push_down(const Query& written) {
+    return rewritten_query<Query, detail::rewrite_goal::lowest, Profile>{written};
+}
+
+/// The query to send: pushed down if the engine then prunes more, and else as it was written.
+template <const profile& Profile = default_profile, static_query Query>
+constexpr auto rewrite(const Query& written) {
+    return rewritten_query<Query, detail::rewrite_goal::gain, Profile>{written};
+}
+
+}  // namespace pushdown

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "pushdown/dsl/query.hpp"
+#include "pushdown/parse/ddl_parser.hpp"
+
+/// SQL text, parsed by the compiler. After the text come the tables and views that it names.
+namespace pushdown {
+
+namespace detail {
+
+class statement_parser final : public ddl_parser {
+public:
+    using ddl_parser::ddl_parser;
+};
+
+constexpr node_id parse_query(workspace& w, std::string_view sql) {
+    token_stream tokens{sql, w.store, w.problem};
+    return statement_parser{tokens, w.written}.statement(w.format);
+}
+
+constexpr void parse_creation(workspace& w, std::string_view sql) {
+    token_stream tokens{sql, w.store, w.problem};
+    const creation how = statement_parser{tokens, w.written}.create();
+    tokens.accept(";");
+    if (!tokens.at_end()) tokens.expected("the end of the statement");
+    if (how.like.name.empty() || w.problem.failed) return;
+    const int model = w.names.find(how.like, w.written.head.id.database);
+    model == none ? w.names.report_missing(w.problem, how.like_position, how.like)
+                  : copy_structure(*w.names.entries[model].found, w.written);
+}
+
+}  // namespace detail
+
+template <fixed_string Text, const auto&... Sources>
+struct parsed_relation : detail::leaf {
+    static constexpr bool is_relation = true;
+
+    static constexpr void build(detail::workspace& w) {
+        (w.names.add(detail::relation_of<Sources>), ...);
+        parse_creation(w, Text.view());
+        w.bind({w.names, w.store, w.problem, false, false, w.written.head.id.database});
+        if (w.problem.failed) w.source = detail::text{Text.view()};
+    }
+};
+
+template <fixed_string Text, const auto&... Sources>
+struct parsed_query : detail::leaf {
+    static constexpr bool is_query = true;
+
+    static constexpr detail::node_id lower_query(detail::workspace& w) {
+        (w.names.add(detail::relation_of<Sources>), ...);
+        return parse_query(w, Text.view());
+    }
+
+    static constexpr void build(detail::workspace& w) {
+        w.source = detail::text_of<Text>;
+        w.written.head.root = lower_query(w);
+        w.bind();
+    }
+};
+
+/// One CREATE statement: `ddl<"CREATE VIEW v AS SELECT * FROM t", t>`.
+template <fixed_string Text, const auto&... Sources>
+    requires detail::upheld<detail::objection_to<parsed_relation<Text, Sources...>>,
+                            detail::is_valid<parsed_relation<Text, Sources...>>>
+inline constexpr parsed_relation<Text, Sources...> ddl{};
+
+/// One query: `sql<"SELECT count() FROM v WHERE day = {day:Date}", v>`.
+template <fixed_string Text, const auto&... Sources>
+    requires detail::upheld<detail::objection_to<parsed_query<Text, Sources...>>,
+                            detail::is_valid<parsed_query<Text, Sources...>>>
+inline constexpr parsed_query<Text, Sources...> sql{};
+
+}  // namespace pushdown

@@ -1,0 +1,263 @@
+#pragma once
+
+#include "pushdown/analysis/judge.hpp"
+#include "pushdown/dsl/query.hpp"
+#include "pushdown/parse/ddl_parser.hpp"
+
+namespace pushdown {
+
+template <fixed_string Name, class Type, detail::column_kind Kind = detail::column_kind::plain, class... Value>
+struct column_definition : detail::tree<Value...> {
+    using detail::tree<Value...>::tree;
+
+    template <operand Expression>
+    constexpr auto default_value(const Expression& value) const {
+        return valued<detail::column_kind::defaulted>(detail::lifted(value));
+    }
+    constexpr auto materialized(const expression auto& value) const {
+        return valued<detail::column_kind::materialized>(value);
+    }
+    constexpr auto alias(const expression auto& value) const { return valued<detail::column_kind::alias>(value); }
+
+    static constexpr detail::named_column lower_column([[maybe_unused]] detail::workspace& w) {
+        return {detail::text_of<Name>, Type::value, (detail::none, ..., Value::lower(w)), Kind};
+    }
+
+private:
+    template <detail::column_kind How, class Expression>
+    static constexpr auto valued(const Expression& value) {
+        return column_definition<Name, Type, How, Expression>{value};
+    }
+};
+
+/// `column<"EventDate", Date>`.
+template <fixed_string Name, class Type>
+inline constexpr column_definition<Name, Type> column{};
+
+/// `Prefix` is empty, Replicated or Shared.
+template <fixed_string Prefix, fixed_string Name, class... Arguments>
+struct table_engine : detail::tree<Arguments...> {
+    using detail::tree<Arguments...>::tree;
+    static constexpr void lower_into(detail::workspace& w, detail::relation& table) {
+        detail::string_buffer whole;
+        table.engine =
+            Prefix.view().empty() ? detail::text_of<Name> : w.store.keep(whole << Prefix.view() << Name.view());
+        if constexpr (sizeof...(Arguments) > 0)
+            table.engine_arguments = detail::lower_over<Arguments...>(w, {.kind = detail::expr_kind::list});
+    }
+};
+
+constexpr auto merge_tree() { return table_engine<"", "MergeTree">{}; }
+constexpr auto aggregating_merge_tree() { return table_engine<"", "AggregatingMergeTree">{}; }
+
+/// Optionally the version column, and after it the one that marks deleted rows.
+template <fixed_string... Columns>
+    requires(sizeof...(Columns) <= 2)
+constexpr auto replacing_merge_tree(const column_ref<Columns>&... /*version_and_deletion*/) {
+    return table_engine<"", "ReplacingMergeTree", column_ref<Columns>...>{};
+}
+
+template <fixed_string Sign>
+constexpr auto collapsing_merge_tree(const column_ref<Sign>& /*sign*/) {
+    return table_engine<"", "CollapsingMergeTree", column_ref<Sign>>{};
+}
+
+template <fixed_string Sign, fixed_string Version>
+constexpr auto versioned_collapsing_merge_tree(const column_ref<Sign>& /*sign*/,
+                                               const column_ref<Version>& /*version*/) {
+    return table_engine<"", "VersionedCollapsingMergeTree", column_ref<Sign>, column_ref<Version>>{};
+}
+
+template <fixed_string... Columns>
+constexpr auto summing_merge_tree(const column_ref<Columns>&... /*summed*/) {
+    if constexpr (sizeof...(Columns) > 1)
+        return table_engine<"", "SummingMergeTree", call<"tuple", column_ref<Columns>...>>{};
+    else
+        return table_engine<"", "SummingMergeTree", column_ref<Columns>...>{};
+}
+
+/// `replicated(engine)`, or with the Keeper path and the replica's name: `replicated<"/tables/e",
+/// "{replica}">(engine)`.
+template <detail::literal_value... PathAndReplica, fixed_string Name, class... Arguments>
+    requires(sizeof...(PathAndReplica) == 0 || sizeof...(PathAndReplica) == 2)
+constexpr auto replicated(const table_engine<"", Name, Arguments...>& /*plain*/) {
+    return table_engine<"Replicated", Name, literal<PathAndReplica>..., Arguments...>{};
+}
+
+template <fixed_string Name, class... Arguments>
+constexpr auto shared(const table_engine<"", Name, Arguments...>& /*plain*/) {
+    return table_engine<"Shared", Name, Arguments...>{};
+}
+
+/// `Type` is as SQL spells it, with its arguments and GRANULARITY.
+template <fixed_string Name, fixed_string Type, class... Expressions>
+struct skip_index_definition : detail::tree<Expressions...> {
+    using detail::tree<Expressions...>::tree;
+    static constexpr detail::expr_id lower(detail::workspace& w) {
+        detail::plan& graph = w.written.graph;
+        const detail::text& whole = detail::text_of<Type>;
+        const int end = whole.find('(') < whole.find(' ') ? whole.find('(') : whole.find(' ');
+        const detail::expr_id parts[] = {detail::lower_over<Expressions...>(w, {.kind = detail::expr_kind::list}),
+                                         graph.add_string(whole.first(end)), graph.add_string(whole.from(end))};
+        return graph.add({.kind = detail::expr_kind::binding, .name = detail::text_of<Name>}, {parts, 3});
+    }
+};
+
+/// `skip_index<"by_url", "bloom_filter(0.01) GRANULARITY 4">(col<"URL">)`.
+template <fixed_string Name, fixed_string Type, expression... Expressions>
+    requires(sizeof...(Expressions) > 0)
+constexpr auto skip_index(const Expressions&... indexed) {
+    return skip_index_definition<Name, Type, Expressions...>{indexed...};
+}
+
+namespace detail {
+
+template <class... Columns>
+struct column_list : tree<Columns...> {
+    using tree<Columns...>::tree;
+    static constexpr void lower_into(workspace& w, relation& table) {
+        const named_column columns[] = {Columns::lower_column(w)...};
+        table.declared = w.written.graph.add_columns({columns, sizeof...(Columns)});
+    }
+};
+
+template <class... Settings>
+struct table_settings : leaf {
+    static constexpr void lower_into(workspace& w, relation& table) {
+        string_buffer out;
+        out << table.options;
+        for (const expr_id id : {Settings::lower(w)...})
+            out << (out.empty() ? text{"SETTINGS "} : text{", "}) << shown{w.written.graph, id, limits::source_bytes};
+        table.options = w.store.keep(out);
+    }
+};
+
+}  // namespace detail
+
+/// A MergeTree table. Its members add to the definition, and check the names and types so far.
+template <fixed_string Name, class... Parts>
+class table_definition : public detail::tree<Parts...> {
+    template <class Part>
+    using table_with = table_definition<Name, Parts..., Part>;
+
+    template <class Part>
+    constexpr auto with(const Part& added) const {
+        return detail::extended<table_with<Part>>(*this, added);
+    }
+
+public:
+    static constexpr bool is_relation = true;
+    using detail::tree<Parts...>::tree;
+
+    template <fixed_string Prefix, fixed_string Engine, class... Arguments>
+    [[nodiscard]] constexpr auto engine(const table_engine<Prefix, Engine, Arguments...>& chosen) const {
+        using part = table_engine<Prefix, Engine, Arguments...>;
+        using next = table_with<part>;
+        static_assert(detail::upheld<detail::objection_to<next>, detail::is_valid<next>>);
+        return with(chosen);
+    }
+
+    template <expression... Keys>
+    [[nodiscard]] constexpr auto partition_by(const Keys&... keys) const {
+        using part = detail::list_clause<&detail::relation::partition_by, Keys...>;
+        using next = table_with<part>;
+        static_assert(detail::upheld<detail::objection_to<next>, detail::is_valid<next>>);
+        return with(part{keys...});
+    }
+
+    template <expression... Keys>
+    [[nodiscard]] constexpr auto order_by(const Keys&... keys) const {
+        using part = detail::list_clause<&detail::relation::order_by, Keys...>;
+        using next = table_with<part>;
+        static_assert(detail::upheld<detail::objection_to<next>, detail::is_valid<next>>);
+        return with(part{keys...});
+    }
+
+    template <expression... Keys>
+    [[nodiscard]] constexpr auto primary_key(const Keys&... keys) const {
+        using part = detail::list_clause<&detail::relation::primary_key, Keys...>;
+        using next = table_with<part>;
+        static_assert(detail::upheld<detail::objection_to<next>, detail::is_valid<next>>);
+        return with(part{keys...});
+    }
+
+    template <class... Indexes>
+    [[nodiscard]] constexpr auto indexes(const Indexes&... added) const {
+        using part = detail::list_clause<&detail::relation::indexes, Indexes...>;
+        using next = table_with<part>;
+        static_assert(detail::upheld<detail::objection_to<next>, detail::is_valid<next>>);
+        return with(part{added...});
+    }
+
+    template <fixed_string... Names, detail::literal_value... Values>
+    [[nodiscard]] constexpr auto settings(const setting_value<Names, Values>&... /*given*/) const {
+        return with(detail::table_settings<setting_value<Names, Values>...>{});
+    }
+
+    static constexpr void build(detail::workspace& w) {
+        detail::relation& head = w.written.head;
+        head = {.id = split_name(detail::text_of<Name>), .kind = detail::relation_kind::table, .engine = "MergeTree"};
+        (Parts::lower_into(w, head), ...);
+        w.bind();
+    }
+};
+
+/// `table<"database.name">(column<...>, ...)`: a MergeTree without keys, until its members say more.
+template <fixed_string Name, class... Columns>
+    requires(sizeof...(Columns) > 0)
+constexpr auto table(const Columns&... columns) {
+    return table_definition<Name, detail::column_list<Columns...>>{detail::column_list<Columns...>{columns...}};
+}
+
+template <fixed_string Name, fixed_string Cluster, const auto& Local, class... ShardingKey>
+struct distributed_definition : detail::tree<ShardingKey...> {
+    static constexpr bool is_relation = true;
+    using detail::tree<ShardingKey...>::tree;
+
+    static constexpr void build(detail::workspace& w) {
+        const detail::relation& local = detail::relation_of<Local>;
+        detail::plan& graph = w.written.graph;
+        w.names.add(local);
+        w.written.head = {.id = split_name(detail::text_of<Name>),
+                          .kind = detail::relation_kind::distributed,
+                          .engine = "Distributed"};
+        copy_structure(local, w.written);
+        const detail::expr_id database = local.id.database.empty()
+                                             ? graph.add({.kind = detail::expr_kind::call, .name = "currentDatabase"})
+                                             : graph.add_string(local.id.database);
+        const detail::expr_id arguments[] = {graph.add_string(detail::text_of<Cluster>), database,
+                                             graph.add_string(local.id.name), ShardingKey::lower(w)...};
+        w.written.head.engine_arguments = graph.add_list({arguments, 3 + sizeof...(ShardingKey)});
+        w.bind();
+    }
+};
+
+/// `distributed<"ods.event_dist", "cluster", event_rep>(sharding key)`, with the local table's columns.
+template <fixed_string Name, fixed_string Cluster, const auto& Local, expression... ShardingKey>
+    requires(sizeof...(ShardingKey) <= 1)
+constexpr auto distributed(const ShardingKey&... key) {
+    using definition = distributed_definition<Name, Cluster, Local, ShardingKey...>;
+    static_assert(detail::upheld<detail::objection_to<definition>, detail::is_valid<definition>>);
+    return definition{key...};
+}
+
+template <fixed_string Name, class Query>
+struct view_definition : detail::tree<Query> {
+    static constexpr bool is_relation = true;
+    using detail::tree<Query>::tree;
+
+    static constexpr void build(detail::workspace& w) {
+        w.written.head.id = split_name(detail::text_of<Name>);
+        Query::build(w);
+    }
+};
+
+/// `view<"database.name">(query)`. C++ values in the query become literals, as a view has no run time.
+template <fixed_string Name, static_query Query>
+constexpr auto view(const Query& definition) {
+    using whole = view_definition<Name, Query>;
+    static_assert(detail::upheld<detail::objection_to<whole>, detail::is_valid<whole>>);
+    return whole{definition};
+}
+
+}  // namespace pushdown

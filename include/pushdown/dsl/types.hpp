@@ -1,0 +1,124 @@
+#pragma once
+
+#include "pushdown/dsl/sentence.hpp"
+#include "pushdown/parse/type_parser.hpp"
+#include "pushdown/support/fixed_string.hpp"
+
+namespace pushdown {
+
+namespace detail {
+
+/// What `Write` writes, in static storage.
+template <void (*Write)(string_buffer&)>
+inline constexpr auto static_text = [] {
+    constexpr auto size = [] {
+        string_buffer out;
+        Write(out);
+        return out.view().size();
+    }();
+    string_buffer out;
+    Write(out);
+    return sentence_from<size + 1>(out.view());
+}();
+
+constexpr type parse_type(std::string_view spelling, text_store& store, failure& problem) {
+    token_stream tokens{spelling, store, problem};
+    const type parsed = type_parser{tokens}.parse();
+    if (!tokens.at_end()) tokens.expected("the end of the type");
+    return parsed;
+}
+
+template <fixed_string Spelling>
+constexpr void write_type(string_buffer& out) {
+    text_store store;
+    failure problem;
+    const type parsed = parse_type(Spelling.view(), store, problem);
+    problem.failed ? out << '!' << problem.message : out << parsed;
+}
+
+template <fixed_string Name, int First, int Second, fixed_string Zone>
+constexpr void write_sized_type(string_buffer& out) {
+    out << Name.view();
+    if constexpr (First != none) out << '(' << First;
+    if constexpr (Second != none) out << ", " << Second;
+    if constexpr (!Zone.view().empty())
+        out << (First == none ? text{"("} : text{", "}) << string_literal{text_of<Zone>};
+    if constexpr (First != none || !Zone.view().empty()) out << ')';
+}
+
+template <const type& Value>
+struct simple_type {
+    static constexpr type value = Value;
+};
+
+template <void (*Write)(string_buffer&)>
+struct spelled_type {
+    static_assert(upheld < static_text<Write>, static_text<Write>.text[0] != '!' >);
+    static constexpr type value = [] {
+        text_store unused;
+        failure problem;
+        return parse_type(static_text<Write>.text, unused, problem);
+    }();
+};
+
+}  // namespace detail
+
+struct UInt8 : detail::simple_type<detail::types::uint8> {};
+struct UInt16 : detail::simple_type<detail::types::uint16> {};
+struct UInt32 : detail::simple_type<detail::types::uint32> {};
+struct UInt64 : detail::simple_type<detail::types::uint64> {};
+struct UInt128 : detail::simple_type<detail::types::uint128> {};
+struct UInt256 : detail::simple_type<detail::types::uint256> {};
+struct Int8 : detail::simple_type<detail::types::int8> {};
+struct Int16 : detail::simple_type<detail::types::int16> {};
+struct Int32 : detail::simple_type<detail::types::int32> {};
+struct Int64 : detail::simple_type<detail::types::int64> {};
+struct Int128 : detail::simple_type<detail::types::int128> {};
+struct Int256 : detail::simple_type<detail::types::int256> {};
+struct Float32 : detail::simple_type<detail::types::float32> {};
+struct Float64 : detail::simple_type<detail::types::float64> {};
+struct Bool : detail::simple_type<detail::types::boolean> {};
+struct String : detail::simple_type<detail::types::string> {};
+struct UUID : detail::simple_type<detail::types::uuid> {};
+struct IPv4 : detail::simple_type<detail::types::ipv4> {};
+struct IPv6 : detail::simple_type<detail::types::ipv6> {};
+struct Date : detail::simple_type<detail::types::date> {};
+struct Date32 : detail::simple_type<detail::types::date32> {};
+struct DateTime : detail::simple_type<detail::types::datetime> {};
+
+/// `DateTime('Europe/Berlin')`.
+template <fixed_string Zone>
+struct DateTimeIn : detail::spelled_type<detail::write_sized_type<"DateTime", detail::none, detail::none, Zone>> {};
+
+template <int Precision, fixed_string Zone = "">
+struct DateTime64 : detail::spelled_type<detail::write_sized_type<"DateTime64", Precision, detail::none, Zone>> {};
+
+template <int Precision, int Scale>
+struct Decimal : detail::spelled_type<detail::write_sized_type<"Decimal", Precision, Scale, "">> {};
+
+template <int Length>
+struct FixedString : detail::spelled_type<detail::write_sized_type<"FixedString", Length, detail::none, "">> {};
+
+/// Any other type, as SQL spells it: `Type<"Enum8('low' = 1, 'high' = 2)">`, `Type<"Map(String, UInt8)">`.
+template <fixed_string Spelling>
+struct Type : detail::spelled_type<detail::write_type<Spelling>> {};
+
+template <class T>
+struct Nullable {
+    static_assert(!T::value.is_array() && !T::value.low_cardinality && !T::value.nullable,
+                  "pushdown: Nullable goes innermost, as in Array<LowCardinality<Nullable<String>>>");
+    static constexpr detail::type value = T::value.or_null();
+};
+
+template <class T>
+struct LowCardinality {
+    static_assert(!T::value.is_array(), "pushdown: LowCardinality goes inside Array");
+    static constexpr detail::type value{T::value.base, T::value.family, T::value.bytes, 0, T::value.nullable, true};
+};
+
+template <class T>
+struct Array {
+    static constexpr detail::type value = T::value.array();
+};
+
+}  // namespace pushdown

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "pushdown/parse/relation_binder.hpp"
+#include "pushdown/rules/driver.hpp"
+
+namespace pushdown::detail {
+
+/// Where one table, view or query is written down, bound and perhaps rewritten, whichever way it came in.
+class workspace {
+public:
+    constexpr workspace() = default;
+    constexpr explicit workspace(const char* recorded_text) : store{recorded_text} {}
+
+    text_store store;
+    failure problem;
+    owned_relation written;
+    directory names;
+    text source;  ///< The SQL that it was parsed from, for as long as no rule has changed it.
+    text format;
+    bool is_draft = false;
+    list<trace_entry> trace;
+
+    /// Literals to stand for the run-time values of a typed tree, in order. Without them, those become parameters.
+    list<expr_id> values;
+    int values_seen = 0;
+
+    constexpr void bind(const binding_context& context) {
+        if (!problem.failed) relation_binder{written.get(), *latest_, context}.run();
+    }
+    constexpr void bind() { bind({names, store, problem, false, is_draft}); }
+
+    constexpr void apply_rules_to(const relation& query, rewrite_goal goal, const profile_data& assumed) {
+        owned_relation* const next = stages_[stages_.push(new owned_relation)];
+        trace.truncate(0);
+        if (problem.failed || !apply_rules(query, goal, assumed, *next, store, problem, trace)) return;
+        latest_ = next;
+        source = {};
+        changed_ = true;
+    }
+
+    constexpr bool changed() const { return changed_; }
+    constexpr const relation& result() { return latest_->get(); }
+    constexpr const plan& result_plan() const { return latest_->graph; }
+
+    workspace(const workspace&) = delete;
+    workspace& operator=(const workspace&) = delete;
+    constexpr ~workspace() {
+        for (const owned_relation* stage : stages_) delete stage;
+    }
+
+private:
+    owned_relation bound_;
+    owned_relation* latest_ = &bound_;
+    list<owned_relation*> stages_;
+    bool changed_ = false;
+};
+
+}  // namespace pushdown::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "pushdown/plan/plan.hpp"
+
+namespace pushdown::detail {
+
+/// The one operand of a call that is not constant, or `none`.
+constexpr expr_id sole_variable(const plan_view& graph, expr_id call) {
+    expr_id found = none;
+    for (const expr_id operand : graph.operands(call)) {
+        if (graph.exprs[operand].is_constant()) continue;
+        if (found != none) return none;
+        found = operand;
+    }
+    return found;
+}
+
+constexpr monotonicity conversion_monotonicity(const type& from, const type& to, bool by_cast) {
+    if (to.is(type_family::string)) {
+        if (from.is(type_family::enumeration) || from.is_array()) return monotonicity::none;
+        if (from.is_string() || (from.is_temporal() && from.bytes < 8)) return monotonicity::always;
+        return from.is_integer() ? monotonicity::piecewise : monotonicity::declared;
+    }
+    if (to.is_temporal()) {
+        if (from.is_string()) return monotonicity::none;
+        return from.is(type_family::date) && to.bare().base.starts_with("DateTime") && to.bytes == 4 && !by_cast
+                   ? monotonicity::none
+                   : monotonicity::always;
+    }
+    if (!to.is_integer() && !to.is(type_family::floating)) return monotonicity::none;
+    if (to.base == types::boolean.base) return monotonicity::none;
+    if (from.nullable || from.is_string() || (from.is(type_family::datetime) && from.bytes == 8))
+        return monotonicity::declared;
+    const bool widens = to.family == type_family::floating || to.bytes > from.bytes ||
+                        (to.bytes == from.bytes && to.family == from.family) ||
+                        (from.is_temporal() && to.bytes >= from.bytes);
+    return widens && from.is_known() ? monotonicity::always : monotonicity::piecewise;
+}
+
+/// How the engine's index analysis sees a call of at most two operands, in the one that is not constant.
+constexpr monotonicity engine_monotonicity(const plan_view& graph, expr_id call, expr_id variable) {
+    const expr& e = graph[call];
+    const type& from = graph[variable].result;
+    if (e.role == op::cast || e.role == op::convert) return conversion_monotonicity(from, e.result, e.role == op::cast);
+    if (e.role == op::multiply && from.is(type_family::floating)) return monotonicity::declared;
+    if (e.role == op::if_null && variable != graph.operand(call, 0)) return monotonicity::none;
+    if ((e.role == op::divide || e.role == op::int_div) && variable != graph.operand(call, 0))
+        return monotonicity::piecewise;
+    return e.callee->to_engine;
+}
+
+/// Whether the engine turns a range on the variable into a range on this call, when the call is part of a key.
+constexpr bool maps_ranges(const plan_view& graph, expr_id call, expr_id variable) {
+    const expr& e = graph[call];
+    if (e.role == op::int_div && variable != graph.operand(call, 0)) return false;
+    if (e.role == op::convert && e.result.is_string()) return false;
+    return (e.callee->maps_ranges || e.role == op::cast) && e.operands.count <= 2 &&
+           engine_monotonicity(graph, call, variable) == monotonicity::always;
+}
+
+}  // namespace pushdown::detail

@@ -1,0 +1,212 @@
+#pragma once
+
+#include "pushdown/functions/result_type.hpp"
+#include "pushdown/parse/name_binder.hpp"
+#include "pushdown/parse/type_parser.hpp"
+#include "pushdown/print/expression_printer.hpp"
+
+namespace pushdown::detail {
+
+/// Turns written expressions into bound ones: names resolved, functions looked up, types worked out and checked.
+class expression_binder : public name_binder {
+public:
+    using name_binder::name_binder;
+
+protected:
+    constexpr ~expression_binder() = default;
+    constexpr virtual expr_id bind_subquery(const expr& written) = 0;
+    /// The right side of `x IN name` as a subquery, or `none` if no table has that name.
+    constexpr virtual expr_id bind_table_as_set(expr_id name) = 0;
+
+    constexpr expr_id bind(expr_id id) final {
+        if (id == none) return none;
+        const expr& written = syntax->exprs[id];
+        if (problem.failed || ++depth_ > 2 * limits::expression_height)
+            return fail(written.position, "more than ", limits::expression_height,
+                        " operators and aliases stand above each other");
+        const expr_id bound = written.kind == expr_kind::identifier ? bind_identifier(id) : bind_term(id, written);
+        --depth_;
+        return bound;
+    }
+
+    constexpr list<expr_id> bind_each(range_of<expr_id> items) {
+        list<expr_id> bound;
+        bound.reserve(items.size);
+        for (int i = 0; i < items.size; ++i) bound.push(bind(items.data[i]));
+        return bound;
+    }
+
+    constexpr expr_id checked(expr_id id) {
+        const expr& e = graph.exprs[id];
+        if (e.size > limits::expression_size)
+            return fail(e.position, "with its aliases expanded, the expression has more than ", limits::expression_size,
+                        " terms");
+        if (e.height > limits::expression_height)
+            return fail(e.position, "more than ", limits::expression_height, " operators stand above each other");
+        return id;
+    }
+
+private:
+    constexpr expr_id bind_term(expr_id id, const expr& written) {
+        switch (written.kind) {
+        case expr_kind::literal:
+        case expr_kind::parameter: return graph.add(written);
+        case expr_kind::call: return bind_call(id, false);
+        case expr_kind::alias: return bind_aliased(written.name, syntax->operand(id, 0));
+        case expr_kind::subquery: return bind_subquery(written);
+        case expr_kind::lambda: return bind_lambda(id);
+        case expr_kind::window: return bind_window(id);
+        case expr_kind::star: return fail(written.position, "`*` cannot stand here");
+        default: return checked(add_like(graph, written, bind_each(syntax->operands(id))));
+        }
+    }
+
+    constexpr expr_id bind_lambda(expr_id id) {
+        const range_of<expr_id> parts = syntax->operands(id);
+        list<expr_id> bound;
+        for (int i = 0; i + 1 < parts.size; ++i)
+            bound.push(
+                graph.add({.kind = expr_kind::variable, .traits = has::variable, .name = (*syntax)[parts[i]].name}));
+        const expr_id body = bind_body(id, bound);
+        bound.push(body);
+        return checked(graph.add((*syntax)[id], bound));
+    }
+
+    constexpr expr_id bind_body(expr_id lambda, range_of<expr_id> values) {
+        for (int i = 0; i < values.size; ++i) variables.push({(*syntax)[syntax->operand(lambda, i)].name, values[i]});
+        const expr_id body = bind(syntax->operand(lambda, values.size));
+        variables.truncate(variables.size() - values.size);
+        return body;
+    }
+
+    constexpr expr_id bind_window(expr_id id) {
+        expr head = (*syntax)[id];
+        expr_id partition = syntax->operand(id, 1);
+        expr_id order = syntax->operand(id, 2);
+        for (int steps = 0, named = id; (*syntax)[named].operands.count == 4; ++steps) {
+            const expr& base = (*syntax)[syntax->operand(named, 3)];
+            named = none;
+            for (const expr_id entry : syntax->operands(here().windows))
+                if ((*syntax)[entry].name == base.name) named = syntax->operand(entry, 0);
+            if (named == none || steps > limits::nesting) return fail(base.position, "no window `", base.name, '`');
+            if (syntax->operands(partition).empty()) partition = syntax->operand(named, 1);
+            if (syntax->operands(order).empty()) order = syntax->operand(named, 2);
+            if (head.name.empty()) head.name = (*syntax)[named].name;
+        }
+        const expr_id parts[] = {bind_call(syntax->operand(id, 0), true), bind(partition), bind(order)};
+        head.result = graph[parts[0]].result;
+        return checked(add_like(graph, head, {parts, 3}));
+    }
+
+    constexpr expr_id bind_call(expr_id id, bool over_window) {
+        expr head = syntax->exprs[id];
+        if (head.callee->kind == function_kind::unknown) head.callee = &find_function(head.name);
+        const function& callee = *head.callee;
+        const list<expr_id> operands = bind_arguments(id, callee);
+        if (problem.failed) return fail(head.position);
+        if (callee.kind == function_kind::unknown)
+            if (const expr_id expanded = expand_macro(head, operands); expanded != none) return expanded;
+
+        if (callee.any_case && callee.name.size == head.name.size) head.name = callee.name;
+        head.role = role_in_call(callee, operands.size());
+        head.integer = over_window ? 1 : 0;
+        const int parameters = head.index > 0 ? head.index : 0;
+        const range_of<expr_id> arguments{operands.begin() + parameters, operands.size() - parameters};
+        head.result = head.role == op::cast ? cast_target(arguments)
+                                            : call_typer{graph, callee, arguments, context.store}.result();
+        const expr_id call = add_like(graph, head, operands);
+        check_arguments(call, arguments);
+        return checked(call);
+    }
+
+    constexpr list<expr_id> bind_arguments(expr_id id, const function& callee) {
+        list<expr_id> bound;
+        const range_of<expr_id> written = syntax->operands(id);
+        bound.reserve(written.size);
+        for (int i = 0; i < written.size; ++i) {
+            const expr& argument = syntax->exprs[written.data[i]];
+            if (argument.kind == expr_kind::star) {
+                for_each_source(graph, here().from, [&](node_id source) {
+                    for (int c = 0; c < columns_of(graph, source).size; ++c)
+                        if (columns_of(graph, source)[c].in_star()) bound.push(use_of({source, c}));
+                });
+                continue;
+            }
+            expr_id special = none;
+            if (argument.kind == expr_kind::identifier && i == 1 && is_membership(callee.role))
+                special = bind_table_as_set(written[i]);
+            if (argument.kind == expr_kind::identifier && i == 0 && names_a_table((*syntax)[id].name))
+                special = name_as_string(written[i]);
+            bound.push(special != none ? special : bind(written.data[i]));
+        }
+        return bound;
+    }
+
+    static constexpr bool names_a_table(const text& function_name) {
+        return function_name.size > 6 && (function_name[0] == 'd' || function_name[0] == 'j') &&
+               (function_name.starts_with("dict") || function_name.starts_with("joinGet"));
+    }
+
+    constexpr expr_id name_as_string(expr_id id) {
+        if (here().alias_names.find((*syntax)[id].name) != none) return none;
+        string_buffer whole;
+        for (const text& part : path_of(id)) whole << (whole.empty() ? text{} : text{"."}) << part;
+        return graph.add_string(context.store.keep(whole));
+    }
+
+    /// The body of a function made by CREATE FUNCTION or WITH, over these arguments; or `none`.
+    constexpr expr_id expand_macro(const expr& call, range_of<expr_id> arguments) {
+        directory::macro found;
+        for (const directory::macro& known : context.names.macros)
+            if (known.name == call.name) found = known;
+        const int own = here().alias_names.find(call.name);
+        if (const auto [level, index] = own != none ? std::pair{current, own} : outer_alias(call.name);
+            level != none && !in_macro_)
+            if (const expr_id value = scopes[level].aliases[index].syntax; (*syntax)[value].kind == expr_kind::lambda)
+                found = {call.name, syntax, value};
+        if (found.lambda == none) return none;
+        if (const int wanted = (*found.syntax)[found.lambda].operands.count - 1; wanted != arguments.size)
+            return fail(call.position, '`', call.name, "` takes ", wanted, " arguments");
+        may_expand(call.position);
+
+        // A stored function lives in another plan, and sees nothing of this query but its arguments.
+        const bool stored = own == none && outer_alias(call.name).first == none;
+        const plan_view* const caller = std::exchange(syntax, found.syntax);
+        const bool was_in_macro = std::exchange(in_macro_, in_macro_ || stored);
+        const int caller_scope = current;
+        if (in_macro_) current = scopes.push({});
+        const expr_id body = bind_body(found.lambda, arguments);
+        if (in_macro_) scopes.pop();
+        current = caller_scope;
+        in_macro_ = was_in_macro;
+        syntax = caller;
+        return body;
+    }
+
+    constexpr type cast_target(range_of<expr_id> arguments) {
+        if (!graph[arguments[1]].is_string_literal()) return {};
+        failure ignored;
+        token_stream tokens{graph[arguments[1]].name.view(), context.store, ignored};
+        const type target = type_parser{tokens}.parse();
+        return ignored.failed || !tokens.at_end() ? type{} : target;
+    }
+
+    constexpr void check_arguments(expr_id call, range_of<expr_id> arguments) {
+        const expr& e = graph.exprs[call];
+        if (is_comparison(e.role) && !comparable(graph.exprs[arguments.data[0]], graph.exprs[arguments.data[1]]))
+            problem.report(e.position, '`', shown{graph, call}, "` compares ", graph[arguments[0]].result, " with ",
+                           graph[arguments[1]].result, "; convert one side");
+        if (e.callee->accepts == domain::any) return;
+        if (arguments.empty()) return problem.report(e.position, '`', e.name, "` needs an argument");
+        constexpr text wanted[] = {"", "a number", "a date or a time", "a DateTime", "a string"};
+        const expr& first = graph[arguments[0]];
+        if (!first.is_constant() && !within(e.callee->accepts, first.result))
+            problem.report(e.position, '`', e.name, "` takes ", wanted[static_cast<int>(e.callee->accepts)], ", and `",
+                           shown{graph, arguments[0]}, "` is ", first.result);
+    }
+
+    int depth_ = 0;
+    bool in_macro_ = false;
+};
+
+}  // namespace pushdown::detail

@@ -1,0 +1,237 @@
+#pragma once
+
+#include "pushdown/functions/calls.hpp"
+#include "pushdown/parse/scope.hpp"
+#include "pushdown/plan/directory.hpp"
+#include "pushdown/support/text_store.hpp"
+
+namespace pushdown::detail {
+
+/// What a binder works with.
+struct binding_context {
+    const directory& names;
+    text_store& store;
+    failure& problem;
+    bool prefers_columns = false;  ///< `prefer_column_name_to_alias`.
+    bool is_draft = false;         ///< A typed query that may still get its GROUP BY.
+    text home_database;
+};
+
+/// Says what an identifier means: a lambda's variable, an alias, or a column, perhaps with a subcolumn after it.
+class name_binder {
+public:
+    constexpr name_binder(const plan_view& written, plan& bound, const binding_context& with)
+        : syntax{&written}, graph{bound}, context{with}, problem{with.problem} {}
+
+protected:
+    constexpr ~name_binder() = default;
+    constexpr virtual expr_id bind(expr_id id) = 0;
+
+    struct variable {
+        text name;
+        expr_id value = none;
+    };
+
+    constexpr scope& here() { return scopes[current]; }
+
+    /// After a failure, binding goes on with NULL in place of what failed.
+    constexpr expr_id fail(int position, const auto&... parts) {
+        problem.report(position, parts...);
+        return graph.add(expr{.result = types::null});
+    }
+
+    /// Macros and WITH expressions are bound anew at each use, which must not run away.
+    constexpr bool may_expand(int position) {
+        constexpr int most = 20'000;
+        if (++expansions_ > most)
+            problem.report(position, "functions and WITH expressions expand more than ", most, " times");
+        return !problem.failed;
+    }
+
+    constexpr void declare_alias(const text& name, expr_id value, bool from_with = false) {
+        scope& s = here();
+        if (s.alias_names.find(name) == none) s.alias_names.set(name, s.aliases.push({value, none, false, from_with}));
+    }
+
+    constexpr void declare_aliases_in(expr_id id, bool from_with = false) {
+        for_each_term(*syntax, id, has::alias, [&](expr_id term) {
+            if ((*syntax)[term].kind == expr_kind::alias)
+                declare_alias((*syntax)[term].name, syntax->operand(term, 0), from_with);
+        });
+    }
+
+    /// Binds what is written before `AS name`, once for all its uses.
+    constexpr expr_id bind_aliased(const text& name, expr_id value) {
+        const int index = here().alias_names.find(name);
+        if (index == none || here().aliases[index].binding) return bind(value);
+        if (here().aliases[index].syntax == value) return bind_alias(index);
+        here().aliases[index].binding = true;  // the same alias, written again
+        const expr_id again = bind(value);
+        here().aliases[index].binding = false;
+        return again;
+    }
+
+    constexpr expr_id bind_identifier(expr_id id) {
+        const expr& written = (*syntax)[id];
+        if (written.operands.count == 0)
+            if (const expr_id found = bind_name(written.name); found != none) return found;
+        const list<text> path = path_of(id);
+        for (int level = current; level != none;
+             level = scopes[level].sees_outer_columns ? scopes[level].outer : none) {
+            const expr_id found = bind_path(path, level);
+            if (found == none) continue;
+            for (int inner = current; inner != level; inner = scopes[inner].outer) scopes[inner].correlated = true;
+            return found;
+        }
+        if (const function& f = find_listed(written.name); path.size() == 1 && f.name.starts_with("current_"))
+            return add_call(graph, f.name, f.result, {});
+        return report_missing(path, written.position);
+    }
+
+    constexpr list<text> path_of(expr_id id) const {
+        list<text> path;
+        for (; id != none; id = (*syntax)[id].operands.count > 0 ? syntax->operand(id, 0) : none)
+            path.insert(0, (*syntax)[id].name);
+        return path;
+    }
+
+    constexpr expr_id use_of(const column_match& match) {
+        return graph.add_column_use(match.source, match.index, columns_of(graph, match.source)[match.index]);
+    }
+
+    /// The WITH expression of this name around the current SELECT: its scope and index, or `none`.
+    constexpr std::pair<int, int> outer_alias(const text& name) const {
+        for (int level = scopes[current].outer; level != none; level = scopes[level].outer) {
+            const int index = scopes[level].alias_names.find(name);
+            if (index != none && scopes[level].aliases[index].from_with && !scopes[level].aliases[index].binding)
+                return {level, index};
+        }
+        return {none, none};
+    }
+
+    const plan_view* syntax;
+    plan& graph;
+    binding_context context;
+    failure& problem;
+    list<scope> scopes;
+    int current = none;
+    list<variable> variables;
+    range_of<named_column> own_columns;  ///< While a table's own expressions are bound.
+
+private:
+    constexpr expr_id bind_alias(int index) {
+        if (here().aliases[index].bound != none) return here().aliases[index].bound;
+        const bool in_filter = std::exchange(here().in_filter, false);
+        list<variable> hidden = std::exchange(variables, {});
+        here().aliases[index].binding = true;
+        const expr_id bound = bind(here().aliases[index].syntax);
+        here().aliases[index].binding = false;
+        variables = std::move(hidden);
+        here().in_filter = in_filter;
+        return here().aliases[index].bound = bound;
+    }
+
+    /// A name of one part, or `none`.
+    constexpr expr_id bind_name(const text& name) {
+        for (int i = variables.size() - 1; i >= 0; --i)
+            if (variables[i].name == name) return variables[i].value;
+        scope& s = here();
+        const int alias = s.alias_names.find(name);
+        if (alias != none && !s.prefers_columns && !s.aliases[alias].binding) return captured(name, bind_alias(alias));
+        if (const column_match match = find_in_sources(graph, s.from, name, s.hint); match.found()) {
+            s.hint = match.index + 1;
+            return use_of(match);
+        }
+        if (const int index = find_column(own_columns, name); index != none)
+            return graph.add_column_use(own_row, index, own_columns[index]);
+        if (alias != none && !s.aliases[alias].binding) return bind_alias(alias);
+        const auto [level, index] = outer_alias(name);
+        return level == none ? none : bind_outer_alias(level, index);
+    }
+
+    /// An outer WITH expression takes its columns from the SELECT that uses it.
+    constexpr expr_id bind_outer_alias(int level, int index) {
+        const scope::alias known = scopes[level].aliases[index];
+        if (known.bound != none && graph[known.bound].is_constant()) return known.bound;
+        may_expand((*syntax)[known.syntax].position);
+        scopes[level].aliases[index].binding = true;
+        const expr_id bound = bind(known.syntax);
+        scopes[level].aliases[index].binding = false;
+        if (graph[bound].is_constant()) scopes[level].aliases[index].bound = bound;
+        return bound;
+    }
+
+    constexpr expr_id captured(const text& name, expr_id value) {
+        if (!here().in_filter || (graph[value].kind == expr_kind::column && graph[value].name == name)) return value;
+        for (const expr_id known : here().captures)
+            if (graph[known].name == name) return value;
+        if (find_in_sources(graph, here().from, name).found())
+            here().captures.push(graph.add({.kind = expr_kind::binding, .name = name}, value));
+        return value;
+    }
+
+    /// `[[database.]source.]column[.member...]`, where the column's own name may hold dots.
+    constexpr expr_id bind_path(const list<text>& path, int level) {
+        const node_id from = scopes[level].from;
+        if (const expr_id whole = dotted_column(path, 0, path.size(), from); whole != none) return whole;
+        for (int parts = 1; parts <= 2 && parts < path.size(); ++parts) {
+            const node_id source = source_labelled(graph, from, {parts == 2 ? path[0] : text{}, path[parts - 1]});
+            if (source == none) continue;
+            if (const expr_id found = column_with_members(path, parts, source); found != none)
+                return element_for(found, from);
+        }
+        if (level == current && path.size() > 1)
+            if (const expr_id head = bind_name(path[0]); head != none) return members(head, path, 1);
+        return column_with_members(path, 0, from);
+    }
+
+    /// After `ARRAY JOIN tags`, even `t.tags` is the element.
+    constexpr expr_id element_for(expr_id used, node_id from) {
+        const column_match match = find_in_sources(graph, from, graph[used].name);
+        if (!match.found() || graph.nodes[match.source].kind != node_kind::array_join) return used;
+        const named_column& element = columns_of(graph, match.source)[match.index];
+        return element.named_by_engine && same(graph, element.value, used) ? use_of(match) : used;
+    }
+
+    constexpr expr_id column_with_members(const list<text>& path, int first, node_id from) {
+        for (int end = path.size(); end > first; --end)
+            if (const expr_id found = dotted_column(path, first, end, from); found != none)
+                return members(found, path, end);
+        const node_id source = source_of_unlisted(graph, from, path[first]);
+        if (source == none) return none;
+        const unsigned traits = has::column | (graph.nodes[source].open ? 0 : has::virtual_column);
+        return members(graph.add({.kind = expr_kind::column, .traits = traits, .node = source, .name = path[first]}),
+                       path, first + 1);
+    }
+
+    constexpr expr_id dotted_column(const list<text>& path, int first, int end, node_id from) {
+        string_buffer name;
+        for (int i = first; i < end; ++i) name << (i > first ? text{"."} : text{}) << path[i];
+        if (const int index = find_column(own_columns, name.str()); index != none)
+            return graph.add_column_use(own_row, index, own_columns[index]);
+        const column_match match = find_in_sources(graph, from, name.str());
+        return match.found() ? use_of(match) : none;
+    }
+
+    constexpr expr_id members(expr_id value, const list<text>& path, int first) {
+        for (int i = first; i < path.size(); ++i)
+            value = graph.add({.kind = expr_kind::member, .name = path[i]}, value);
+        return value;
+    }
+
+    constexpr expr_id report_missing(const list<text>& path, int position) {
+        if (problem.failed) return fail(position);
+        string_buffer whole;
+        for (const text& part : path) whole << (whole.empty() ? text{} : text{"."}) << part;
+        suggestion hint{path.back()};
+        for (const named_column& column : own_columns) hint.offer(column.name);
+        for_each_source(graph, here().from, [&](node_id id) {
+            for (const named_column& column : columns_of(graph, id)) hint.offer(column.name);
+        });
+        return fail(position, "no column `", whole, '`', sources_named{graph, here().from}, hint);
+    }
+
+    int expansions_ = 0;
+};
+
+}  // namespace pushdown::detail

@@ -1,0 +1,211 @@
+#pragma once
+
+#include "pushdown/parse/query_binder.hpp"
+
+namespace pushdown::detail {
+
+constexpr folding folding_of(text engine) {
+    if (!engine.ends_with("MergeTree")) return folding::no_final;
+    if (engine.starts_with("Replicated")) engine = engine.from(10);
+    if (engine.starts_with("Shared")) engine = engine.from(6);
+    if (engine == "MergeTree") return folding::no_final;
+    if (engine == "ReplacingMergeTree") return folding::replacing;
+    if (engine == "CollapsingMergeTree") return folding::collapsing;
+    if (engine == "VersionedCollapsingMergeTree") return folding::versioned_collapsing;
+    if (engine == "SummingMergeTree") return folding::summing;
+    return engine == "AggregatingMergeTree" ? folding::aggregating : folding::other;
+}
+
+constexpr relation_kind kind_of_engine(const text& engine) {
+    if (engine.ends_with("MergeTree")) return relation_kind::table;
+    if (engine == "Distributed") return relation_kind::distributed;
+    return engine == "Merge" ? relation_kind::merge : relation_kind::other;
+}
+
+/// A name among an engine's arguments: `ods`, `'ods'`, or `currentDatabase()`, which gives the empty one.
+constexpr text name_argument(const plan_view& syntax, const relation& written, int index) {
+    const range_of<expr_id> arguments = syntax.operands(written.engine_arguments);
+    return index < arguments.size && syntax[arguments[index]].kind != expr_kind::call ? syntax[arguments[index]].name
+                                                                                      : text{};
+}
+
+/// Calls `visit` with the name of each table that a Distributed table, a Merge table or a view's TO stands for.
+/// False if a Merge table's pattern is beyond the matcher.
+constexpr bool for_each_target(const relation& written, const directory& names, const auto& visit) {
+    const plan_view& syntax = written.body;
+    for (int i = 0; i < written.targets.count; ++i)
+        visit(qualified_name{syntax.nodes[written.targets.first + i].database,
+                             syntax.nodes[written.targets.first + i].name});
+    if (written.kind == relation_kind::distributed)
+        visit(qualified_name{name_argument(syntax, written, 1), name_argument(syntax, written, 2)});
+    if (written.kind != relation_kind::merge) return true;
+
+    const range_of<expr_id> arguments = syntax.operands(written.engine_arguments);
+    if (arguments.empty()) return false;
+    const bool by_pattern = arguments.size > 1 && equal_ignoring_case(syntax[arguments[0]].name, "REGEXP") &&
+                            syntax[arguments[0]].operands.count == 1;
+    const text named = arguments.size > 1 ? name_argument(syntax, written, 0) : text{};
+    const text& database = named.empty() ? written.id.database_or_default() : named;
+    bool understood = true;
+    const auto matches = [&understood](const text& pattern, const text& name) {
+        pattern_matcher matcher{pattern, name};
+        const bool found = matcher.search();
+        understood = understood && matcher.understood();
+        return found;
+    };
+    for (const directory::entry& known : names.entries) {
+        const qualified_name& id = known.found->id;
+        const bool in_database = by_pattern
+                                     ? matches(syntax[syntax.operand(arguments[0], 0)].name, id.database_or_default())
+                                     : id.database_or_default() == database;
+        if (in_database && id != written.id && matches(syntax[arguments[arguments.size - 1]].name, id.name)) visit(id);
+    }
+    return understood;
+}
+
+/// Binds a table, a view or a query.
+class relation_binder final : public query_binder {
+public:
+    constexpr relation_binder(const relation& written, owned_relation& bound, const binding_context& with)
+        : query_binder{written.body, bound.graph, with}, written_{written}, head_{bound.head} {}
+
+    constexpr void run() {
+        head_ = written_;
+        head_.declared = head_.targets = {};
+        if (written_.root != none) head_.root = bind_source_query(written_.root);
+        if (problem.failed) return;
+        if (written_.is_view()) return convert_to_declared();
+        current = scopes.push({});
+        bind_targets();
+        bind_columns();
+        head_.engine_arguments = bind_engine_arguments();
+        head_.partition_by = bind(written_.partition_by);
+        head_.order_by = bind(written_.order_by != none ? written_.order_by : written_.primary_key);
+        head_.primary_key = written_.primary_key == none ? head_.order_by : bind(written_.primary_key);
+        head_.indexes = bind(written_.indexes);
+        head_.projections = bind(written_.projections);
+        head_.folds = folding_of(head_.engine);
+        if (!problem.failed) check_primary_key();
+    }
+
+private:
+    /// A view's columns are fixed when it is created, and the engine converts its query's to them by name.
+    constexpr void convert_to_declared() {
+        const range_of<named_column> declared = syntax->columns_in(written_.declared);
+        const range_of<named_column> actual = columns_of(graph, head_.root);
+        bool differs = declared.size != actual.size;
+        for (int i = 0; i < declared.size && !differs; ++i)
+            differs = declared[i].name != actual[i].name ||
+                      (declared[i].result.is_known() && declared[i].result != actual[i].result);
+        if (declared.empty() || !differs) return;
+
+        const node_id inner = add_measured({.kind = node_kind::subquery,
+                                            .input = head_.root,
+                                            .passes_input = true,
+                                            .open = graph.nodes[head_.root].open});
+        list<named_column> outputs;
+        for (int i = 0; i < declared.size; ++i) {
+            // Names without types rename the columns in order.
+            const bool renames = !declared[i].result.is_known() && declared[i].value == none &&
+                                 declared[i].named_by_engine && i < actual.size;
+            const int index = renames ? i : find_column(actual, declared[i].name, i);
+            if (index == none && !graph.nodes[inner].open)
+                return problem.report(written_.position, "its query has no column `", declared[i].name, '`');
+            expr_id value =
+                graph.add_column_use(inner, index, index == none ? named_column{declared[i].name} : actual[index]);
+            if (declared[i].result.is_known() && declared[i].result != graph[value].result)
+                value = add_cast(graph, value, declared[i].result);
+            outputs.push({.name = declared[i].name, .result = graph[value].result, .value = value});
+        }
+        head_.root = add_measured({.input = inner,
+                                   .columns = graph.add_columns(outputs),
+                                   .position = written_.position,
+                                   .traits = has::column});
+    }
+
+    constexpr void bind_targets() {
+        head_.targets.first = graph.node_count();
+        const bool understood = for_each_target(written_, context.names, [&](const qualified_name& id) {
+            node read{.kind = node_kind::read, .database = id.database, .name = id.name, .position = written_.position};
+            // A Distributed table's shards may hold a table that this schema does not.
+            if (const int index = context.names.find(id, context.home_database);
+                index != none && context.names.entries[index].problem.empty())
+                resolve(read);
+            add_measured(read);
+            ++head_.targets.count;
+        });
+        if (!understood) problem.report(written_.position, "the pattern of this Merge table is not understood");
+    }
+
+    constexpr range_of<named_column> columns_as_written() const {
+        if (written_.declared.count > 0) return syntax->columns_in(written_.declared);
+        if (head_.root != none) return columns_of(graph, head_.root);
+        return head_.targets.count > 0 ? columns_of(graph, head_.targets.first) : range_of<named_column>{};
+    }
+
+    constexpr void bind_columns() {
+        columns_.append(columns_as_written());
+        own_columns = columns_;
+        name_index seen;
+        seen.reserve(columns_.size());
+        for (int i = 0; i < columns_.size(); ++i) {
+            named_column& column = columns_[i];
+            if (written_.declared.count == 0)
+                column = {.name = column.name, .result = column.result};
+            else if (seen.find(column.name) != none)
+                problem.report(written_.position, "the column `", column.name, "` is declared twice");
+            seen.set(column.name, i);
+            if (column.value == none) continue;
+            column.value = bind(column.value);
+            if (!column.result.is_known()) column.result = graph[column.value].result;
+        }
+        for (int i = 0; i < columns_.size() && !problem.failed; ++i)
+            if (columns_[i].kind == column_kind::alias) expand_alias(i, 0);
+        head_.declared = graph.add_columns(columns_);
+    }
+
+    /// Makes an ALIAS column's value one over stored columns, and of the column's own type.
+    constexpr expr_id expand_alias(int index, int depth) {
+        if (expanded_.contains(index)) return columns_[index].value;
+        if (depth > limits::nesting || problem.failed)
+            return fail(written_.position, "the ALIAS column `", columns_[index].name, "` is defined by itself");
+        const expr_id value = replace_columns(graph, columns_[index].value, [&](expr_id use) {
+            const int used = graph[use].index;
+            return used != none && columns_[used].kind == column_kind::alias ? expand_alias(used, depth + 1) : use;
+        });
+        expanded_.push(index);
+        const type& declared = columns_[index].result;
+        const bool fits = graph[value].result == declared || !graph[value].result.is_known();
+        return columns_[index].value = checked(fits ? value : add_cast(graph, value, declared));
+    }
+
+    /// Those of a MergeTree name its columns. Any other engine's are names of other things, or expressions.
+    constexpr expr_id bind_engine_arguments() {
+        if (written_.engine_arguments == none) return none;
+        list<expr_id> arguments;
+        for (const expr_id id : syntax->operands(written_.engine_arguments)) {
+            const bool names_columns = written_.is_merge_tree() || (written_.kind == relation_kind::distributed &&
+                                                                    arguments.size() == 3 && !columns_.empty());
+            arguments.push(names_columns ? bind(id) : copy_expr(*syntax, id, graph));
+        }
+        return graph.add_list(arguments);
+    }
+
+    constexpr void check_primary_key() {
+        const range_of<expr_id> primary = graph.operands(head_.primary_key);
+        const range_of<expr_id> sorting = graph.operands(head_.order_by);
+        for (int i = 0; i < primary.size; ++i)
+            if (i >= sorting.size ||
+                !same(graph, without_modifiers(graph, primary[i]), without_modifiers(graph, sorting[i])))
+                problem.report(written_.position, "the primary key of ", written_.id,
+                               " must be a prefix of its sorting key");
+        if (primary.size == sorting.size) head_.primary_key = head_.order_by;
+    }
+
+    const relation& written_;
+    relation& head_;
+    list<named_column> columns_;
+    list<int> expanded_;
+};
+
+}  // namespace pushdown::detail

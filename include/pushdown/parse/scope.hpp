@@ -1,0 +1,122 @@
+#pragma once
+
+#include "pushdown/plan/relation.hpp"
+#include "pushdown/print/quoting.hpp"
+#include "pushdown/support/failure.hpp"
+#include "pushdown/support/name_index.hpp"
+
+namespace pushdown::detail {
+
+/// The names that one SELECT brings: its aliases, its CTEs and its sources.
+struct scope {
+    struct alias {
+        expr_id syntax = none;
+        expr_id bound = none;
+        bool binding = false;  ///< Within its own definition, the name means the column.
+        bool from_with = false;
+    };
+    struct cte {
+        text name;
+        node_id syntax = none;
+        node_id bound = none;
+        bool binding = false;
+    };
+
+    int outer = none;
+    bool sees_outer_columns = false;  ///< A subquery in an expression does; one in FROM does not.
+    bool correlated = false;
+    bool prefers_columns = false;
+    bool typed = false;
+    bool in_filter = false;
+    node_id from = none;
+    int hint = 0;
+    list<alias> aliases;
+    name_index alias_names;
+    list<cte> ctes;
+    list<expr_id> captures;
+    expr_id windows = none;
+};
+
+/// A column of a source, as found by its name.
+struct column_match {
+    node_id source = none;
+    int index = none;
+    bool ambiguous = false;
+
+    constexpr bool found() const { return source != none; }
+};
+
+inline constexpr text virtual_columns[] = {"_part",
+                                           "_part_index",
+                                           "_part_offset",
+                                           "_part_uuid",
+                                           "_partition_id",
+                                           "_partition_value",
+                                           "_part_starting_offset",
+                                           "_part_data_version",
+                                           "_sample_factor",
+                                           "_block_number",
+                                           "_block_offset",
+                                           "_row_exists",
+                                           "_table",
+                                           "_database",
+                                           "_shard_num",
+                                           "_disk_name"};
+
+/// Looks for a column under a FROM. An ARRAY JOIN's element and a USING column hide those below them.
+constexpr column_match find_in_sources(const plan_view& graph, node_id from, const text& name, int hint = 0) {
+    if (from == none) return {};
+    const node& source = graph.nodes[from];
+    if (const int index = find_column(columns_of(graph, from), name, hint); index != none) return {from, index};
+    if (source.kind == node_kind::array_join) return find_in_sources(graph, source.input, name);
+    if (source.kind != node_kind::join) return {};
+    column_match left = find_in_sources(graph, source.input, name);
+    const column_match right = find_in_sources(graph, source.right, name);
+    left.ambiguous = left.ambiguous || right.found();
+    return left.found() ? left : right;
+}
+
+/// The source that may have a column that none lists: one with open columns, or a table, for a virtual column.
+constexpr node_id source_of_unlisted(const plan_view& graph, node_id from, const text& name) {
+    node_id found = none;
+    for_each_source(graph, from, [&](node_id id) {
+        const node& source = graph.nodes[id];
+        const bool is_table = source.resolved && !source.source->is_view();
+        const bool is_virtual = source.resolved && source.source->kind == relation_kind::other
+                                    ? name.starts_with("_")
+                                    : is_one_of(name, virtual_columns);
+        if (found == none && (source.open || (is_table && is_virtual))) found = id;
+    });
+    return found;
+}
+
+constexpr node_id source_labelled(const plan_view& graph, node_id from, const qualified_name& label) {
+    node_id found = none;
+    for_each_source(graph, from, [&](node_id id) {
+        const node& source = graph.nodes[id];
+        if (source.kind >= node_kind::join) return;
+        const bool by_name = source.name == label.name &&
+                             (label.database.empty() || qualified_name{source.database, source.name} == label);
+        if ((label.database.empty() && source.alias == label.name) || (by_name && found == none)) found = id;
+    });
+    return found;
+}
+
+/// Says in a message where a column was looked for.
+struct sources_named {
+    const plan_view& graph;
+    node_id from;
+
+    friend constexpr string_buffer& operator<<(string_buffer& out, const sources_named& where) {
+        const int start = out.size();
+        for_each_source(where.graph, where.from, [&](node_id id) {
+            const node& source = where.graph.nodes[id];
+            if (source.kind >= node_kind::join) return;
+            out << (out.size() == start ? text{" in "} : text{" or "});
+            source.name.empty() ? out << "the subquery" : out << qualified_name{source.database, source.name};
+        });
+        return out;
+    }
+};
+
+}  // namespace pushdown::detail

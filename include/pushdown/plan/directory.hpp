@@ -1,0 +1,98 @@
+#pragma once
+
+#include "pushdown/plan/relation.hpp"
+#include "pushdown/support/failure.hpp"
+#include "pushdown/support/name_index.hpp"
+
+namespace pushdown::detail {
+
+/// A hash table from qualified names to indices.
+class relation_index {
+public:
+    constexpr int find(const qualified_name& id) const {
+        const int slot = slot_of(id);
+        return slot == none ? none : slots_[slot].index;
+    }
+
+    /// Storing `none` forgets the name.
+    constexpr void set(const qualified_name& id, int index) {
+        if (const int slot = slot_of(id); slot != none)
+            slots_[slot].index = index;
+        else
+            first_slots_.set(key_of(id), slots_.push({id, index, first_slots_.find(key_of(id))}));
+    }
+
+private:
+    struct chained {
+        qualified_name id;
+        int index = none;
+        int next = none;
+    };
+
+    /// The database goes into the hash, as many databases may have a table of one name.
+    static constexpr text key_of(const qualified_name& id) {
+        text key = id.name;
+        key.hash += id.database_or_default().hash;
+        return key;
+    }
+
+    constexpr int slot_of(const qualified_name& id) const {
+        int slot = first_slots_.find(key_of(id));
+        while (slot != none && slots_[slot].id != id) slot = slots_[slot].next;
+        return slot;
+    }
+
+    name_index first_slots_;
+    list<chained> slots_;
+};
+
+/// What the names in a statement can refer to. It owns none of it.
+class directory {
+public:
+    struct entry {
+        const relation* found = nullptr;
+        text problem;  ///< Why it cannot be used, if it cannot.
+    };
+
+    /// A function made by CREATE FUNCTION.
+    struct macro {
+        text name;
+        const plan_view* syntax = nullptr;
+        expr_id lambda = none;
+    };
+
+    constexpr int add(const relation& added) {
+        const int index = entries.push({&added});
+        index_.set(added.id, index);
+        return index;
+    }
+
+    /// A name without a database is the connection's. Failing that it is `home`'s: migrations run in their database.
+    constexpr int find(const qualified_name& id, const text& home = {}) const {
+        const int index = index_.find(id);
+        return index == none && id.database.empty() && !home.empty() ? index_.find({home, id.name}) : index;
+    }
+
+    constexpr void report_missing(failure& problem, int position, const qualified_name& id) const {
+        if (problem.failed) return;
+        suggestion hint{id.name};
+        for (const entry& known : range_of<entry>{entries.begin(), suggests ? entries.size() : 0})
+            hint.offer(known.found->id.name);
+        problem.report(position, "no table or view `", id, '`');
+        if (hint.best().empty()) return;
+        for (const entry& known : entries) {
+            if (known.found->id.name != hint.best()) continue;
+            problem.message << "; did you mean `" << known.found->id << "`?";
+            return;
+        }
+    }
+
+    list<entry> entries;
+    list<macro> macros;
+    bool suggests = true;  ///< Each suggestion costs a pass over all entries.
+
+private:
+    relation_index index_;
+};
+
+}  // namespace pushdown::detail

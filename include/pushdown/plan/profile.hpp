@@ -1,0 +1,96 @@
+#pragma once
+
+#include <concepts>
+#include <stdexcept>
+#include <string_view>
+
+#include "pushdown/plan/function.hpp"
+#include "pushdown/plan/settings.hpp"
+
+namespace pushdown {
+
+struct rule;
+
+namespace detail {
+
+/// A few things that somebody else owns.
+template <class T>
+struct few {
+    static constexpr int capacity = 32;
+    const T* items[capacity]{};
+    int count = 0;
+
+    constexpr const T* const* begin() const { return items; }
+    constexpr const T* const* end() const { return items + count; }
+    constexpr void add(const T& item) {
+        if (count == capacity) throw std::length_error{"a profile holds at most 32 functions and 32 rules"};
+        items[count++] = &item;
+    }
+};
+
+struct profile_data {
+    settings values;
+    server_version version;
+    few<function> functions;
+    few<rule> rules;
+
+    constexpr const function& find(const text& name) const {
+        for (const function* own : functions)
+            if (own->name == name) return *own;
+        return unknown_function;
+    }
+};
+
+}  // namespace detail
+
+/// What verdicts hold for: a server's version and settings, and the user's own functions and rules.
+///
+///     inline constexpr auto tuned = profile{}.set("optimize_move_to_prewhere_if_final", 1).with(price_band);
+class profile {
+public:
+    /// For any other version than 26.7, which was measured, verdicts are unknown.
+    [[nodiscard]] constexpr profile version(int year, int month) const {
+        profile changed = *this;
+        changed.data_.version = {year, month};
+        return changed;
+    }
+
+    /// A setting that has no bearing on verdicts is ignored.
+    [[nodiscard]] constexpr profile set(std::string_view name, std::string_view value) const {
+        profile changed = *this;
+        apply_setting(changed.data_.values, detail::text{name}, detail::text{value});
+        return changed;
+    }
+    [[nodiscard]] constexpr profile set(std::string_view name, std::integral auto value) const {
+        detail::string_buffer spelled;
+        return set(name, (spelled << value).view());
+    }
+
+    static constexpr bool heeds(std::string_view setting_name) {
+        detail::settings scratch;
+        return apply_setting(scratch, detail::text{setting_name}, {});
+    }
+
+    /// The profile refers to its functions and rules, so they must outlive it.
+    [[nodiscard]] constexpr profile with(const function& own) const {
+        profile changed = *this;
+        changed.data_.functions.add(own);
+        return changed;
+    }
+    [[nodiscard]] constexpr profile with(const rule& own) const {
+        profile changed = *this;
+        changed.data_.rules.add(own);
+        return changed;
+    }
+    profile with(const function&&) const = delete;
+    profile with(const rule&&) const = delete;
+
+    friend constexpr const detail::profile_data& data_of(const profile& of) { return of.data_; }
+
+private:
+    detail::profile_data data_;
+};
+
+inline constexpr profile default_profile;
+
+}  // namespace pushdown

@@ -1,0 +1,176 @@
+#pragma once
+
+#include "pushdown/plan/plan.hpp"
+
+namespace pushdown::detail {
+
+/// The settings that the model follows, at their defaults in ClickHouse 26.7.
+struct settings {
+    bool optimize_move_to_prewhere = true;
+    bool query_plan_optimize_prewhere = true;
+    bool optimize_move_to_prewhere_if_final = false;
+    bool optimize_prewhere_after_pushdown = false;
+    bool apply_prewhere_after_final = false;
+    bool final = false;
+    bool do_not_merge_across_partitions_select_final = false;
+    bool enable_automatic_decision_for_merging_across_partitions_for_final = true;
+    bool defer_partition_pruning_after_final = true;
+    bool use_primary_key = true;
+    bool use_partition_pruning = true;
+    bool use_skip_indexes = true;
+    bool use_skip_indexes_if_final = true;
+    bool use_skip_indexes_if_final_exact_mode = true;
+    bool use_index_for_in_with_subqueries = true;
+    bool use_top_k_dynamic_filtering = true;
+    bool optimize_time_filter_with_preimage = true;
+    bool optimize_extract_common_expressions = true;
+    bool optimize_and_compare_chain = true;
+    bool join_use_nulls = false;
+    bool prefer_column_name_to_alias = false;
+    bool session_timezone = false;  ///< Whether one is set.
+    bool older_compatibility = false;
+    text unmeasured;  ///< A setting whose effect on the plan was never measured, if one is changed.
+};
+
+struct modelled_setting {
+    text name;
+    bool settings::* member;
+};
+
+inline constexpr modelled_setting modelled_settings[] = {
+    {"optimize_move_to_prewhere", &settings::optimize_move_to_prewhere},
+    {"query_plan_optimize_prewhere", &settings::query_plan_optimize_prewhere},
+    {"optimize_move_to_prewhere_if_final", &settings::optimize_move_to_prewhere_if_final},
+    {"optimize_prewhere_after_pushdown", &settings::optimize_prewhere_after_pushdown},
+    {"apply_prewhere_after_final", &settings::apply_prewhere_after_final},
+    {"final", &settings::final},
+    {"do_not_merge_across_partitions_select_final", &settings::do_not_merge_across_partitions_select_final},
+    {"enable_automatic_decision_for_merging_across_partitions_for_final",
+     &settings::enable_automatic_decision_for_merging_across_partitions_for_final},
+    {"defer_partition_pruning_after_final", &settings::defer_partition_pruning_after_final},
+    {"use_primary_key", &settings::use_primary_key},
+    {"use_partition_pruning", &settings::use_partition_pruning},
+    {"use_partition_key", &settings::use_partition_pruning},
+    {"use_skip_indexes", &settings::use_skip_indexes},
+    {"use_skip_indexes_if_final", &settings::use_skip_indexes_if_final},
+    {"use_skip_indexes_if_final_exact_mode", &settings::use_skip_indexes_if_final_exact_mode},
+    {"use_index_for_in_with_subqueries", &settings::use_index_for_in_with_subqueries},
+    {"use_top_k_dynamic_filtering", &settings::use_top_k_dynamic_filtering},
+    {"optimize_time_filter_with_preimage", &settings::optimize_time_filter_with_preimage},
+    {"optimize_extract_common_expressions", &settings::optimize_extract_common_expressions},
+    {"optimize_and_compare_chain", &settings::optimize_and_compare_chain},
+    {"join_use_nulls", &settings::join_use_nulls},
+    {"prefer_column_name_to_alias", &settings::prefer_column_name_to_alias},
+};
+
+struct setting_default {
+    text name;
+    text value;
+};
+
+/// Settings that bear on the plan in ways that the model does not follow. Any other value makes verdicts unknown.
+inline constexpr setting_default unmeasured_settings[] = {
+    {"enable_analyzer", "1"},
+    {"allow_experimental_analyzer", "1"},
+    {"query_plan_enable_optimizations", "1"},
+    {"query_plan_filter_push_down", "1"},
+    {"query_plan_merge_filters", "1"},
+    {"query_plan_merge_expressions", "1"},
+    {"query_plan_split_filter", "1"},
+    {"query_plan_optimize_primary_key", "1"},
+    {"query_plan_remove_unused_columns", "1"},
+    {"query_plan_max_optimizations_to_apply", "10000"},
+    {"query_plan_max_limit_for_top_k_optimization", "1000"},
+    {"query_plan_convert_outer_join_to_inner_join", "1"},
+    {"query_plan_convert_any_join_to_semi_or_anti_join", "1"},
+    {"query_plan_merge_filter_into_join_condition", "1"},
+    {"query_plan_convert_join_to_in", "0"},
+    {"use_join_disjunctions_push_down", "1"},
+    {"enable_join_transitive_predicates", "1"},
+    {"join_default_strictness", "ALL"},
+    {"any_join_distinct_right_table_keys", "0"},
+    {"convert_query_to_cnf", "0"},
+    {"optimize_using_constraints", "0"},
+    {"optimize_redundant_comparisons", "1"},
+    {"optimize_empty_string_comparisons", "1"},
+    {"optimize_or_like_chain", "0"},
+    {"optimize_rewrite_array_exists_to_has", "1"},
+    {"optimize_aggregators_of_group_by_keys", "1"},
+    {"ignore_data_skipping_indices", ""},
+    {"use_index_for_in_with_subqueries_max_values", "0"},
+    {"transform_null_in", "0"},
+    {"allow_push_predicate_ast_for_distributed_subqueries", "1"},
+    {"additional_table_filters", ""},
+    {"additional_result_filter", ""},
+    {"enable_parallel_replicas", "0"},
+    {"group_by_use_nulls", "0"},
+    {"cast_keep_nullable", "0"},
+    {"enable_positional_arguments", "1"},
+    {"rewrite_in_to_join", "0"},
+    {"asterisk_include_alias_columns", "0"},
+    {"asterisk_include_materialized_columns", "0"},
+    {"profile", ""},
+};
+
+struct server_version {
+    int year = 26;
+    int month = 7;
+
+    friend constexpr auto operator<=>(const server_version&, const server_version&) = default;
+};
+inline constexpr server_version measured_version;
+
+constexpr server_version version_from(const text& spelled) {
+    int parts[2] = {};
+    for (int i = 0, part = 0; i < spelled.size && i < 8 && part < 2; ++i) {
+        if (is_digit(spelled[i]))
+            parts[part] = parts[part] * 10 + (spelled[i] - '0');
+        else
+            ++part;
+    }
+    return {parts[0], parts[1]};
+}
+
+/// Changes a setting, and says whether the model knows its name.
+constexpr bool apply_setting(settings& to, const text& name, text value) {
+    if (equal_ignoring_case(value, "true")) value = "1";
+    if (equal_ignoring_case(value, "false")) value = "0";
+    for (const modelled_setting& known : modelled_settings) {
+        if (known.name != name) continue;
+        if (value == "0" || value == "1")
+            to.*known.member = value == "1";
+        else
+            to.unmeasured = known.name;
+        return true;
+    }
+    for (const setting_default& known : unmeasured_settings) {
+        if (known.name != name) continue;
+        if (value != known.value) to.unmeasured = known.name;
+        return true;
+    }
+    if (name == "session_timezone") to.session_timezone = !value.empty();
+    if (name == "compatibility") to.older_compatibility = !value.empty() && version_from(value) < measured_version;
+    return name == "session_timezone" || name == "compatibility";
+}
+
+constexpr text setting_value(const expr& value) {
+    if (value.is_integer_literal()) return value.integer == 0 ? text{"0"} : value.integer == 1 ? text{"1"} : text{"?"};
+    return value.is_string_literal() ? value.name : text{"?"};
+}
+
+/// Applies a SETTINGS clause.
+constexpr void apply_settings(settings& to, const plan_view& graph, expr_id clause) {
+    for (const expr_id item : graph.operands(clause))
+        apply_setting(to, graph[item].name, setting_value(graph[graph.operand(item, 0)]));
+}
+
+/// Whether a query cuts its result short, by its clauses or by the settings of the same names.
+constexpr bool limits_rows(const plan_view& graph, const node& query) {
+    for (const expr_id item : graph.operands(query.settings))
+        if ((graph[item].name == "limit" || graph[item].name == "offset") &&
+            setting_value(graph[graph.operand(item, 0)]) != "0")
+            return true;
+    return query.limit != none || query.offset != none;
+}
+
+}  // namespace pushdown::detail

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "pushdown/print/query_printer.hpp"
+
+namespace pushdown::detail {
+
+/// Prints a bound table or view as the statement that creates it.
+class ddl_printer final : public query_printer {
+public:
+    constexpr ddl_printer(string_buffer& sink, const relation& subject)
+        : query_printer{sink, subject.body}, subject_{subject} {}
+
+    constexpr void print_statement() {
+        const bool materialized = subject_.kind == relation_kind::materialized_view;
+        out << (subject_.is_view() ? text{"CREATE VIEW "}
+                : materialized     ? text{"CREATE MATERIALIZED VIEW "}
+                                   : text{"CREATE TABLE "});
+        print_name(out, subject_.id);
+        if (materialized && subject_.targets.count > 0) {
+            const node& target = graph.nodes[subject_.targets.first];
+            out << " TO ";
+            print_name(out, {target.database, target.name});
+        }
+        if (subject_.root == none || subject_.indexes != none) print_elements();
+        if (!subject_.engine.empty()) print_engine();
+        if (subject_.runs_as_definer) out << " SQL SECURITY DEFINER";
+        if (subject_.root == none) return;
+        out << " AS\n";
+        print_query(subject_.root);
+    }
+
+    /// One expression of the table, whole.
+    constexpr void print_part(expr_id id) { print(id); }
+
+private:
+    constexpr void print_elements() {
+        text separator = "\n(\n    ";
+        const auto next = [&]() -> string_buffer& { return out << std::exchange(separator, text{",\n    "}); };
+        for (const named_column& column : graph.columns_in(subject_.declared)) {
+            constexpr text kind_words[] = {"", " DEFAULT ", " MATERIALIZED ", " ALIAS ", " EPHEMERAL "};
+            next() << identifier{column.name};
+            if (column.result.is_known()) out << ' ' << column.result;
+            out << kind_words[static_cast<int>(column.kind)];
+            if (column.value != none) print(column.value);
+            if (!column.options.empty()) out << ' ' << column.options;
+        }
+        for (const expr_id index : graph.operands(subject_.indexes)) {
+            next() << "INDEX " << identifier{graph[index].name} << ' ';
+            print_key(graph.operand(index, 0));
+            out << " TYPE " << graph[graph.operand(index, 1)].name << graph[graph.operand(index, 2)].name;
+        }
+        for (const expr_id projection : graph.operands(subject_.projections))
+            next() << "PROJECTION " << identifier{graph[projection].name} << ' '
+                   << graph[graph.operand(projection, 0)].name;
+        if (subject_.declared.count > 0) out << "\n)";
+    }
+
+    constexpr void print_engine() {
+        out << "\nENGINE = " << field_name{subject_.engine};
+        if (subject_.engine_arguments != none) print(subject_.engine_arguments);
+        if (!subject_.is_merge_tree()) {
+            if (!subject_.options.empty()) out << '\n' << subject_.options;
+            return;
+        }
+        if (!graph.operands(subject_.partition_by).empty()) out << "\nPARTITION BY ", print_key(subject_.partition_by);
+        if (subject_.primary_key != subject_.order_by) out << "\nPRIMARY KEY ", print_key(subject_.primary_key);
+        out << "\nORDER BY ";
+        print_key(subject_.order_by);
+        if (!subject_.options.empty()) out << '\n' << subject_.options;
+    }
+
+    constexpr void print_key(expr_id key) {
+        const range_of<expr_id> parts = graph.operands(key);
+        if (parts.empty())
+            out << "tuple()";
+        else
+            print(parts.size == 1 ? parts[0] : key);
+    }
+
+    const relation& subject_;
+};
+
+}  // namespace pushdown::detail

@@ -1,0 +1,257 @@
+#pragma once
+
+#include "pushdown/plan/relation.hpp"
+#include "pushdown/plan/traversal.hpp"
+#include "pushdown/print/expression_printer.hpp"
+#include "pushdown/support/name_index.hpp"
+
+namespace pushdown::detail {
+
+constexpr void print_name(string_buffer& out, const qualified_name& id) {
+    if (!id.database.empty()) out << identifier{id.database} << '.';
+    out << identifier{id.name};
+}
+
+/// Prints a bound query as ClickHouse SQL. Aliases are already expanded in it, so its work is to keep each column a
+/// column: one that an alias, a lambda's variable or a second source could capture is printed with its source's name.
+class query_printer : public expression_printer {
+public:
+    constexpr query_printer(string_buffer& sink, const plan_view& source) : expression_printer{sink, source} {}
+
+    constexpr void print_query(node_id id) {
+        const node& query = graph.nodes[id];
+        if (query.kind == node_kind::select) return print_select(query);
+        const range_of<expr_id> branches = graph.operands(query.arguments);
+        for (int i = 0; i < branches.size; ++i) {
+            if (i > 0) line(query.name), line({});
+            const node_id branch = graph[branches[i]].node;
+            const node& inner = graph.nodes[branch];
+            const bool plain = inner.kind == node_kind::select && inner.order_by == none && inner.limit == none &&
+                               inner.settings == none;
+            plain ? print_query(branch) : print_subquery(branch);
+        }
+        clause("SETTINGS ", query.settings);
+    }
+
+protected:
+    constexpr void print_subquery(node_id query) override {
+        out << '(';
+        ++depth_;
+        line({});
+        print_query(query);
+        --depth_;
+        line(")");
+    }
+
+    constexpr void print_column(const expr& used) override {
+        if (used.node >= 0 && has_label(graph.nodes[used.node]) &&
+            (used.node != scope_.only_source || scope_.hiding.find(used.name) != none ||
+             variables.contains(used.name))) {
+            print_label(used.node);
+            out << '.';
+        }
+        out << identifier{used.name};
+    }
+
+    constexpr bool print_by_name(expr_id id) override {
+        if (!scope_.after_select_list || !variables.empty() || graph[id].kind == expr_kind::column) return false;
+        for (const named_column& output : scope_.outputs) {
+            if (output.value != id || output.named_by_engine) continue;
+            if (graph[id].kind != expr_kind::literal && hides_column(output.name)) return false;
+            out << identifier{output.name};
+            return true;
+        }
+        return false;
+    }
+
+private:
+    struct select_scope {
+        node_id from = none;
+        node_id only_source = none;
+        range_of<named_column> outputs;
+        name_index hiding;  ///< The aliases that stand for something else than the column of that name.
+        bool needs_labels = false;
+        bool after_select_list = false;
+    };
+
+    static constexpr bool has_label(const node& source) { return source.kind < node_kind::join; }
+
+    constexpr bool hides_column(const text& name) const {
+        bool found = false;
+        for_each_source(graph, scope_.from, [&](node_id id) {
+            found = found || graph.nodes[id].open || find_column(columns_of(graph, id), name) != none;
+        });
+        return found;
+    }
+
+    constexpr void line(const text& words) {
+        out << '\n';
+        for (int i = 0; i < depth_; ++i) out << "    ";
+        out << words;
+    }
+
+    constexpr void clause(const text& words, expr_id id) {
+        if (id == none) return;
+        line(words);
+        graph[id].kind == expr_kind::list ? print_list(graph.operands(id)) : print(id);
+    }
+
+    constexpr select_scope scope_of(const node& s) {
+        select_scope scope{.from = s.input, .outputs = graph.columns_in(s.columns)};
+        if (s.input != none && has_label(graph.nodes[s.input])) scope.only_source = s.input;
+        scope.needs_labels = scope.only_source == none;
+        for (const named_column& output : scope.outputs) {
+            const expr& value = graph[output.value];
+            if (!output.named_by_engine && (value.kind != expr_kind::column || value.name != output.name))
+                scope.hiding.set(output.name, 0);
+        }
+        const auto note = [&](expr_id id) {
+            if (id == none || scope.needs_labels) return;
+            scope.needs_labels =
+                graph[id].uses(has::variable | has::correlation) ||
+                !all_columns(graph, id, [&](const expr& used) { return scope.hiding.find(used.name) == none; });
+        };
+        for (const named_column& output : scope.outputs) note(output.value);
+        for (const auto member : node_expressions) note(s.*member);
+        return scope;
+    }
+
+    constexpr void print_select(const node& s) {
+        select_scope outer = std::exchange(scope_, scope_of(s));
+        out << (s.distinct ? text{"SELECT DISTINCT "} : text{"SELECT "});
+        if (s.passes_input) out << '*';
+        for (int i = 0; i < scope_.outputs.size; ++i) {
+            if (i > 0) out << ", ";
+            print_output(scope_.outputs[i]);
+        }
+        if (s.input != none) line("FROM "), print_source(s.input);
+        clause("PREWHERE ", s.prewhere);
+        clause("WHERE ", s.where);
+        scope_.after_select_list = true;
+        print_group_by(s);
+        clause("HAVING ", s.having);
+        clause("QUALIFY ", s.qualify);
+        clause("ORDER BY ", s.order_by);
+        if (s.limit_by != none) {
+            print_limit(s.limit_by_count, s.limit_by_offset);
+            out << " BY ";
+            print_list(graph.operands(s.limit_by));
+        }
+        scope_.after_select_list = false;
+        s.limit != none ? print_limit(s.limit, s.offset) : clause("OFFSET ", s.offset);
+        if (s.with_ties) out << " WITH TIES";
+        clause("SETTINGS ", s.settings);
+        scope_ = std::move(outer);
+    }
+
+    constexpr void print_output(const named_column& output) {
+        const int start = out.size();
+        print(output.value);
+        string_buffer name;
+        name << identifier{output.name};
+        if (!output.named_by_engine && out.view().substr(static_cast<std::size_t>(start)) != name.view())
+            out << " AS " << name;
+    }
+
+    constexpr void print_group_by(const node& s) {
+        if (s.group_by_all) {
+            line("GROUP BY ALL");
+        } else if (s.groups == grouping::sets) {
+            line("GROUP BY GROUPING SETS ");
+            print(s.group_by);
+        } else {
+            clause("GROUP BY ", s.group_by);
+        }
+        if (s.groups == grouping::rollup) out << " WITH ROLLUP";
+        if (s.groups == grouping::cube) out << " WITH CUBE";
+        if (s.with_totals) out << " WITH TOTALS";
+    }
+
+    constexpr void print_limit(expr_id count, expr_id skipped) {
+        clause("LIMIT ", count);
+        if (skipped != none) out << " OFFSET ", print(skipped);
+    }
+
+    constexpr void print_label(node_id id) {
+        const node& source = graph.nodes[id];
+        if (!source.alias.empty())
+            out << identifier{source.alias};
+        else if (goes_by_its_name(source))
+            print_name(out, {source.database, source.name});
+        else
+            out << made_up_label(id);
+    }
+
+    constexpr string_buffer made_up_label(node_id id) const {
+        string_buffer label;
+        label << "_source" << id;
+        for (bool taken = true; taken;) {
+            taken = false;
+            for_each_source(graph, scope_.from,
+                            [&](node_id other) { taken = taken || graph.nodes[other].alias == label.str(); });
+            if (taken) label << '_';
+        }
+        return label;
+    }
+
+    static constexpr bool goes_by_its_name(const node& source) {
+        return source.kind == node_kind::read && source.arguments == none;
+    }
+
+    constexpr void print_source(node_id id) {
+        const node& source = graph.nodes[id];
+        if (source.kind == node_kind::join) return print_join(source);
+        if (source.kind == node_kind::array_join) return print_array_join(source);
+        if (source.kind == node_kind::subquery) {
+            print_subquery(source.input);
+        } else {
+            print_name(out, {source.database, source.name});
+            if (source.kind == node_kind::table_function)
+                out << graph[source.arguments].name;
+            else if (source.arguments != none)
+                print(source.arguments);
+        }
+        if (!source.alias.empty() || (scope_.needs_labels && !goes_by_its_name(source))) out << " AS ", print_label(id);
+        if (source.final) out << " FINAL";
+        if (!source.sample.empty()) out << " SAMPLE " << source.sample;
+    }
+
+    constexpr void print_join(const node& j) {
+        constexpr text strictness_words[] = {"", "ANY ", "SEMI ", "ANTI ", "ASOF "};
+        constexpr text kind_words[] = {"INNER ", "LEFT ", "RIGHT ", "FULL ", "CROSS ", "PASTE "};
+        print_source(j.input);
+        line(j.global ? text{"GLOBAL "} : text{});
+        out << (j.name.empty() ? strictness_words[static_cast<int>(j.strict)] : text{"ALL "})
+            << kind_words[static_cast<int>(j.join)] << "JOIN ";
+        print_source(j.right);
+        if (j.on != none) out << " ON ", print(j.on);
+        for (int i = 0; i < j.columns.count; ++i)
+            out << (i == 0 ? text{" USING ("} : text{", "}) << identifier{graph.columns[j.columns.first + i].name};
+        if (j.columns.count > 0) out << ')';
+    }
+
+    constexpr void print_array_join(const node& j) {
+        print_source(j.input);
+        line(j.join == join_kind::left ? text{"LEFT ARRAY JOIN "} : text{"ARRAY JOIN "});
+        for (int i = 0; i < j.columns.count; ++i) {
+            const named_column& element = graph.columns[j.columns.first + i];
+            if (i > 0) out << ", ";
+            if (element.named_by_engine)
+                out << identifier{element.name};
+            else
+                print_output(element);
+        }
+    }
+
+    select_scope scope_;
+    int depth_ = 0;
+};
+
+constexpr void print_query(string_buffer& out, const plan_view& graph, node_id root) {
+    struct whole final : query_printer {
+        using query_printer::query_printer;
+    };
+    whole{out, graph}.print_query(root);
+}
+
+}  // namespace pushdown::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+/// Typed tables, views and queries, SQL parsed by the compiler, contracts, and the rules.
+/// Opt in to more with `catalog.hpp`, `report/explain.hpp`, `catch2.hpp` and `embedded/engine.hpp`.
+
+// Each is included before those that use it, which keeps the compilers' messages short.
+// clang-format off
+#include "pushdown/dsl/types.hpp"
+#include "pushdown/dsl/query.hpp"
+#include "pushdown/dsl/operators.hpp"
+#include "pushdown/dsl/functions.hpp"
+#include "pushdown/dsl/table.hpp"
+#include "pushdown/dsl/sql.hpp"
+#include "pushdown/dsl/rewrite.hpp"
+#include "pushdown/dsl/verdicts.hpp"
+#include "pushdown/dsl/statement.hpp"
+#include "pushdown/dsl/contract.hpp"
+// clang-format on

@@ -1,0 +1,167 @@
+#pragma once
+
+#include "pushdown/analysis/model.hpp"
+#include "pushdown/print/expression_printer.hpp"
+#include "pushdown/rules/inline_view.hpp"
+#include "pushdown/rules/move_to_prewhere.hpp"
+#include "pushdown/rules/place_relative_to_final.hpp"
+#include "pushdown/rules/push_through_group_by.hpp"
+#include "pushdown/rules/push_through_join.hpp"
+#include "pushdown/rules/push_through_projection.hpp"
+#include "pushdown/rules/push_through_union.hpp"
+#include "pushdown/rules/split_conjuncts.hpp"
+#include "pushdown/rules/stop_at_limit.hpp"
+#include "pushdown/support/failure.hpp"
+
+namespace pushdown::detail {
+
+/// In the order in which they are tried: a rule that pins stands before those that it holds back.
+inline constexpr built_in_rule built_in_rules[] = {split_conjuncts,         push_through_group_by, stop_at_limit,
+                                                   push_through_projection, push_through_union,    push_through_join,
+                                                   place_relative_to_final, move_to_prewhere};
+
+/// One use of a rule.
+struct trace_entry {
+    text rule_name;
+    expr_id condition = none;
+    qualified_name place;  ///< The view in which it stood, or the view that was inlined.
+};
+
+/// Applies the rules from the top of a plan down. It ends because each SELECT is visited once, and each of the
+/// library's rules splits a condition, pins it or moves it down. Users' rules could go on for ever, so their additions
+/// are counted.
+class rule_driver {
+public:
+    constexpr rule_driver(plan& graph, text_store& store, failure& problem, const profile_data& assumed,
+                          list<trace_entry>& trace)
+        : graph_{graph}, store_{store}, problem_{problem}, assumed_{assumed}, trace_{trace} {}
+
+    constexpr void visit(node_id id, settings active, qualified_name place = {}) {
+        while (visited_.size() <= id) visited_.push(false);
+        if (std::exchange(visited_[id], true)) return;
+        apply_settings(active, graph_, graph_.nodes[id].settings);
+        if (graph_.nodes[id].kind == node_kind::select) {
+            for_each_source(graph_, graph_.nodes[id].input, [&](node_id source) {
+                if (inline_view(graph_, source, assumed_, active))
+                    trace_.push({"inline_view", none, name_of_source(source)});
+            });
+            settle(id, clause::having, &node::having, active, place);
+            settle(id, clause::where, &node::where, active, place);
+        }
+        const node n = graph_.nodes[id];
+        if (n.kind == node_kind::subquery && !n.name.empty()) place = name_of_source(id);
+        for (const node_id below : {n.input, n.right})
+            if (below != none) visit(below, active, place);
+        for_each_expression(graph_, n, [&](expr_id holder) {
+            for_each_term(graph_, holder, has::subquery, [&](expr_id term) {
+                if (graph_[term].kind == expr_kind::subquery) visit(graph_[term].node, active, place);
+            });
+        });
+    }
+
+private:
+    static constexpr int most_additions = 1000;
+
+    constexpr qualified_name name_of_source(node_id id) const {
+        return {graph_.nodes[id].database, graph_.nodes[id].name};
+    }
+
+    constexpr void settle(node_id select, clause which, expr_id node::* member, const settings& active,
+                          const qualified_name& place) {
+        const expr_id written = graph_.nodes[select].*member;
+        // A stateful conjunct sees the rows that the others leave, and a subquery that is correlated is tied to its
+        // place.
+        if (written == none || graph_[written].uses(has::state | has::correlation) ||
+            graph_[written].operands.count > clause_simplifier::most_compared)
+            return;
+        list<expr_id> conditions{1, written};
+        list<expr_id> staying;
+        int additions = 0;
+        for (int i = 0; i < conditions.size() && !problem_.failed; ++i) {
+            site at{graph_, store_, assumed_, active, select, which, conditions[i]};
+            if (graph_[at.condition].role != op::and_) additions += apply_own_rules(at, conditions, place);
+            if (additions > most_additions)
+                problem_.report(none, "the rule `", trace_.back().rule_name, "` keeps adding conditions");
+            for (const built_in_rule& built_in : built_in_rules) {
+                if (at.result != site::outcome::untouched) break;
+                built_in.apply(at);
+                if (at.result != site::outcome::untouched) trace_.push({built_in.name, at.condition, place});
+            }
+            conditions.append(at.added);
+            if (at.result != site::outcome::gone) staying.push(at.condition);
+        }
+        graph_.edit(select).*member = add_connective(graph_, op::and_, staying);
+    }
+
+    /// Returns how many conditions they added. One that is there already is not added again.
+    constexpr int apply_own_rules(site& at, list<expr_id>& conditions, const qualified_name& place) {
+        const int before = conditions.size();
+        for (const rule* own : assumed_.rules) {
+            if (at.result != site::outcome::untouched) break;
+            rule_access::apply(*own, at);
+            const int known = conditions.size();
+            for (const expr_id added : std::exchange(at.added, {})) {
+                if (at.result == site::outcome::gone && same(graph_, added, at.condition))
+                    at.result = site::outcome::untouched;
+                else if (at.result == site::outcome::gone || !contains_same(graph_, conditions, added))
+                    conditions.push(with_origin_of(graph_, at.condition, added));
+            }
+            if (conditions.size() > known || at.result != site::outcome::untouched)
+                trace_.push({text{own->name}, at.condition, place});
+        }
+        return conditions.size() - before;
+    }
+
+    plan& graph_;
+    text_store& store_;
+    failure& problem_;
+    const profile_data& assumed_;
+    list<trace_entry>& trace_;
+    list<bool> visited_;
+};
+
+/// Whether some read of `after` prunes by an index that the same read of `before` does not, and none by fewer.
+constexpr bool engine_gains(const relation& before, const relation& after, const profile_data& assumed) {
+    const auto strengths = [&](const relation& query) {
+        survey found;
+        engine_model{found, assumed, detail_level::indexes}.run(query);
+        list<answer> all;
+        for (const table_read& read : found.reads) {
+            all.push(read.best([](const arrival& a) { return either(a.minmax.excludes, a.partition.excludes); }));
+            for (int place = 0; place < read.table->body.operands(read.table->order_by).size; ++place)
+                all.push(read.best([place](const arrival& a) {
+                    return (a.primary.perhaps & key_bit(place)) == 0 ? answer::no : a.primary.excludes;
+                }));
+            for (int i = 0; i < read.table->body.operands(read.table->indexes).size; ++i)
+                all.push(read.best([i](const arrival& a) { return a.skips[i].excludes; }));
+        }
+        return all;
+    };
+    const list<answer> old_use = strengths(before);
+    const list<answer> new_use = strengths(after);
+    if (old_use.size() != new_use.size()) return false;
+    bool gains = false;
+    for (int i = 0; i < old_use.size(); ++i) {
+        if (new_use[i] < old_use[i]) return false;
+        gains = gains || (old_use[i] == answer::no && new_use[i] == answer::yes);
+    }
+    return gains;
+}
+
+enum class rewrite_goal : std::uint8_t { lowest, gain };
+
+/// Fills `result` with the query after the rules. False if the query is to stay as it was written.
+constexpr bool apply_rules(const relation& query, rewrite_goal goal, const profile_data& assumed,
+                           owned_relation& result, text_store& store, failure& problem, list<trace_entry>& trace) {
+    const bool understood =
+        assumed.version == measured_version && assumed.values.unmeasured.empty() && !assumed.values.older_compatibility;
+    if (!understood || !is_rewritable(query)) return false;
+    result.head = query;
+    result.head.root = query_copier{query.body, result.graph, assumed, false}.copy(query.root);
+    rule_driver{result.graph, store, problem, assumed, trace}.visit(result.head.root, assumed.values);
+    if (!problem.failed && (goal == rewrite_goal::lowest || engine_gains(query, result.get(), assumed))) return true;
+    trace.truncate(0);
+    return false;
+}
+
+}  // namespace pushdown::detail

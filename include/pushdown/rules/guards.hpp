@@ -1,0 +1,86 @@
+#pragma once
+
+#include "pushdown/analysis/atoms.hpp"
+#include "pushdown/rules/rule.hpp"
+
+/// What several rules must prove before they move a condition.
+namespace pushdown::detail {
+
+constexpr bool call_may_throw(const plan_view& graph, expr_id id) {
+    const expr& e = graph[id];
+    if (e.kind != expr_kind::call || e.is_constant() || !e.callee->may_throw) return false;
+    if (e.role == op::int_div || e.role == op::modulo) {
+        const expr& divisor = graph[graph.operand(id, 1)];
+        return !graph[graph.operand(id, 0)].result.is_integer() || !divisor.is_integer_literal() ||
+               divisor.integer <= 0;
+    }
+    if (e.role != op::convert && e.role != op::cast) return true;
+    const type& from = graph[graph.operand(id, 0)].result;
+    const bool loses_null = e.role == op::cast && from.nullable && !e.result.nullable;
+    const bool exact_kinds = (from.is_integer() || from.is_temporal()) &&
+                             (e.result.is_integer() || e.result.is_temporal() || e.result.is(type_family::floating) ||
+                              e.result.is(type_family::string));
+    return loses_null || (!exact_kinds && (!from.is_known() || from.bare() != e.result.bare()));
+}
+
+/// Whether the condition gives the same answer for a row wherever it stands, and is harmless on rows that it did not
+/// meet before: one that can throw may have been guarded by another.
+constexpr bool is_movable(const plan_view& graph, expr_id id) {
+    constexpr unsigned fixed_in_place = has::unknown_function | has::randomness | has::state | has::array_join |
+                                        has::correlation | has::window | has::virtual_column;
+    return graph[id].uses(has::column | has::aggregate) && !graph[id].uses(fixed_in_place) &&
+           !any_term(graph, id, has::throwing, [&](expr_id term) { return call_may_throw(graph, term); });
+}
+
+/// Whether a condition means the same under a query's own SETTINGS as outside them.
+constexpr bool settings_leave_alone(const plan_view& graph, const node& query, expr_id condition) {
+    for (const expr_id item : graph.operands(query.settings)) {
+        bool harmless = graph[item].name == "max_threads";
+        for (const modelled_setting& known : modelled_settings) harmless = harmless || known.name == graph[item].name;
+        if (!harmless || graph[condition].uses(has::subquery)) return false;
+    }
+    return true;
+}
+
+/// Whether rows that are equal in these keys all pass the condition or all fail it. Floats are not: 0 equals -0.
+constexpr bool decided_by(const plan_view& graph, expr_id condition, range_of<expr_id> keys) {
+    return built_from(graph, condition, [&](expr_id id) {
+        const type& t = graph[id].result;
+        return t.is_known() && t.family != type_family::floating && t.family != type_family::tuple &&
+               t.family != type_family::map && contains_same(graph, keys, id);
+    });
+}
+
+/// The query whose rows a WHERE filters directly, or `none`.
+constexpr node_id query_below(const site& at) {
+    const node_id from = at.query().input;
+    if (at.stands_in != clause::where || from == none) return none;
+    const node& source = at.graph.nodes[from];
+    return source.kind == node_kind::subquery && source.sample.empty() && !source.open ? source.input : none;
+}
+
+/// The MergeTree table whose rows a WHERE filters directly, perhaps through a Distributed table.
+constexpr std::optional<const relation*> table_below(const site& at) {
+    if (at.stands_in != clause::where || at.query().input == none) return std::nullopt;
+    const node& read = at.graph.nodes[at.query().input];
+    if (!read.resolved) return std::nullopt;
+    const relation* table = read.source;
+    if (table->kind == relation_kind::distributed && table->body.nodes[table->targets.first].resolved)
+        table = table->body.nodes[table->targets.first].source;
+    return table->kind == relation_kind::table ? std::optional{table} : std::nullopt;
+}
+
+/// The condition over that table's own row, or `none` if it needs a column that the table does not store alike.
+constexpr expr_id over_own_row(site& at, const relation& table) {
+    bool complete = true;
+    const range_of<named_column> columns = columns_of(table);
+    const expr_id own = replace_columns(at.graph, at.condition, [&](expr_id use) {
+        const int index = find_column(columns, at.graph[use].name);
+        complete = complete && index != none && columns[index].kind != column_kind::alias &&
+                   columns[index].result == at.graph[use].result;
+        return index == none ? use : at.graph.add_column_use(own_row, index, columns[index]);
+    });
+    return complete ? own : none;
+}
+
+}  // namespace pushdown::detail
