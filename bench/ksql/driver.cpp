@@ -44,6 +44,7 @@ struct cost {
 };
 
 cost measure(const workload& load, int records) {
+    malloc_trim(0);  // or this run would pay for tidying up after the last
     const std::clock_t start = std::clock();
     const std::size_t heap_before = mallinfo2().uordblks + mallinfo2().hblkhd;
     ksql::test_driver driver{ksql::pipeline{declarations + load.sql}};
@@ -62,6 +63,7 @@ int main() {
     bool met = true;
     fmt::print("{:<20}{:>12}{:>12}{:>12}{:>12}\n", "1M over 100k records", "CPU time", "heap", "outputs", "records/s");
     for (const workload& load : workloads) {
+        measure(load, few);  // fills the allocator's caches
         const cost small = measure(load, few);
         const cost large = measure(load, many);
         const double time = large.seconds / small.seconds;

@@ -137,6 +137,7 @@ TEST_CASE("what is outside the subset is refused by name") {
     check("INSERT INTO orders SELECT * FROM orders", "INSERT");
     check(as + "id, GEO_DISTANCE(1, 2, 3, 4) FROM orders", "GEO_DISTANCE");
     check(as + "id, buyer * 1.5 FROM orders", "DECIMAL");
+    check(as + "* FROM orders WHERE ROWTIME > '2024-01-01'", "ROWTIME");
     check(as + "* FROM orders o JOIN buyers b ON buyer = b.id JOIN cities c ON city = c.id", "three sources");
 
     std::string wide = as + "id";

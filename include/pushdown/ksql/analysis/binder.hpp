@@ -206,6 +206,9 @@ private:
             (i > 0 ? given << ", " : given) << sql_type{t};
             has_null = has_null || is_null(t);
             if (t == decimal_literal && does > operation::modulo) refuse_decimal(written.position);
+            if (graph[operands[i]].kind == expr_kind::column && graph[operands[i]].name == "ROWTIME" &&
+                info.binds == precedence::comparison)
+                result.leave_out(written.position, "comparing ROWTIME with anything but a number");
             if (t.is_array() && does == operation::cast) result.leave_out(written.position, "a cast of an ARRAY");
         }
         if (does == operation::in) result.leave_out(written.position, "IN over mixed types (", given, ')');

@@ -3,6 +3,7 @@
 #include "pushdown/ksql/analysis/grouping.hpp"
 #include "pushdown/ksql/analysis/join.hpp"
 #include "pushdown/ksql/analysis/select_list.hpp"
+#include "pushdown/support/name_index.hpp"
 
 namespace pushdown::ksql::detail {
 
@@ -145,8 +146,7 @@ private:
         if (is_null(held))
             result.refuse(refusal::types, column.position,
                           "NULL has no type; write `CAST(NULL AS STRING)` or the like");
-        for (int i = 0; i < query.fields.size(); ++i) {
-            if (query.fields[i].name.hash != column.name.hash || query.fields[i].name != column.name) continue;
+        if (const int i = field_index_.find(column.name); i != none) {
             if (i < query.made.key_count && is_copy_of(column.value, query.key[i]))
                 result.refuse(refusal::duplicate_name, column.position, "the key and its copy are both called `",
                               column.name, "`; rename the key: `", key_copy{query.fields[i].definition, column.name},
@@ -154,7 +154,7 @@ private:
             result.refuse(refusal::duplicate_name, column.position, "two columns are called `", column.name,
                           "`; give one another alias");
         }
-        query.fields.push({column.name, held, definition});
+        field_index_.set(column.name, query.fields.push({column.name, held, definition}));
     }
 
     constexpr bool is_copy_of(expr_id id, expr_id key) const {
@@ -206,6 +206,7 @@ private:
                           yields_table ? text{"table; write `CREATE TABLE`"} : text{"stream; write `CREATE STREAM`"});
     }
 
+    name_index field_index_;
     list<expr_id> candidates_;
     expr_id synthetic_ = none;
 };

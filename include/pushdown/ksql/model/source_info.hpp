@@ -45,6 +45,7 @@ struct source_info {
     int key_count = 0;
     int timestamp = none;  ///< The field that gives a record its time.
     text statement;
+    range_of<source_info> inputs;  ///< Kept only for a `constexpr` source, which has no pipeline around it.
     bool joins = false;
     text repartition;  ///< Why its join needs a repartition topic. Empty if it needs none.
 
@@ -62,9 +63,10 @@ struct source_info {
         return none;
     }
     constexpr int find_readable(const text& wanted) const {
-        for (int i = 0; i < pseudo_count; ++i)
-            if (pseudo_fields[i].name == wanted && find(wanted) == none) return fields.size + i;
-        return find(wanted);
+        int found = find(wanted);
+        for (int i = 0; found == none && i < pseudo_count; ++i)
+            if (pseudo_fields[i].name == wanted) found = fields.size + i;
+        return found;
     }
 };
 

@@ -16,47 +16,39 @@ constexpr bool has_lower_case(const text& word) {
     return false;
 }
 
-/// The words of ksqlDB's grammar that are a name only in quotes, between spaces and by initial.
-inline constexpr std::string_view reserved_words_by_initial[26] = {
-    " ADVANCE ALL AND AS AT ",
-    " BEGINNING BETWEEN BY ",
-    " CASE CAST CATALOG CONNECTOR CONNECTORS CREATE ",
-    " DAYS DECIMAL DELETE DESCRIBE DISTINCT DROP ",
-    " ELSE END EXISTS EXPORT EXTENDED ",
-    " FALSE FROM FULL ",
-    " GROUP ",
-    " HAVING HOPPING HOURS ",
-    " IN INNER INSERT INTO IS ",
-    " JOIN ",
-    "",
-    " LEFT LIKE LIMIT LIST LOAD ",
-    " MATERIALIZED MILLISECOND MILLISECONDS MINUTES MONTHS ",
-    " NAMESPACE NOT NULL ",
-    " ON OR OUTER ",
-    " PAUSE PRINT PROPERTIES ",
-    " QUERIES QUERY ",
-    " RENAME RESUME RETENTION RIGHT RUN ",
-    " SAMPLE SCRIPT SECONDS SELECT SIZE STREAM STREAMS ",
-    " TABLE TERMINATE THEN TO TOPIC TOPICS TRUE TUMBLING ",
-    " UNSET ",
-    " VALUES VIEW ",
-    " WHEN WHERE WINDOW WITH WITHIN ",
-    "",
-    " YEARS ",
-    ""};
+/// The words of ksqlDB's grammar that are a name only in quotes.
+inline constexpr text reserved_words[] = {
+    "ADVANCE",    "ALL",      "AND",      "AS",           "AT",          "BEGINNING",    "BETWEEN",  "BY",
+    "CASE",       "CAST",     "CATALOG",  "CONNECTOR",    "CONNECTORS",  "CREATE",       "DAYS",     "DECIMAL",
+    "DELETE",     "DESCRIBE", "DISTINCT", "DROP",         "ELSE",        "END",          "EXISTS",   "EXPORT",
+    "EXTENDED",   "FALSE",    "FROM",     "FULL",         "GROUP",       "HAVING",       "HOPPING",  "HOURS",
+    "IN",         "INNER",    "INSERT",   "INTO",         "IS",          "JOIN",         "LEFT",     "LIKE",
+    "LIMIT",      "LIST",     "LOAD",     "MATERIALIZED", "MILLISECOND", "MILLISECONDS", "MINUTES",  "MONTHS",
+    "NAMESPACE",  "NOT",      "NULL",     "ON",           "OR",          "OUTER",        "PAUSE",    "PRINT",
+    "PROPERTIES", "QUERIES",  "QUERY",    "RENAME",       "RESUME",      "RETENTION",    "RIGHT",    "RUN",
+    "SAMPLE",     "SCRIPT",   "SECONDS",  "SELECT",       "SIZE",        "STREAM",       "STREAMS",  "TABLE",
+    "TERMINATE",  "THEN",     "TO",       "TOPIC",        "TOPICS",      "TRUE",         "TUMBLING", "UNSET",
+    "VALUES",     "VIEW",     "WHEN",     "WHERE",        "WINDOW",      "WITH",         "WITHIN",   "YEARS"};
+
+/// Most names are told from all of them by their hash, which saves constant evaluation the search.
+inline constexpr auto reserved_hashes = [] {
+    struct {
+        bool has[4096]{};
+    } hashes;
+    for (const text& word : reserved_words) hashes.has[word.hash % 4096] = true;
+    return hashes;
+}();
 
 constexpr bool is_reserved(const text& word) {
-    const char initial = word.empty() ? '\0' : upper_case(word[0]);
-    if (initial < 'A' || initial > 'Z') return false;
-    const std::string_view candidates = reserved_words_by_initial[initial - 'A'];
-    const char* const chars = candidates.data();
-    for (int at = 1, last = static_cast<int>(candidates.size()) - word.size; at < last; ++at) {
-        if (chars[at - 1] != ' ' || chars[at + word.size] != ' ') continue;
-        int i = 1;
-        while (i < word.size && chars[at + i] == upper_case(word.data[i])) ++i;
-        if (i == word.size) return true;
-    }
-    return false;
+    return reserved_hashes.has[word.hash % 4096] && is_one_of(word, reserved_words);
+}
+
+/// Whether the name is what its own spelling, without quotes, is folded to.
+constexpr bool is_folded_word(const text& name) {
+    const char* c = name.data;
+    const char* const end = c + name.size;
+    while (c != end && ((*c >= 'A' && *c <= 'Z') || *c == '_' || (*c >= '0' && *c <= '9' && c != name.data))) ++c;
+    return c == end && name.size > 0;
 }
 
 /// Text between quotes. ksqlDB knows no backslash escapes: a quote is doubled.
@@ -66,6 +58,7 @@ struct in_quotes {
 
     friend constexpr string_buffer& operator<<(string_buffer& out, const in_quotes& q) {
         out << q.quote;
+        if (!q.content.contains(q.quote)) return out << q.content << q.quote;
         for (const char c : q.content) c == q.quote ? out << c << c : out << c;
         return out << q.quote;
     }
@@ -76,7 +69,7 @@ struct sql_name {
     text name;
 
     friend constexpr string_buffer& operator<<(string_buffer& out, const sql_name& id) {
-        const bool bare = is_plain_word(id.name) && !has_lower_case(id.name) && !is_reserved(id.name);
+        const bool bare = is_folded_word(id.name) && !is_reserved(id.name);
         return bare ? out << id.name : out << in_quotes{id.name, '`'};
     }
 };

@@ -2,6 +2,7 @@
 
 #include "pushdown/ksql/model/printer.hpp"
 #include "pushdown/ksql/parse/term_parser.hpp"
+#include "pushdown/support/name_index.hpp"
 
 namespace pushdown::ksql::detail {
 
@@ -64,15 +65,16 @@ private:
 
     constexpr void declared_columns(statement& created) {
         source_info& made = created.made;
+        name_index taken;
         do {
             const int position = tokens.position();
             const field declared{name("a column"), data_type()};
             if (is_one_of(declared.name, system_names) && !has_lower_case(declared.name))
                 refuse(refusal::reserved_name, position, '`', declared.name,
                        "` is a system column; choose another name");
-            for (const field& earlier : created.fields)
-                if (earlier.name.hash == declared.name.hash && earlier.name == declared.name)
-                    refuse(refusal::duplicate_name, position, "two columns are called `", declared.name, '`');
+            if (taken.find(declared.name) != none)
+                refuse(refusal::duplicate_name, position, "two columns are called `", declared.name, '`');
+            taken.set(declared.name, position);
             created.fields.insert(key_mark(made) ? made.key_count++ : created.fields.size(), declared);
         } while (another(created.fields.size()));
         tokens.expect(")");

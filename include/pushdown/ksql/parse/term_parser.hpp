@@ -20,13 +20,15 @@ protected:
     /// Takes a name. A bare one is folded to upper case.
     constexpr text name(const text& what) {
         const token found = tokens.current();
-        if (found.kind == token_kind::word && is_reserved(found.value))
-            tokens.expected(what, " (a reserved word is one only between backquotes)");
-        if (found.kind == token_kind::word && found.value.contains('$')) leave_out(found.position, "a variable");
-        if (found.kind == token_kind::word && !is_plain_word(found.value))
+        if (found.kind != token_kind::word) return tokens.name(what);
+        const text upper = folded(found.value);
+        if (is_reserved(upper)) tokens.expected(what, " (a reserved word is one only between backquotes)");
+        if (!is_folded_word(upper)) {
+            if (upper.contains('$')) leave_out(found.position, "a variable");
             tokens.expected(what, " (this one needs backquotes)");
-        tokens.name(what);
-        return found.kind == token_kind::word ? folded(found.value) : found.value;
+        }
+        tokens.take();
+        return upper;
     }
 
     constexpr text folded(const text& word) {
@@ -59,6 +61,7 @@ protected:
 
     constexpr expr_id primary() override {
         const expr_id value = operand();
+        if (tokens.at(",") || tokens.at("AS")) return value;
         constexpr text clickhouse_only[] = {"==", "<=>", "::", "?", ".", "MOD", "DIV"};
         for (const text& word : clickhouse_only)
             if (tokens.at(word)) tokens.fail(tokens.position(), "ksqlDB has no `", word, "` operator");
