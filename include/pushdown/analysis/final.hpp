@@ -19,7 +19,6 @@ constexpr list<expr_id> sorting_key_of(const relation& table) {
 }
 
 constexpr list<expr_id> primary_key_of(const relation& table) {
-    if (table.primary_key == table.order_by) return sorting_key_of(table);
     list<expr_id> key;
     key.append(table.body.operands(table.primary_key));
     return key;

@@ -232,6 +232,8 @@ private:
                         false,
                         d.doubt,
                         d.may_get_more};
+        if (read.final && d.active.query_plan_optimize_lazy_final)
+            read.doubt = "with query_plan_optimize_lazy_final, the data decides how the table is read";
         if (d.active.older_compatibility) read.doubt = "an older `compatibility` was not measured";
         if (!d.active.unmeasured.empty())
             read.doubt =

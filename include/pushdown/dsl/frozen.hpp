@@ -22,10 +22,10 @@ struct outline {
 
 /// A failure as one sentence. In parsed text it starts with the line and the column.
 constexpr verdict describe_failure(const workspace& w) {
-    if (w.source.empty() || w.problem.position == none) return {answer::unknown, w.problem.message.view()};
+    if (w.file.empty() || w.problem.position == none) return {answer::unknown, w.problem.message.view()};
     int line = 1;
     int column = 1;
-    for (const char c : w.source.first(w.problem.position)) {
+    for (const char c : w.file.substr(0, w.problem.position)) {
         line += c == '\n' ? 1 : 0;
         column = c == '\n' ? 1 : column + 1;
     }
@@ -45,8 +45,14 @@ template <class Recipe>
 inline constexpr auto objection_to =
     sentence_from<outline_of<Recipe>.valid.reason().size() + 1>(outline_of<Recipe>.valid.reason());
 
+/// The names and types of a definition or query are right. If not, the compiler's message says what is wrong.
+#ifdef __clang__
+template <class Recipe, auto Why = objection_to<Recipe>>
+concept well_formed = Why.text[0] == 0;
+#else
 template <class Recipe>
-inline constexpr bool is_valid = outline_of<Recipe>.valid.is_yes();
+concept well_formed = upheld<objection_to<Recipe>, outline_of<Recipe>.valid.is_yes()>;
+#endif
 
 template <class Recipe>
 inline constexpr auto recorded_text_of = [] {
@@ -84,7 +90,7 @@ struct frozen_plan {
 
 template <class Recipe>
 inline constexpr auto frozen_plan_of = [] {
-    static_assert(upheld<objection_to<Recipe>, is_valid<Recipe>>);
+    static_assert(well_formed<Recipe>);
     constexpr const outline& sizes = outline_of<Recipe>;
     workspace w{recorded_text_of<Recipe>.text};
     Recipe::build(w);

@@ -138,63 +138,50 @@ public:
     static constexpr bool is_query = true;
     using detail::tree<Source, Clauses...>::tree;
 
-    [[nodiscard]] constexpr auto final() const {
-        using next = draft_with<detail::final_clause>;
-        static_assert(detail::upheld<detail::objection_to<next>, detail::is_valid<next>>);
+    [[nodiscard]] constexpr auto final() const
+        requires detail::well_formed<draft_with<detail::final_clause>>
+    {
         return with(detail::final_clause{});
     }
 
     [[nodiscard]] constexpr auto distinct() const { return with(detail::distinct_clause{}); }
 
     /// Expressions, and `as<"name">(expression)`. A query without `select` is `SELECT *`.
-    template <class... Items>
-        requires(sizeof...(Items) > 0)
-    [[nodiscard]] constexpr auto select(const Items&... items) const {
-        using clause = detail::select_clause<Items...>;
-        using next = draft_with<clause>;
-        static_assert(detail::upheld<detail::objection_to<next>, detail::is_valid<next>>);
-        return with(clause{items...});
+    template <class First, class... More>
+        requires detail::well_formed<draft_with<detail::select_clause<First, More...>>>
+    [[nodiscard]] constexpr auto select(const First& first, const More&... more) const {
+        return with(detail::select_clause<First, More...>{first, more...});
     }
 
     template <expression Condition>
+        requires detail::well_formed<draft_with<detail::filter_clause<&detail::node::where, Condition>>>
     [[nodiscard]] constexpr auto where(const Condition& condition) const {
-        using clause = detail::filter_clause<&detail::node::where, Condition>;
-        using next = draft_with<clause>;
-        static_assert(detail::upheld<detail::objection_to<next>, detail::is_valid<next>>);
-        return with(clause{condition});
+        return with(detail::filter_clause<&detail::node::where, Condition>{condition});
     }
 
     template <expression Condition>
+        requires detail::well_formed<draft_with<detail::filter_clause<&detail::node::prewhere, Condition>>>
     [[nodiscard]] constexpr auto prewhere(const Condition& condition) const {
-        using clause = detail::filter_clause<&detail::node::prewhere, Condition>;
-        using next = draft_with<clause>;
-        static_assert(detail::upheld<detail::objection_to<next>, detail::is_valid<next>>);
-        return with(clause{condition});
+        return with(detail::filter_clause<&detail::node::prewhere, Condition>{condition});
+    }
+
+    template <expression Condition>
+        requires detail::well_formed<draft_with<detail::filter_clause<&detail::node::having, Condition>>>
+    [[nodiscard]] constexpr auto having(const Condition& condition) const {
+        return with(detail::filter_clause<&detail::node::having, Condition>{condition});
     }
 
     template <expression... Keys>
+        requires detail::well_formed<draft_with<detail::list_clause<&detail::node::group_by, Keys...>>>
     [[nodiscard]] constexpr auto group_by(const Keys&... keys) const {
-        using clause = detail::list_clause<&detail::node::group_by, Keys...>;
-        using next = draft_with<clause>;
-        static_assert(detail::upheld<detail::objection_to<next>, detail::is_valid<next>>);
-        return with(clause{keys...});
-    }
-
-    template <expression Condition>
-    [[nodiscard]] constexpr auto having(const Condition& condition) const {
-        using clause = detail::filter_clause<&detail::node::having, Condition>;
-        using next = draft_with<clause>;
-        static_assert(detail::upheld<detail::objection_to<next>, detail::is_valid<next>>);
-        return with(clause{condition});
+        return with(detail::list_clause<&detail::node::group_by, Keys...>{keys...});
     }
 
     /// Expressions, and `desc(expression)`.
     template <class... Keys>
+        requires detail::well_formed<draft_with<detail::list_clause<&detail::node::order_by, Keys...>>>
     [[nodiscard]] constexpr auto order_by(const Keys&... keys) const {
-        using clause = detail::list_clause<&detail::node::order_by, Keys...>;
-        using next = draft_with<clause>;
-        static_assert(detail::upheld<detail::objection_to<next>, detail::is_valid<next>>);
-        return with(clause{keys...});
+        return with(detail::list_clause<&detail::node::order_by, Keys...>{keys...});
     }
 
     template <operand Count>

@@ -15,16 +15,17 @@ struct sentence {
 
 namespace detail {
 
+/// Clang prints an array as numbers unless it is ASCII and its last NUL was written too.
 template <std::size_t N>
-constexpr sentence<N> sentence_from(std::string_view words) {
+constexpr sentence<N> sentence_from(std::string_view words, bool for_compiler = true) {
     sentence<N> made;
     const char* const chars = words.data();
-    for (std::size_t i = 0; i + 1 < N; ++i) made.text[i] = chars[i];
+    for (std::size_t i = 0; i + 1 < N; ++i) made.text[i] = (chars[i] & 0x80) != 0 && for_compiler ? '?' : chars[i];
+    made.text[N - 1] = '\0';
     return made;
 }
 
-/// Use it as `static_assert(upheld<...>)` in the very function that the user calls: each further level of templates,
-/// and each macro, pushes clang's note three lines down.
+/// Clang shows `Why` only where it is a template parameter, and each level of templates above that costs three lines.
 #ifdef __clang__
 template <sentence Why, bool Holds>
 concept upheld = Holds;

@@ -8,19 +8,20 @@ namespace pushdown {
 
 namespace detail {
 
-class statement_parser final : public ddl_parser {
-public:
-    using ddl_parser::ddl_parser;
-};
-
 constexpr node_id parse_query(workspace& w, std::string_view sql) {
     token_stream tokens{sql, w.store, w.problem};
-    return statement_parser{tokens, w.written}.statement(w.format);
+    const int start = tokens.position();
+    const node_id root = sql_parser{tokens, w.written}.statement(w.format);
+    w.source = tokens.source_since(start);
+    while (tokens.accept(";")) {
+    }
+    if (!tokens.at_end()) tokens.expected("the end of the query");
+    return root;
 }
 
 constexpr void parse_creation(workspace& w, std::string_view sql) {
     token_stream tokens{sql, w.store, w.problem};
-    const creation how = statement_parser{tokens, w.written}.create();
+    const creation how = sql_parser{tokens, w.written}.create();
     tokens.accept(";");
     if (!tokens.at_end()) tokens.expected("the end of the statement");
     if (how.like.name.empty() || w.problem.failed) return;
@@ -39,7 +40,7 @@ struct parsed_relation : detail::leaf {
         (w.names.add(detail::relation_of<Sources>), ...);
         parse_creation(w, Text.view());
         w.bind({w.names, w.store, w.problem, false, false, w.written.head.id.database});
-        if (w.problem.failed) w.source = detail::text{Text.view()};
+        w.file = Text.view();
     }
 };
 
@@ -49,26 +50,27 @@ struct parsed_query : detail::leaf {
 
     static constexpr detail::node_id lower_query(detail::workspace& w) {
         (w.names.add(detail::relation_of<Sources>), ...);
-        return parse_query(w, Text.view());
+        const detail::node_id root = parse_query(w, Text.view());
+        w.source = {};  // it is only a part of the query around it
+        return root;
     }
 
     static constexpr void build(detail::workspace& w) {
-        w.source = detail::text_of<Text>;
-        w.written.head.root = lower_query(w);
+        (w.names.add(detail::relation_of<Sources>), ...);
+        w.file = Text.view();
+        w.written.head.root = parse_query(w, Text.view());
         w.bind();
     }
 };
 
 /// One CREATE statement: `ddl<"CREATE VIEW v AS SELECT * FROM t", t>`.
 template <fixed_string Text, const auto&... Sources>
-    requires detail::upheld<detail::objection_to<parsed_relation<Text, Sources...>>,
-                            detail::is_valid<parsed_relation<Text, Sources...>>>
+    requires detail::well_formed<parsed_relation<Text, Sources...>>
 inline constexpr parsed_relation<Text, Sources...> ddl{};
 
 /// One query: `sql<"SELECT count() FROM v WHERE day = {day:Date}", v>`.
 template <fixed_string Text, const auto&... Sources>
-    requires detail::upheld<detail::objection_to<parsed_query<Text, Sources...>>,
-                            detail::is_valid<parsed_query<Text, Sources...>>>
+    requires detail::well_formed<parsed_query<Text, Sources...>>
 inline constexpr parsed_query<Text, Sources...> sql{};
 
 }  // namespace pushdown

@@ -34,7 +34,7 @@ inline std::string string_of(const auto&... parts) {
 template <any_query Query>
 auto with_plan(const Query& query, const auto& use) {
     if constexpr (static_query<Query>) {
-        static_assert(upheld<objection_to<Query>, is_valid<Query>>);
+        static_assert(well_formed<Query>);
         workspace w;
         Query::build(w);
         return use(w, w.result());

@@ -150,43 +150,33 @@ public:
     using detail::tree<Parts...>::tree;
 
     template <fixed_string Prefix, fixed_string Engine, class... Arguments>
+        requires detail::well_formed<table_with<table_engine<Prefix, Engine, Arguments...>>>
     [[nodiscard]] constexpr auto engine(const table_engine<Prefix, Engine, Arguments...>& chosen) const {
-        using part = table_engine<Prefix, Engine, Arguments...>;
-        using next = table_with<part>;
-        static_assert(detail::upheld<detail::objection_to<next>, detail::is_valid<next>>);
         return with(chosen);
     }
 
     template <expression... Keys>
+        requires detail::well_formed<table_with<detail::list_clause<&detail::relation::partition_by, Keys...>>>
     [[nodiscard]] constexpr auto partition_by(const Keys&... keys) const {
-        using part = detail::list_clause<&detail::relation::partition_by, Keys...>;
-        using next = table_with<part>;
-        static_assert(detail::upheld<detail::objection_to<next>, detail::is_valid<next>>);
-        return with(part{keys...});
+        return with(detail::list_clause<&detail::relation::partition_by, Keys...>{keys...});
     }
 
     template <expression... Keys>
+        requires detail::well_formed<table_with<detail::list_clause<&detail::relation::order_by, Keys...>>>
     [[nodiscard]] constexpr auto order_by(const Keys&... keys) const {
-        using part = detail::list_clause<&detail::relation::order_by, Keys...>;
-        using next = table_with<part>;
-        static_assert(detail::upheld<detail::objection_to<next>, detail::is_valid<next>>);
-        return with(part{keys...});
+        return with(detail::list_clause<&detail::relation::order_by, Keys...>{keys...});
     }
 
     template <expression... Keys>
+        requires detail::well_formed<table_with<detail::list_clause<&detail::relation::primary_key, Keys...>>>
     [[nodiscard]] constexpr auto primary_key(const Keys&... keys) const {
-        using part = detail::list_clause<&detail::relation::primary_key, Keys...>;
-        using next = table_with<part>;
-        static_assert(detail::upheld<detail::objection_to<next>, detail::is_valid<next>>);
-        return with(part{keys...});
+        return with(detail::list_clause<&detail::relation::primary_key, Keys...>{keys...});
     }
 
     template <class... Indexes>
+        requires detail::well_formed<table_with<detail::list_clause<&detail::relation::indexes, Indexes...>>>
     [[nodiscard]] constexpr auto indexes(const Indexes&... added) const {
-        using part = detail::list_clause<&detail::relation::indexes, Indexes...>;
-        using next = table_with<part>;
-        static_assert(detail::upheld<detail::objection_to<next>, detail::is_valid<next>>);
-        return with(part{added...});
+        return with(detail::list_clause<&detail::relation::indexes, Indexes...>{added...});
     }
 
     template <fixed_string... Names, detail::literal_value... Values>
@@ -234,11 +224,10 @@ struct distributed_definition : detail::tree<ShardingKey...> {
 
 /// `distributed<"ods.event_dist", "cluster", event_rep>(sharding key)`, with the local table's columns.
 template <fixed_string Name, fixed_string Cluster, const auto& Local, expression... ShardingKey>
-    requires(sizeof...(ShardingKey) <= 1)
+    requires(sizeof...(ShardingKey) <= 1) &&
+            detail::well_formed<distributed_definition<Name, Cluster, Local, ShardingKey...>>
 constexpr auto distributed(const ShardingKey&... key) {
-    using definition = distributed_definition<Name, Cluster, Local, ShardingKey...>;
-    static_assert(detail::upheld<detail::objection_to<definition>, detail::is_valid<definition>>);
-    return definition{key...};
+    return distributed_definition<Name, Cluster, Local, ShardingKey...>{key...};
 }
 
 template <fixed_string Name, class Query>
@@ -254,10 +243,9 @@ struct view_definition : detail::tree<Query> {
 
 /// `view<"database.name">(query)`. C++ values in the query become literals, as a view has no run time.
 template <fixed_string Name, static_query Query>
+    requires detail::well_formed<view_definition<Name, Query>>
 constexpr auto view(const Query& definition) {
-    using whole = view_definition<Name, Query>;
-    static_assert(detail::upheld<detail::objection_to<whole>, detail::is_valid<whole>>);
-    return whole{definition};
+    return view_definition<Name, Query>{definition};
 }
 
 }  // namespace pushdown

@@ -18,7 +18,7 @@ inline constexpr auto static_text = [] {
     }();
     string_buffer out;
     Write(out);
-    return sentence_from<size + 1>(out.view());
+    return sentence_from<size + 1>(out.view(), false);
 }();
 
 constexpr type parse_type(std::string_view spelling, text_store& store, failure& problem) {
@@ -51,9 +51,9 @@ struct simple_type {
     static constexpr type value = Value;
 };
 
-template <void (*Write)(string_buffer&)>
+template <void (*Write)(string_buffer&), auto Spelling = static_text<Write>>
 struct spelled_type {
-    static_assert(upheld < static_text<Write>, static_text<Write>.text[0] != '!' >);
+    static_assert(upheld < Spelling, Spelling.text[0] != '!' >);
     static constexpr type value = [] {
         text_store unused;
         failure problem;

@@ -15,7 +15,8 @@ public:
     failure problem;
     owned_relation written;
     directory names;
-    text source;  ///< The SQL that it was parsed from, for as long as no rule has changed it.
+    text source;            ///< The SQL that it was parsed from, for as long as no rule has changed it.
+    std::string_view file;  ///< The whole of a text that the compiler parses, for the places in its messages.
     text format;
     bool is_draft = false;
     list<trace_entry> trace;

@@ -17,7 +17,7 @@ constexpr expr_id sole_variable(const plan_view& graph, expr_id call) {
 
 constexpr monotonicity conversion_monotonicity(const type& from, const type& to, bool by_cast) {
     if (to.is(type_family::string)) {
-        if (from.is(type_family::enumeration) || from.is_array()) return monotonicity::none;
+        if (from.is_array()) return monotonicity::none;
         if (from.is_string() || (from.is_temporal() && from.bytes < 8)) return monotonicity::always;
         return from.is_integer() ? monotonicity::piecewise : monotonicity::declared;
     }

@@ -75,22 +75,18 @@ protected:
         out.push(added);
     }
 
-    constexpr expr_id index() {
-        const int position = tokens.position();
-        const text name = tokens.name("an index's name");
+    constexpr expr_id index(const token& name) {
         const expr_id expressions = key();
         tokens.expect("TYPE");
         const expr_id kind = graph.add_string(tokens.name("an index's type"));
         const bool spaced = !tokens.at("(");
         const text rest = source_until([this] { return at_element_end(); });
-        return make(expr_kind::binding, name, position, expressions, kind,
+        return make(expr_kind::binding, name.value, name.position, expressions, kind,
                     graph.add_string(spaced && !rest.empty() ? joined(' ', rest) : rest));
     }
 
-    constexpr expr_id projection() {
-        const int position = tokens.position();
-        const text name = tokens.name("a projection's name");
-        return make(expr_kind::binding, name, position,
+    constexpr expr_id projection(const token& name) {
+        return make(expr_kind::binding, name.value, name.position,
                     graph.add_string(source_until([this] { return at_element_end(); })));
     }
 
@@ -192,9 +188,9 @@ private:
             const int position = tokens.position();
             if (tokens.at(")") && !columns.empty()) break;
             if (accept_element("INDEX"))
-                head.indexes = appended(head.indexes, index());
+                head.indexes = appended(head.indexes, index(tokens.take()));
             else if (accept_element("PROJECTION"))
-                head.projections = appended(head.projections, projection());
+                head.projections = appended(head.projections, projection(tokens.take()));
             else if (accept_element("CONSTRAINT"))
                 source_until([this] { return tokens.at(","); });
             else if (tokens.accept("PRIMARY", "KEY"))
@@ -314,6 +310,12 @@ private:
         head.declared = graph.add_columns(attributes);
         source_until([] { return false; });
     }
+};
+
+/// The parser of whole statements.
+class sql_parser final : public ddl_parser {
+public:
+    using ddl_parser::ddl_parser;
 };
 
 /// Gives a table made `AS` another that one's columns, and its engine and keys unless it has its own.

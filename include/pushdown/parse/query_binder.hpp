@@ -43,8 +43,10 @@ protected:
         return bind_query(id, position_of_query::source, correlated);
     }
 
-    /// Adds a node with its size and depth, views included, and refuses a plan beyond the limits.
-    constexpr node_id add_measured(node added) {
+    constexpr node_id add_measured(const node& added) { return graph.add(measured(added)); }
+
+    /// The node with its size and depth, views included. A plan beyond the limits is refused.
+    constexpr node measured(node added) {
         added.size = added.depth = 1;
         const auto include = [&added](const node& below) {
             added.size += below.size;
@@ -71,7 +73,7 @@ protected:
         if (added.depth > limits::plan_depth)
             problem.report(added.position, "with its views expanded, the query is more than ", limits::plan_depth,
                            " SELECTs, joins and reads deep");
-        return graph.add(added);
+        return added;
     }
 
     /// Points a read at its table or view. False if there is none to use.
@@ -389,15 +391,8 @@ private:
         here().from = graph.add(j);
         declare_aliases_in(on);
         j.on = bind(on);
-        return replace_measured(here().from, j);
-    }
-
-    /// ON is bound with its join in place, so the join is measured afterwards.
-    constexpr node_id replace_measured(node_id id, const node& complete) {
-        const node measured = graph.nodes[add_measured(complete)];
-        graph.drop_last_node();
-        graph.edit(id) = measured;
-        return id;
+        graph.edit(here().from) = measured(j);  // ON is bound with its join in place
+        return here().from;
     }
 
     constexpr node_id bind_array_join(node j) {

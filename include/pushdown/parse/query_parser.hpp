@@ -15,14 +15,11 @@ public:
         return set_operations(branch());
     }
 
-    /// A whole text that holds one query, perhaps with FORMAT and SETTINGS after it. The format's name is returned too.
+    /// A query, perhaps with FORMAT and SETTINGS after it. The format's name is returned too.
     constexpr node_id statement(text& format) {
         const node_id root = query();
         if (tokens.accept("FORMAT")) format = tokens.name("a format's name");
         if (tokens.accept("SETTINGS") && root != none) graph.edit(root).settings = settings(graph.nodes[root].settings);
-        while (tokens.accept(";")) {
-        }
-        if (!tokens.at_end()) tokens.expected("the end of the query");
         return root;
     }
 

@@ -98,7 +98,7 @@ public:
         nodes = nodes_.begin();
         return id;
     }
-    constexpr void drop_last_node() { nodes_.pop(); }
+
     constexpr node& edit(node_id id) { return nodes_[id]; }
 
     constexpr slice add_columns(range_of<named_column> added) {

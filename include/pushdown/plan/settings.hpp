@@ -27,6 +27,7 @@ struct settings {
     bool optimize_and_compare_chain = true;
     bool join_use_nulls = false;
     bool prefer_column_name_to_alias = false;
+    bool query_plan_optimize_lazy_final = false;
     bool session_timezone = false;  ///< Whether one is set.
     bool older_compatibility = false;
     text unmeasured;  ///< A setting whose effect on the plan was never measured, if one is changed.
@@ -60,6 +61,7 @@ inline constexpr modelled_setting modelled_settings[] = {
     {"optimize_extract_common_expressions", &settings::optimize_extract_common_expressions},
     {"optimize_and_compare_chain", &settings::optimize_and_compare_chain},
     {"join_use_nulls", &settings::join_use_nulls},
+    {"query_plan_optimize_lazy_final", &settings::query_plan_optimize_lazy_final},
     {"prefer_column_name_to_alias", &settings::prefer_column_name_to_alias},
 };
 

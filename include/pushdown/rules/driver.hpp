@@ -82,6 +82,7 @@ private:
             if (graph_[at.condition].role != op::and_) additions += apply_own_rules(at, conditions, place);
             if (additions > most_additions)
                 problem_.report(none, "the rule `", trace_.back().rule_name, "` keeps adding conditions");
+            if (graph_[at.condition].role != op::and_ && uses_outer_query(at)) at.result = site::outcome::pinned;
             for (const built_in_rule& built_in : built_in_rules) {
                 if (at.result != site::outcome::untouched) break;
                 built_in.apply(at);
@@ -91,6 +92,11 @@ private:
             if (at.result != site::outcome::gone) staying.push(at.condition);
         }
         graph_.edit(select).*member = add_connective(graph_, op::and_, staying);
+    }
+
+    constexpr bool uses_outer_query(const site& at) const {
+        return !all_columns(graph_, at.condition,
+                            [&](const expr& used) { return lies_under(graph_, at.query().input, used.node); });
     }
 
     /// Returns how many conditions they added. One that is there already is not added again.

@@ -25,7 +25,7 @@ struct failure {
 /// Finds what a misspelt name was meant to be: offer it every candidate, then print it.
 class suggestion {
 public:
-    constexpr explicit suggestion(const text& written) : written_{written}, distance_{written.size / 3 + 2} {}
+    constexpr explicit suggestion(const text& written) : written_{written}, distance_{written.size / 5 + 3} {}
 
     constexpr void offer(const text& candidate) {
         const int gap = candidate.size - written_.size;

@@ -1,0 +1,30 @@
+#include <exception>
+#include <iostream>
+
+#include "commands.hpp"
+#include "pushdown/support/error.hpp"
+
+int main(int argc, char** argv) {
+    constexpr int bad_input = 2;
+    CLI::App app{"Tells whether a ClickHouse query's filter reaches the indexes, before the query runs.", "pushdown"};
+    app.set_version_flag("--version", "pushdown " PUSHDOWN_VERSION " (models ClickHouse 26.7)");
+    app.footer("Exit status: 0 done, 1 a contract or statement failed, 2 bad input.");
+    app.require_subcommand(1);
+    pushdown::cli::add_sql_commands(app);
+    pushdown::cli::add_run_command(app);
+    pushdown::cli::add_ksql_command(app);
+    try {
+        app.parse(argc, argv);
+        if (!std::cout.flush()) throw pushdown::error{"cannot write the result"};
+        return 0;
+    } catch (const CLI::RuntimeError& failed) {
+        return failed.get_exit_code();
+    } catch (const CLI::ParseError& misused) {
+        return app.exit(misused) == 0 ? 0 : bad_input;
+    } catch (const pushdown::error& refused) {
+        std::cerr << refused.what() << '\n';
+    } catch (const std::exception& other) {
+        std::cerr << "error: " << other.what() << '\n';
+    }
+    return bad_input;
+}

@@ -1,0 +1,176 @@
+#include <unistd.h>
+
+#include <cstdlib>
+#include <iostream>
+#include <memory>
+#include <sstream>
+
+#include "commands.hpp"
+#include "pushdown/check.hpp"
+#include "pushdown/report/dot.hpp"
+#include "pushdown/report/explain.hpp"
+#include "pushdown/report/json.hpp"
+
+namespace pushdown::cli {
+namespace {
+
+struct sql_options {
+    std::vector<std::string> schemas;
+    std::vector<std::string> settings;
+    std::string database;
+    std::string format = "text";
+    std::string query_text;
+    std::vector<std::string> files;
+    bool always_push_down = false;
+
+    catalog load() const { return catalog::from_files({schemas.begin(), schemas.end()}, database); }
+
+    profile assumed() const {
+        profile result;
+        for (const std::string& given : settings) {
+            const std::size_t equals = given.find('=');
+            if (equals == std::string::npos || equals == 0) throw error{"--set takes name=value, not `" + given + '`'};
+            const std::string name = CLI::detail::trim_copy(given.substr(0, equals));
+            std::string value = CLI::detail::trim_copy(given.substr(equals + 1));
+            if (!profile::heeds(name)) std::cerr << "note: no verdict depends on the setting `" << name << "`\n";
+            result = result.set(name, CLI::detail::remove_quotes(value));
+        }
+        return result;
+    }
+
+    query parse(const profile& in) const {
+        const catalog schema = load();
+        const source_text given = query_text == "-" ? standard_input() : source_text{"<query>", query_text};
+        return schema.parse(given, 0, given.text.size(), in);
+    }
+
+    static source_text standard_input() {
+        std::ostringstream all;
+        all << std::cin.rdbuf();
+        return {"<stdin>", std::move(all).str()};
+    }
+};
+
+colours colours_for(int descriptor) {
+    return isatty(descriptor) != 0 && std::getenv("NO_COLOR") == nullptr ? colours::on : colours::off;
+}
+
+std::string label(std::string_view word, fmt::terminal_color colour) {
+    return colours_for(STDERR_FILENO) == colours::on ? fmt::format(fg(colour) | fmt::emphasis::bold, "{}", word)
+                                                     : std::string{word};
+}
+
+void explain_query(const sql_options& options) {
+    const profile assumed = options.assumed();
+    const explanation found = explain(options.parse(assumed), assumed);
+    std::cout << (options.format == "json"  ? to_json(found)
+                  : options.format == "dot" ? to_dot(found)
+                                            : to_text(found, colours_for(STDOUT_FILENO)));
+}
+
+void rewrite_query(const sql_options& options) {
+    const profile assumed = options.assumed();
+    const query written = options.parse(assumed);
+    const query result = options.always_push_down ? push_down(written, assumed) : rewrite(written, assumed);
+    const std::vector<rule_use> uses = trace(result);
+    for (const rule_use& use : uses)
+        std::cerr << use.rule << ": " << use.condition << (use.condition.empty() || use.view.empty() ? "" : " in ")
+                  << use.view << '\n';
+    if (uses.empty()) std::cerr << "no rule fired\n";
+    std::cout << to_sql(result) << '\n';
+}
+
+void check_files(const sql_options& options) {
+    const catalog schema = options.load();
+    const profile assumed = options.assumed();
+    int held = 0;
+    int broken = 0;
+    bool bad_input = false;
+    for (const std::string& file : options.files) {
+        try {
+            for (const checked_contract& one :
+                 check_contracts(schema, file == "-" ? sql_options::standard_input() : read_source(file), assumed)) {
+                ++(one.result.is_yes() ? held : broken);
+                if (one.result.is_yes()) continue;
+                const std::string message =
+                    fmt::format("{} {}: {}", one.contract, one.result.is_no() ? "does not hold" : "is unknown",
+                                one.result.reason());
+                std::cerr << one.where.diagnostic(label("error", fmt::terminal_color::red), message) << '\n';
+            }
+        } catch (const error& refused) {
+            std::cerr << refused.what() << '\n';
+            bad_input = true;
+        }
+    }
+    if (held + broken > 0) std::cout << held << " of " << held + broken << " contracts hold\n";
+    if (bad_input || broken > 0) throw CLI::RuntimeError{bad_input ? 2 : 1};
+}
+
+void print_relation(const relation_info& info) {
+    std::cout << fmt::format("{} ({}){}\n", info.name(),
+                             info.engine().empty() ? std::string{info.kind()} : info.engine(),
+                             info.problem() ? ", unresolved" : "");
+    const auto print_list = [](std::string_view what, const std::vector<std::string>& parts) {
+        if (!parts.empty()) std::cout << fmt::format("  {}: {}\n", what, fmt::join(parts, ", "));
+    };
+    print_list("partition key", info.partition_key());
+    print_list("primary key", info.primary_key());
+    if (info.sorting_key() != info.primary_key()) print_list("sorting key", info.sorting_key());
+    print_list("skip indexes", info.skip_indexes());
+    for (const column_info& column : info.columns())
+        std::cout << fmt::format("    {} {}\n", column.name, column.type.value_or("?"));
+}
+
+void show_schema(const sql_options& options) {
+    const catalog schema = options.load();
+    for (const relation_info& info : schema.relations()) {
+        if (const auto problem = info.problem())
+            std::cerr << problem->where().diagnostic(label("warning", fmt::terminal_color::yellow), problem->cause())
+                      << '\n';
+        if (options.format == "text") print_relation(info);
+    }
+    if (options.format == "json") std::cout << to_json(schema);
+}
+
+}  // namespace
+
+void add_sql_commands(CLI::App& app) {
+    const auto options = std::make_shared<sql_options>();
+    const auto command = [&](const std::string& name, const std::string& about, void (*run)(const sql_options&)) {
+        CLI::App* const added = app.add_subcommand(name, about)->callback([options, run] { run(*options); });
+        added->add_option("--schema", options->schemas, "A file, or a directory of migrations; may be repeated")
+            ->required()
+            ->allow_extra_args(false)
+            ->type_name("PATH");
+        added->add_option("--set", options->settings, "A setting of the server; may be repeated")
+            ->allow_extra_args(false)
+            ->type_name("NAME=VALUE");
+        added->add_option("--database", options->database, "The database of the names that have none")
+            ->type_name("NAME");
+        return added;
+    };
+    const auto add_query = [&](CLI::App* to) {
+        to->add_option("query", options->query_text, "A SELECT, or - for standard input")->required();
+    };
+
+    CLI::App* const explaining = command("explain", "Show where each condition ends up, and why", explain_query);
+    explaining->add_option("--format", options->format, "The form of the result")
+        ->check(CLI::IsMember({"text", "json", "dot"}));
+    add_query(explaining);
+
+    CLI::App* const rewriting =
+        command("rewrite", "Print an equivalent SELECT, changed only where the engine gains", rewrite_query);
+    rewriting->add_flag("--push-down", options->always_push_down,
+                        "Inline the views and push the conditions down even without a gain");
+    add_query(rewriting);
+
+    command("check", "Check the contracts written above queries as `-- expect: prunes_partitions`", check_files)
+        ->add_option("files", options->files, "Files of queries, or - for standard input")
+        ->required();
+
+    command("schema", "List the tables and views that the files leave standing", show_schema)
+        ->add_option("--format", options->format, "The form of the result")
+        ->check(CLI::IsMember({"text", "json"}));
+}
+
+}  // namespace pushdown::cli

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+
+#include "pushdown/analysis/final.hpp"
+#include "pushdown/analysis/survey.hpp"
+#include "pushdown/print/expression_printer.hpp"
+
+namespace pushdown {
+
+/// How the engine goes through the primary index: by two binary searches, or by excluding ranges one by one.
+enum class key_search : std::uint8_t { none, binary, generic, unknown };
+
+namespace detail {
+
+/// The range that literals give to an element of a key, or to a function of one.
+struct bounded_subject {
+    expr_id subject = none;
+    value_range range;
+};
+
+constexpr bool is_countable(const value& v) { return v.kind == value_kind::integer || v.is_temporal(); }
+
+/// The range in the subject's own units, closed where its values can be counted, as EXPLAIN prints it.
+constexpr list<bounded_subject> key_ranges(const survey& found, const table_read& read, range_of<expr_id> key,
+                                           key_use arrival::* use) {
+    const key_analysis matcher{found.terms, read.table->body, key, key_kind::ranges, read.active};
+    list<bounded_subject> ranges;
+    for (const arrival& a : read.arrivals) {
+        const comparison c = comparison_in(found.terms, a.term);
+        if ((a.*use).reaches != answer::yes || !c || c.role == op::not_equals ||
+            matcher.over_key(c.subject).found != answer::yes)
+            continue;
+        value bound = constant_of(found.terms, c);
+        const type& own = found.terms[c.subject].result;
+        const bool in_own_units = own.is(type_family::date) ? bound.kind == value_kind::day
+                                  : own.is(type_family::datetime)
+                                      ? bound.kind == value_kind::second && !bound.wall_clock && own.bytes == 4
+                                      : bound.kind == (own.is_integer() ? value_kind::integer : value_kind::string);
+        if (!in_own_units) continue;
+        op role = c.role;
+        if (is_countable(bound) && role == op::less) --bound.integer, role = op::less_or_equals;
+        if (is_countable(bound) && role == op::greater) ++bound.integer, role = op::greater_or_equals;
+        int place = 0;
+        while (place < ranges.size() && !same(found.terms, ranges[place].subject, c.subject)) ++place;
+        if (place == ranges.size()) ranges.push({c.subject});
+        ranges[place].range.restrict(role, bound);
+    }
+    return ranges;
+}
+
+constexpr void write_range(string_buffer& out, const plan_view& terms, const bounded_subject& bounded) {
+    const auto write_end = [&out](const value& end) {
+        end.kind == value_kind::string ? out << string_literal{end.string} : out << end.integer;
+    };
+    const value_range& range = bounded.range;
+    out << shown{terms, bounded.subject} << " in " << (range.low.is_known() && !range.low_open ? '[' : '(');
+    range.low.is_known() ? write_end(range.low) : static_cast<void>(out << "-Inf");
+    out << ", ";
+    range.high.is_known() ? write_end(range.high) : static_cast<void>(out << "+Inf");
+    out << (range.high.is_known() && !range.high_open ? ']' : ')');
+}
+
+/// The search is binary if the conditions describe one unbroken run of the key: single values, then at most one range.
+constexpr key_search search_of(const survey& found, const table_read& read) {
+    const answer reaches = read.best([](const arrival& a) { return a.primary.reaches; });
+    if (reaches != answer::yes) return reaches == answer::no ? key_search::none : key_search::unknown;
+    const list<expr_id> key = primary_key_of(*read.table);
+    const key_analysis matcher{found.terms, read.table->body, key, key_kind::ranges, read.active};
+    key_set points = 0;
+    key_set ranges = 0;
+    bool sure = read.may_get_more.empty();
+    for (const arrival& a : read.arrivals) {
+        const expr& e = found.terms[a.term];
+        if (e.role == op::or_ && a.certain == answer::yes) return key_search::generic;
+        if (a.primary.reaches == answer::no) {
+            sure = sure && e.role != op::not_;
+            continue;
+        }
+        const comparison c = comparison_in(found.terms, a.term);
+        const bool listed = (e.role == op::in || e.role == op::global_in) && !e.uses(has::parameter | has::subquery);
+        const key_analysis::match m = matcher.over_key(c        ? c.subject
+                                                       : listed ? found.terms.operand(a.term, 0)
+                                                                : a.term);
+        if (a.primary.reaches != answer::yes || m.found != answer::yes || !m.exact || (!c && !listed))
+            sure = false;
+        else if (listed ? members_of(found.terms, a.term).size != 1 : c.role == op::not_equals)
+            return key_search::generic;
+        else
+            (listed || c.role == op::equals || c.role == op::not_distinct ? points : ranges) |= key_bit(m.place);
+    }
+    const key_set first_loose = ~points & (points + 1);
+    const bool unbroken = ((points | ranges) & ~((first_loose - 1) | (first_loose & ranges))) == 0;
+    for (const bounded_subject& bounded : key_ranges(found, read, key, &arrival::primary))
+        if (const int place = matcher.over_key(bounded.subject).place;
+            bounded.range.is_point() && (points & key_bit(place)) == 0)
+            sure = sure && unbroken;
+    return !sure ? key_search::unknown : unbroken ? key_search::binary : key_search::generic;
+}
+
+}  // namespace detail
+}  // namespace pushdown

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "pushdown/parse/relation_binder.hpp"
+
+namespace pushdown::detail {
+
+/// Calls `visit` with each name that a definition reads, as far as its text alone tells.
+inline void for_each_name_read(const owned_relation& written, const auto& visit) {
+    const plan& graph = written.graph;
+    name_index ctes;
+    for (int id = 0; id < graph.node_count(); ++id)
+        for (const expr_id item : graph.operands(graph.nodes[id].with)) ctes.set(graph[item].name, id);
+    for (int id = 0; id < graph.node_count(); ++id) {
+        const node& n = graph.nodes[id];
+        if (n.kind == node_kind::read && (!n.database.empty() || ctes.find(n.name) == none))
+            visit(qualified_name{n.database, n.name});
+    }
+}
+
+/// Binds a set of definitions, each after those that it reads. One that cannot be bound spoils only its readers.
+class schema_binder {
+public:
+    struct item {
+        owned_relation* written = nullptr;
+        std::unique_ptr<owned_relation> bound;
+        enum class state : std::uint8_t { waiting, started, done } stage = state::waiting;
+        failure problem;
+        bool in_circle = false;
+    };
+
+    explicit schema_binder(text_store& store) : store_{store} {}
+
+    int add(owned_relation& written) {
+        const int index = names.add(written.get());
+        names.entries[index].problem = "it is defined through itself";
+        items.push_back({&written, nullptr, {}, {}});
+        return index;
+    }
+
+    /// With a stack of its own: a chain of views may be longer than the machine's allows.
+    void bind(int wanted) {
+        std::vector<int> stack{wanted};
+        while (!stack.empty()) {
+            const int index = stack.back();
+            item& next = items[index];
+            if (next.stage == item::state::waiting) {
+                next.stage = item::state::started;
+                push_sources(next, stack);
+            } else if (next.stage == item::state::done) {
+                stack.pop_back();
+            } else if (const int missing = attempt(index); missing != none) {
+                stack.push_back(missing);
+            }
+        }
+    }
+
+    directory names;
+    std::deque<item> items;
+
+private:
+    void push_sources(const item& reader, std::vector<int>& stack) const {
+        const auto push = [&](const qualified_name& id) {
+            const int source = names.find(id, reader.written->head.id.database);
+            if (source != none && items[source].stage == item::state::waiting) stack.push_back(source);
+        };
+        for_each_name_read(*reader.written, push);
+        for_each_target(reader.written->head, names, push);
+    }
+
+    /// Returns an item that has to be bound first, if binding met one.
+    int attempt(int index) {
+        item& own = items[index];
+        own.problem = {};
+        own.bound = std::make_unique<owned_relation>();
+        relation_binder binder{
+            own.written->head, *own.bound, {names, store_, own.problem, false, false, own.written->head.id.database}};
+        binder.run();
+        const int blocker = binder.unusable;
+        if (blocker != none && items[blocker].stage == item::state::waiting) return blocker;
+
+        own.stage = item::state::done;
+        own.in_circle = blocker != none && (blocker == index || items[blocker].stage == item::state::started);
+        directory::entry& entry = names.entries[index];
+        if (!own.problem.failed)
+            entry = {&own.bound->get()};
+        else
+            entry.problem = blocker != none ? names.entries[blocker].problem : store_.keep(own.problem.message);
+        constexpr int most_suggestions = 100;
+        if (own.problem.failed && ++failures_ == most_suggestions) names.suggests = false;
+        return none;
+    }
+
+    text_store& store_;
+    int failures_ = 0;
+};
+
+}  // namespace pushdown::detail
