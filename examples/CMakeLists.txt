@@ -1,4 +1,4 @@
-if(PUSHDOWN_CLI AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
+if(PUSHDOWN_CLI)
     pushdown_require(CLI11 CLI11::CLI11 "CLI11 for its command line" libcli11-dev)
     file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
     pushdown_add_program(pushdown_cli ENGINE SOURCES ${cli_sources} LIBRARIES CLI11::CLI11)

@@ -1,18 +1,16 @@
 // pushdown run: a script on the embedded engine, through resource queues.
 
 #include <CLI/CLI.hpp>
-#include <cerrno>
 #include <cstdint>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <iostream>
+#include <iterator>
 #include <memory>
 #include <optional>
-#include <sstream>
 #include <string>
 #include <vector>
 
+#include "commands.hpp"
+#include "pushdown/parse/files.hpp"
 #include "pushdown/queues/executor.hpp"
 #include "pushdown/queues/workloads.hpp"
 
@@ -28,14 +26,9 @@ struct run_options {
     bool workloads = false;
 };
 
-std::string read_script(const std::string& path) {
-    std::ifstream file;
-    if (path != "-") file.open(path, std::ios::binary);
-    if (!file) throw error{std::strerror(errno), {path}};
-    if (std::filesystem::is_directory(path)) throw error{"this is a directory, not a script", {path}};
-    std::ostringstream text;
-    text << (path == "-" ? std::cin.rdbuf() : file.rdbuf());
-    return text.str();
+source_text read_script(const std::string& path) {
+    if (path != "-") return read_source(path);
+    return {"<stdin>", {std::istreambuf_iterator<char>{std::cin}, {}}};
 }
 
 /// What the engine allows itself: most of the machine's memory, or of its container's.
@@ -45,9 +38,8 @@ std::uint64_t machine_memory(embedded::engine& database) {
 
 /// Returns whether every statement succeeded. Bad input throws before the first one runs.
 bool run_script(const run_options& chosen) {
-    const std::string name = chosen.file == "-" ? "<stdin>" : chosen.file;
-    const std::string script = read_script(chosen.file);
-    const std::vector<queues::command> commands = queues::parse_script(script, name);
+    const source_text script = read_script(chosen.file);
+    const std::vector<queues::command> commands = queues::parse_script(script.text, script.name);
 
     embedded::engine database{chosen.engine};
     database.query("SELECT 1", chosen.format);  // an unknown format is bad input too
@@ -60,25 +52,14 @@ bool run_script(const run_options& chosen) {
         try {
             std::cout << session.run(each, {}, chosen.format).text() << std::flush;
         } catch (const std::runtime_error& failure) {
-            std::cerr << detail::locate(name, script, each.position).diagnostic("error", failure.what()) << '\n';
+            std::cerr << detail::locate(script.name, script.text, each.position).diagnostic("error", failure.what())
+                      << '\n';
             succeeded = false;
             if (!chosen.keep_going) return false;
         }
     }
-    if (chosen.workloads) std::cout << queues::to_workloads(controller).script() << std::flush;
-    if (!std::cout) throw error{"cannot write to standard output"};
+    if (chosen.workloads) std::cout << queues::to_workloads(controller).script();
     return succeeded;
-}
-
-int exit_status_of_run(const run_options& chosen) {
-    try {
-        return run_script(chosen) ? 0 : 1;
-    } catch (const error& bad_input) {
-        std::cerr << bad_input.what() << '\n';
-    } catch (const embedded::error& no_engine) {
-        std::cerr << "error: " << no_engine.what() << '\n';
-    }
-    return 2;
 }
 
 }  // namespace
@@ -94,7 +75,7 @@ void add_run_command(CLI::App& app) {
     run.add_flag("--keep-going", chosen->keep_going, "Go on after a statement fails");
     run.add_flag("--workloads", chosen->workloads, "At the end, print the queues as open-source CREATE WORKLOAD");
     run.callback([chosen] {
-        if (const int status = exit_status_of_run(*chosen); status != 0) throw CLI::RuntimeError{status};
+        if (!run_script(*chosen)) throw CLI::RuntimeError{1};
     });
 }
 

@@ -1,0 +1,1 @@
+pushdown_add_example(queues ENGINE ARGUMENTS 0.2)
