@@ -30,6 +30,7 @@ enum class expr_kind : std::uint8_t {
     window,    ///< The call, the PARTITION BY list and the ORDER BY list; `name` is the frame.
     modifier,  ///< An operand, the keywords `name`, and perhaps another operand: `x DESC`.
     binding,   ///< `name = operand`: a setting, or an argument of a parameterised view.
+    raw,  ///< SQL that is not looked into. Operands at even places are its pieces, as strings; the rest go between.
 
     // Only before names are bound.
     identifier,  ///< `name`, after the qualifier that the operand holds, if there is one.
@@ -56,6 +57,8 @@ inline constexpr unsigned virtual_column = 1U << 13U;
 inline constexpr unsigned variable = 1U << 14U;
 inline constexpr unsigned alias = 1U << 15U;
 inline constexpr unsigned view_origin = 1U << 16U;  ///< A filter of a view that has been inlined.
+inline constexpr unsigned raw_sql = 1U << 17U;
+inline constexpr unsigned optional = 1U << 18U;  ///< Only before names are bound: a `std::optional` value.
 
 /// Any of these makes an expression's value differ from row to row.
 inline constexpr unsigned row_value =

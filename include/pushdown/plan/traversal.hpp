@@ -7,6 +7,7 @@ namespace pushdown::detail {
 /// The traits that a term has of itself, whatever its operands.
 constexpr unsigned own_traits(const expr& e) {
     if (e.kind == expr_kind::window) return has::window;
+    if (e.kind == expr_kind::raw) return has::raw_sql | has::unknown_function | has::randomness | has::throwing;
     if (e.kind != expr_kind::call) return e.operands.count == 0 ? e.traits : 0;
     const function& f = *e.callee;
     unsigned traits = f.may_throw ? has::throwing : 0;
