@@ -57,8 +57,8 @@ public:
     /// The rows of a TSV result, as a random-access view that may outlive it.
     auto rows() const {
         const auto all = std::make_shared<const std::vector<row>>(detail::parse_tsv(text_));
-        return ranges::views::iota(std::size_t{0}, all->size()) |
-               ranges::views::transform([all](std::size_t i) { return (*all)[i]; });
+        return ranges::views::iota(0, static_cast<int>(all->size())) |
+               ranges::views::transform([all](int i) { return (*all)[i]; });
     }
 
 private:
