@@ -65,7 +65,7 @@ inline bool precedes_as_migration(std::string_view a, std::string_view b) {
 
 inline std::string lower_name(const std::filesystem::path& file) {
     std::string name = file.filename().string();
-    std::transform(name.begin(), name.end(), name.begin(), to_lower);
+    std::ranges::transform(name, name.begin(), to_lower);
     return name;
 }
 
@@ -90,9 +90,9 @@ inline std::vector<std::filesystem::path> schema_files(const std::filesystem::pa
     }
     if (problem) throw error{"cannot read it: " + problem.message(), {place.string()}};
     if (files.empty()) throw error{"the directory has no .sql file", {place.string()}};
-    std::sort(files.begin(), files.end());
-    std::stable_sort(files.begin(), files.end(), [](const fs::path& a, const fs::path& b) {
-        return detail::precedes_as_migration(a.generic_string(), b.generic_string());
+    std::ranges::sort(files, [](const fs::path& a, const fs::path& b) {
+        if (detail::precedes_as_migration(a.generic_string(), b.generic_string())) return true;
+        return !detail::precedes_as_migration(b.generic_string(), a.generic_string()) && a < b;
     });
     return files;
 }

@@ -112,6 +112,7 @@ private:
         case expr_kind::subquery: return print_subquery(e.node);
         case expr_kind::lambda: return print_lambda(operands);
         case expr_kind::window: return print_window(e, operands);
+        case expr_kind::raw: return print_raw(operands);
         case expr_kind::list: return print_enclosed('(', operands, ')');
         case expr_kind::parameter: out << '{' << field_name{e.name} << ':' << e.result << '}'; return;
         case expr_kind::member:
@@ -127,6 +128,18 @@ private:
         case expr_kind::binding: out << field_name{e.name} << " = "; return print(operands[0], 5);
         default: out << identifier{e.name};
         }
+    }
+
+    /// Pieces of SQL, with an expression between each two.
+    constexpr void print_raw(range_of<expr_id> pieces) {
+        out << '(';
+        for (int i = 0; i < pieces.size; ++i) {
+            if (i % 2 == 0)
+                out << graph[pieces[i]].name;
+            else
+                print(pieces[i], atom_strength);
+        }
+        out << ')';
     }
 
     constexpr void print_enclosed(char open, range_of<expr_id> items, char close) {
