@@ -1,53 +1,19 @@
 #pragma once
 
-#include <boost/hana/basic_tuple.hpp>
-#include <boost/hana/unpack.hpp>
 #include <concepts>
 #include <cstddef>
+#include <optional>
 #include <type_traits>
+#include <utility>
 
+#include "pushdown/dsl/tree.hpp"
 #include "pushdown/dsl/values.hpp"
 #include "pushdown/support/fixed_string.hpp"
 
-/// Typed expression trees. All that the analyses need is in a tree's type, so a contract holds whatever values it
-/// carries. Each node's `lower` writes it down just as the parser would, and one binder then checks names and types for
-/// both.
+/// Columns, constants, C++ values and calls.
 namespace pushdown {
 
 namespace detail {
-
-struct no_values {
-    constexpr explicit no_values(const auto&... /*children*/) {}
-};
-
-/// The children of a node. Those without run-time values are all in their types, and are not stored.
-template <class... Children>
-struct tree {
-    static constexpr bool has_values = (Children::has_values || ...);
-    [[no_unique_address]] std::conditional_t<has_values, boost::hana::basic_tuple<Children...>, no_values> children;
-
-    constexpr tree() : children{} {}
-    constexpr explicit tree(const Children&... given)
-        requires(sizeof...(Children) > 0)
-        : children{given...} {}
-
-    /// In the order in which `lower` meets them.
-    constexpr void for_each_value([[maybe_unused]] const auto& visit) const {
-        if constexpr (has_values)
-            boost::hana::unpack(children, [&](const auto&... child) { (child.for_each_value(visit), ...); });
-    }
-};
-
-struct leaf {
-    static constexpr bool has_values = false;
-    constexpr void for_each_value(const auto& /*visit*/) const {}
-};
-
-template <class... Children>
-constexpr expr_id lower_over(workspace& w, const expr& head) {
-    const expr_id operands[] = {Children::lower(w)..., none};
-    return w.written.graph.add(head, range_of<expr_id>{operands, sizeof...(Children)});
-}
 
 /// What `lit<...>` takes: a string or a number.
 template <class T>
@@ -62,17 +28,37 @@ struct literal_value {
 template <std::size_t N>
 literal_value(const char (&)[N]) -> literal_value<fixed_string<N>>;
 
+/// In a query, `e.day` is a path as in SQL. The binder joins its parts again where a column's own name has the dot.
+constexpr expr_id lower_name(workspace& w, const text& name) {
+    plan& graph = w.written.graph;
+    int end = w.in_query ? name.find('.') : name.size;
+    if (end == name.size) return graph.add({.kind = expr_kind::identifier, .name = name});
+    expr_id path = graph.add({.kind = expr_kind::identifier, .name = name.first(end)});
+    while (end < name.size) {
+        const int start = end + 1;
+        end = name.find('.', start);
+        path = graph.add({.kind = expr_kind::identifier, .name = name.first(end).from(start)}, path);
+    }
+    return path;
+}
+
+constexpr expr_id add_subquery(workspace& w, node_id query) {
+    return w.written.graph.add({.kind = expr_kind::subquery, .traits = has::subquery, .node = query});
+}
+
 }  // namespace detail
 
 template <class T>
 concept expression = std::remove_cvref_t<T>::is_expression;
 
+/// A query whose plan follows from its type: a typed tree, `sql<"...">`, or what the rules make of either.
+template <class T>
+concept static_query = std::remove_cvref_t<T>::is_query;
+
 template <fixed_string Name>
 struct column_ref : detail::leaf {
     static constexpr bool is_expression = true;
-    static constexpr detail::expr_id lower(detail::workspace& w) {
-        return w.written.graph.add({.kind = detail::expr_kind::identifier, .name = detail::text_of<Name>});
-    }
+    static constexpr detail::expr_id lower(detail::workspace& w) { return lower_name(w, detail::text_of<Name>); }
 };
 
 template <detail::literal_value Value>
@@ -97,7 +83,7 @@ template <class T>
 struct parameter {
     static constexpr bool is_expression = true;
     static constexpr bool has_values = true;
-    T value;
+    T value{};
 
     constexpr void for_each_value(const auto& visit) const { visit(*this); }
     constexpr detail::expr_id as_literal(detail::workspace& w) const { return literal_for(w, value); }
@@ -114,13 +100,33 @@ struct parameter {
     }
 };
 
+/// A `std::optional`: whether it has a value, and the value. It is NULL when empty, unless a filter takes it apart.
+template <class Value>
+struct optional_value : detail::stored_children<parameter<bool>, Value> {
+    static constexpr bool is_expression = true;
+    using detail::stored_children<parameter<bool>, Value>::stored_children;
+    static constexpr detail::expr_id lower(detail::workspace& w) {
+        return detail::lower_over<parameter<bool>, Value, null_literal>(
+            w, {.kind = detail::expr_kind::call, .traits = detail::has::optional, .name = "if", .integer = 1});
+    }
+};
+
+/// A query as a value, or as the set after IN.
+template <class Query>
+struct query_value : detail::tree<Query> {
+    static constexpr bool is_expression = true;
+    using detail::tree<Query>::tree;
+    static constexpr detail::expr_id lower(detail::workspace& w) { return add_subquery(w, Query::lower_query(w)); }
+};
+
 template <fixed_string Function, class... Arguments>
 struct call : detail::tree<Arguments...> {
     static constexpr bool is_expression = true;
     using detail::tree<Arguments...>::tree;
     static constexpr detail::expr_id lower(detail::workspace& w) {
-        return detail::lower_over<Arguments...>(w,
-                                                {.kind = detail::expr_kind::call, .name = detail::text_of<Function>});
+        const detail::expr_id operands[] = {Arguments::lower(w)..., detail::none};
+        return w.written.graph.add({.kind = detail::expr_kind::call, .name = detail::text_of<Function>},
+                                   {operands, sizeof...(Arguments)});
     }
 };
 
@@ -134,37 +140,91 @@ struct own_call : detail::tree<Arguments...> {
     }
 };
 
-/// An entry of a SELECT list with its name.
+/// The first `Count` of the operands are the aggregate's parameters.
+template <fixed_string Function, int Count, class... Operands>
+struct parametric_call : detail::tree<Operands...> {
+    static constexpr bool is_expression = true;
+    using detail::tree<Operands...>::tree;
+    static constexpr detail::expr_id lower(detail::workspace& w) {
+        return detail::lower_over<Operands...>(
+            w, {.kind = detail::expr_kind::call, .index = Count, .name = detail::text_of<Function>});
+    }
+};
+
+template <class Body, fixed_string... Variables>
+struct lambda_term : detail::tree<Body> {
+    static constexpr bool is_expression = true;
+    using detail::tree<Body>::tree;
+    static constexpr detail::expr_id lower(detail::workspace& w) {
+        detail::plan& graph = w.written.graph;
+        const detail::expr_id parts[] = {
+            graph.add({.kind = detail::expr_kind::variable, .name = detail::text_of<Variables>})..., Body::lower(w)};
+        return graph.add({.kind = detail::expr_kind::lambda}, {parts, sizeof...(Variables) + 1});
+    }
+};
+
+/// An entry of a SELECT list or an ARRAY JOIN, with its name.
 template <fixed_string Name, class Value>
 struct named : detail::tree<Value> {
     using detail::tree<Value>::tree;
-    static constexpr detail::named_column lower_output(detail::workspace& w) {
-        return {.name = detail::text_of<Name>, .value = Value::lower(w)};
+    static constexpr detail::expr_id lower(detail::workspace& w) {
+        return w.written.graph.add(
+            {.kind = detail::expr_kind::alias, .traits = detail::has::alias, .name = detail::text_of<Name>},
+            Value::lower(w));
     }
 };
 
-template <class Key>
-struct descending : detail::tree<Key> {
+/// A sort key with keywords after it.
+template <fixed_string Words, class Key>
+struct sort_key : detail::tree<Key> {
     using detail::tree<Key>::tree;
     static constexpr detail::expr_id lower(detail::workspace& w) {
-        return detail::lower_over<Key>(w, {.kind = detail::expr_kind::modifier, .name = "DESC"});
+        return detail::lower_over<Key>(w, {.kind = detail::expr_kind::modifier, .name = detail::text_of<Words>});
     }
 };
-
-template <class T>
-concept runtime_value = requires(const T& value) { detail::stored(value); };
-
-template <class T>
-concept operand = expression<T> || runtime_value<T>;
 
 namespace detail {
 
 template <class T>
+concept optional_like = std::same_as<T, std::optional<typename T::value_type>>;
+
+/// A `std::pair` or a `std::tuple`. A `std::array` is a range instead.
+template <class T>
+concept tuple_like = requires { std::tuple_size<T>::value; } && !requires { typename T::iterator; };
+
+}  // namespace detail
+
+template <class T>
+concept runtime_value =
+    detail::optional_like<T> || detail::tuple_like<T> || requires(const T& value) { detail::stored(value); };
+
+template <class T>
+concept operand = expression<T> || static_query<T> || runtime_value<T>;
+
+namespace detail {
+
+/// An operand as an expression.
+template <class T>
 constexpr auto lifted(const T& given) {
-    if constexpr (runtime_value<T>)
-        return parameter<decltype(stored(given))>{stored(given)};
-    else
+    if constexpr (expression<T>) {
         return given;
+    } else if constexpr (static_query<T>) {
+        return query_value<T>{given};
+    } else if constexpr (optional_like<T>) {
+        using made = optional_value<decltype(lifted(*given))>;
+        return given ? made{parameter<bool>{true}, lifted(*given)} : made{};
+    } else if constexpr (tuple_like<T>) {
+        return [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+            return call<"tuple", decltype(lifted(get<Index>(given)))...>{lifted(get<Index>(given))...};
+        }(std::make_index_sequence<std::tuple_size_v<T>>{});
+    } else if constexpr (runtime_value<T>) {
+        return parameter<decltype(stored(given))>{stored(given)};
+    } else {
+        static_assert(runtime_value<T>,
+                      "pushdown: this C++ type is no ClickHouse value; pass a number, a string (not a char), a "
+                      "std::chrono date or time, or an optional, a tuple or a range of those");
+        return null_literal{};
+    }
 }
 
 template <class T>
@@ -172,7 +232,7 @@ using lifted_t = decltype(lifted(std::declval<const T&>()));
 
 }  // namespace detail
 
-/// A column of the source, by name.
+/// A column of the source, by name: `col<"day">`, or after its source's name or alias, `col<"e.day">`.
 template <fixed_string Name>
 inline constexpr column_ref<Name> col{};
 
@@ -183,25 +243,51 @@ inline constexpr literal<Value> lit{};
 inline constexpr null_literal null{};
 
 /// Calls any function by its ClickHouse name: `fn<"toStartOfISOYear">(col<"day">)`.
-template <fixed_string Function, operand... Arguments>
-constexpr call<Function, detail::lifted_t<Arguments>...> fn(const Arguments&... arguments) {
-    return call<Function, detail::lifted_t<Arguments>...>{detail::lifted(arguments)...};
+template <fixed_string Function, class... Arguments>
+constexpr auto fn([[maybe_unused]] const Arguments&... arguments) {
+    if constexpr ((std::is_empty_v<Arguments> && ...) && (expression<Arguments> && ...))
+        return call<Function, Arguments...>{};
+    else
+        return call<Function, detail::lifted_t<Arguments>...>{detail::lifted(arguments)...};
 }
 
 /// Calls a function of one's own: `fn<price_band>(col<"cents">)`.
-template <const function& Function, operand... Arguments>
-constexpr own_call<Function, detail::lifted_t<Arguments>...> fn(const Arguments&... arguments) {
+template <const function& Function, class... Arguments>
+constexpr auto fn(const Arguments&... arguments) {
     return own_call<Function, detail::lifted_t<Arguments>...>{detail::lifted(arguments)...};
 }
 
-template <fixed_string Name, operand Value>
-constexpr named<Name, detail::lifted_t<Value>> as(const Value& value) {
-    return named<Name, detail::lifted_t<Value>>{detail::lifted(value)};
+/// Calls an aggregate that has parameters: `fn<"quantile", 0.9>(col<"ms">)` is `quantile(0.9)(ms)`.
+template <fixed_string Function, detail::literal_value First, detail::literal_value... More, class... Arguments>
+constexpr auto fn(const Arguments&... arguments) {
+    return parametric_call<Function, 1 + sizeof...(More), literal<First>, literal<More>...,
+                           detail::lifted_t<Arguments>...>{lit<First>, lit<More>..., detail::lifted(arguments)...};
+}
+
+/// `lambda<"x">(col<"x"> > lit<0>)` is `x -> x > 0`.
+template <fixed_string... Variables, expression Body>
+    requires(sizeof...(Variables) > 0)
+constexpr auto lambda(const Body& body) {
+    return lambda_term<Body, Variables...>{body};
+}
+
+template <fixed_string Name, class Value>
+constexpr auto as([[maybe_unused]] const Value& value) {
+    if constexpr (std::is_empty_v<Value> && expression<Value>)
+        return named<Name, Value>{};
+    else
+        return named<Name, detail::lifted_t<Value>>{detail::lifted(value)};
 }
 
 template <expression Key>
-constexpr descending<Key> desc(const Key& key) {
-    return descending<Key>{key};
+constexpr auto desc(const Key& key) {
+    return sort_key<"DESC", Key>{key};
+}
+
+/// Of an expression, or of `desc(expression)`.
+template <detail::term Key>
+constexpr auto nulls_first(const Key& key) {
+    return sort_key<"NULLS FIRST", Key>{key};
 }
 
 }  // namespace pushdown

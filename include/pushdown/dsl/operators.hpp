@@ -7,7 +7,7 @@ namespace pushdown {
 namespace detail {
 
 template <class A, class B>
-concept operands = (expression<A> && operand<B>) || (expression<B> && operand<A>);
+concept operands = expression<A> || expression<B>;
 
 template <class T>
 struct type_literal : leaf {
@@ -17,6 +17,14 @@ struct type_literal : leaf {
         return w.written.graph.add_string(w.store.keep(spelled << T::value));
     }
 };
+
+template <fixed_string Function>
+constexpr auto membership(const auto& x, const auto&... members) {
+    if constexpr (sizeof...(members) == 1)
+        return fn<Function>(x, members...);
+    else
+        return fn<Function>(x, fn<"tuple">(members...));
+}
 
 }  // namespace detail
 
@@ -43,18 +51,24 @@ constexpr auto between(const expression auto& x, const operand auto& low, const 
     return x >= low && x <= high;
 }
 
-constexpr auto in(const expression auto& x, const operand auto& first, const operand auto&... more) {
-    if constexpr (sizeof...(more) == 0)
-        return fn<"in">(x, first);
-    else
-        return fn<"in">(x, fn<"tuple">(first, more...));
+/// `tuple(col<"day">, col<"id">) > cursor`, where the cursor is another, or a C++ pair or tuple.
+constexpr auto tuple(const operand auto&... members) { return fn<"tuple">(members...); }
+
+/// Among several values, in a C++ range, or in the result of a query.
+constexpr auto in(const expression auto& x, const auto& first, const auto&... more) {
+    return detail::membership<"in">(x, first, more...);
 }
-constexpr auto not_in(const expression auto& x, const operand auto& first, const operand auto&... more) {
-    if constexpr (sizeof...(more) == 0)
-        return fn<"notIn">(x, first);
-    else
-        return fn<"notIn">(x, fn<"tuple">(first, more...));
+constexpr auto not_in(const expression auto& x, const auto& first, const auto&... more) {
+    return detail::membership<"notIn">(x, first, more...);
 }
+
+/// The query runs once, and its result is sent to the shards.
+constexpr auto global_in(const expression auto& x, const static_query auto& set) { return fn<"globalIn">(x, set); }
+constexpr auto global_not_in(const expression auto& x, const static_query auto& set) {
+    return fn<"globalNotIn">(x, set);
+}
+
+constexpr auto exists(const static_query auto& query) { return fn<"exists">(query); }
 
 constexpr auto if_(const expression auto& condition, const operand auto& then, const operand auto& otherwise) {
     return fn<"if">(condition, then, otherwise);

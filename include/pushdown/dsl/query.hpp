@@ -1,118 +1,16 @@
 #pragma once
 
-#include <boost/hana/unpack.hpp>
+#include <concepts>
 
-#include "pushdown/dsl/expression.hpp"
+#include "pushdown/dsl/clauses.hpp"
 #include "pushdown/dsl/frozen.hpp"
+#include "pushdown/dsl/sources.hpp"
 
 namespace pushdown {
 
-/// A query whose plan follows from its type: a typed tree, `sql<"...">`, or what the rules make of either.
-template <class T>
-concept static_query = std::remove_cvref_t<T>::is_query;
-
-template <fixed_string Name, detail::literal_value Value>
-struct setting_value : detail::leaf {
-    static constexpr detail::expr_id lower(detail::workspace& w) {
-        return detail::lower_over<literal<Value>>(w,
-                                                  {.kind = detail::expr_kind::binding, .name = detail::text_of<Name>});
-    }
-};
-
-/// An entry of a SETTINGS clause: `setting<"final", 1>`.
-template <fixed_string Name, detail::literal_value Value>
-inline constexpr setting_value<Name, Value> setting{};
-
 namespace detail {
 
-template <const auto& Relation>
-struct relation_source : leaf {
-    static constexpr node lower_source(workspace& /*w*/) {
-        const relation& source = relation_of<Relation>;
-        return {.kind = node_kind::read,
-                .database = source.id.database,
-                .name = source.id.name,
-                .source = &source,
-                .resolved = true};
-    }
-};
-
-template <class Query>
-struct subquery_source : tree<Query> {
-    using tree<Query>::tree;
-    static constexpr node lower_source(workspace& w) {
-        return {.kind = node_kind::subquery, .input = Query::lower_query(w)};
-    }
-};
-
-struct final_clause : leaf {
-    static constexpr void lower_into(workspace& w, node& s) { w.written.graph.edit(s.input).final = true; }
-};
-
-struct distinct_clause : leaf {
-    static constexpr void lower_into(workspace& /*w*/, node& s) { s.distinct = true; }
-};
-
-template <class Item>
-constexpr named_column lower_output(workspace& w) {
-    if constexpr (expression<Item>)
-        return {.value = Item::lower(w)};
-    else
-        return Item::lower_output(w);
-}
-
-template <class... Items>
-struct select_clause : tree<Items...> {
-    using tree<Items...>::tree;
-    static constexpr void lower_into(workspace& w, node& s) {
-        w.written.graph.reserve(sizeof...(Items) + 8, 0);
-        const named_column outputs[] = {lower_output<Items>(w)...};
-        if (s.columns.count > 0)
-            w.problem.report(
-                none, "the query has its `select` already; wrap it in `subquery(...)` to select from its result");
-        s.columns = w.written.graph.add_columns({outputs, sizeof...(Items)});
-    }
-};
-
-/// A further filter is joined to the earlier ones by AND.
-template <expr_id node::* Member, class Condition>
-struct filter_clause : tree<Condition> {
-    using tree<Condition>::tree;
-    static constexpr void lower_into(workspace& w, node& s) {
-        const expr_id condition = Condition::lower(w);
-        s.*Member = s.*Member == none
-                        ? condition
-                        : w.written.graph.add({.kind = expr_kind::call, .name = "and"}, s.*Member, condition);
-    }
-};
-
-/// Further items are appended to the earlier ones.
-template <auto Member, class... Items>
-struct list_clause : tree<Items...> {
-    using tree<Items...>::tree;
-    static constexpr void lower_into(workspace& w, auto& holder) {
-        list<expr_id> all;
-        all.append(w.written.graph.operands(holder.*Member));
-        (all.push(Items::lower(w)), ...);
-        holder.*Member = w.written.graph.add_list(all);
-    }
-};
-
-template <expr_id node::* Member, class Count>
-struct count_clause : tree<Count> {
-    using tree<Count>::tree;
-    static constexpr void lower_into(workspace& w, node& s) { s.*Member = Count::lower(w); }
-};
-
-/// `Whole` with one more part. A tree without values is made afresh, as it stores nothing.
-template <class Whole, class... Parts, class Added>
-constexpr Whole extended(const tree<Parts...>& earlier, const Added& added) {
-    if constexpr (tree<Parts...>::has_values)
-        return boost::hana::unpack(earlier.children, [&](const auto&... parts) { return Whole{parts..., added}; });
-    else
-        return Whole{Parts{}..., added};
-}
-
+/// A query that may still get its GROUP BY.
 template <class Query>
 struct draft {
     static constexpr void build(workspace& w) {
@@ -123,19 +21,27 @@ struct draft {
 
 }  // namespace detail
 
-/// One SELECT. Its members add clauses in any order, each to this same SELECT, and check the names and types so far.
+/// One SELECT. Each member adds a clause to this same SELECT and checks the names and types so far, so the order is
+/// free as long as a join or an alias comes before its uses.
 template <class Source, class... Clauses>
 class select_query : public detail::tree<Source, Clauses...> {
+    template <class, class...>
+    friend class select_query;
+
+    using node = detail::node;
+    using join_kind = detail::join_kind;
+
     template <class Clause>
     using draft_with = detail::draft<select_query<Source, Clauses..., Clause>>;
 
     template <class Clause>
     constexpr auto with(const Clause& added) const {
-        return detail::extended<select_query<Source, Clauses..., Clause>>(*this, added);
+        return detail::extended<select_query<Source, Clauses..., Clause>, Source, Clauses...>(*this, added);
     }
 
 public:
     static constexpr bool is_query = true;
+    static constexpr bool is_bare = (std::same_as<Clauses, detail::final_clause> && ...);
     using detail::tree<Source, Clauses...>::tree;
 
     [[nodiscard]] constexpr auto final() const
@@ -144,63 +50,163 @@ public:
         return with(detail::final_clause{});
     }
 
-    [[nodiscard]] constexpr auto distinct() const { return with(detail::distinct_clause{}); }
+    /// A join takes any query, such as `from<users, "u">`, and a condition or `using_(columns...)`.
+    template <matches Matches = matches::all, class Right, class On>
+        requires detail::terms<On> &&
+                 detail::well_formed<draft_with<detail::join_clause<join_kind::inner, Matches, Right, On>>>
+    [[nodiscard]] constexpr auto join(const Right& right, const On& condition) const {
+        return with(detail::join_clause<join_kind::inner, Matches, Right, On>{right, condition});
+    }
 
-    /// Expressions, and `as<"name">(expression)`. A query without `select` is `SELECT *`.
+    template <matches Matches = matches::all, class Right, class On>
+        requires detail::terms<On> &&
+                 detail::well_formed<draft_with<detail::join_clause<join_kind::left, Matches, Right, On>>>
+    [[nodiscard]] constexpr auto left_join(const Right& right, const On& condition) const {
+        return with(detail::join_clause<join_kind::left, Matches, Right, On>{right, condition});
+    }
+
+    template <matches Matches = matches::all, class Right, class On>
+        requires detail::terms<On> &&
+                 detail::well_formed<draft_with<detail::join_clause<join_kind::right, Matches, Right, On>>>
+    [[nodiscard]] constexpr auto right_join(const Right& right, const On& condition) const {
+        return with(detail::join_clause<join_kind::right, Matches, Right, On>{right, condition});
+    }
+
+    template <matches Matches = matches::all, class Right, class On>
+        requires detail::terms<On> &&
+                 detail::well_formed<draft_with<detail::join_clause<join_kind::full, Matches, Right, On>>>
+    [[nodiscard]] constexpr auto full_join(const Right& right, const On& condition) const {
+        return with(detail::join_clause<join_kind::full, Matches, Right, On>{right, condition});
+    }
+
+    template <class Right>
+    [[nodiscard]] constexpr auto cross_join(const Right& right) const {
+        return with(detail::join_clause<join_kind::cross, matches::all, Right>{right});
+    }
+
+    /// Makes the join before it GLOBAL.
+    [[nodiscard]] constexpr auto global() const
+        requires detail::well_formed<draft_with<detail::global_clause>>
+    {
+        return with(detail::global_clause{});
+    }
+
+    /// Array columns, whose names then mean the element, and `as<"element">(array)`.
     template <class First, class... More>
-        requires detail::well_formed<draft_with<detail::select_clause<First, More...>>>
-    [[nodiscard]] constexpr auto select(const First& first, const More&... more) const {
-        return with(detail::select_clause<First, More...>{first, more...});
+        requires detail::terms<First, More...> &&
+                 detail::well_formed<draft_with<detail::array_join_clause<join_kind::inner, First, More...>>>
+    [[nodiscard]] constexpr auto array_join(const First& first, const More&... more) const {
+        return with(detail::array_join_clause<join_kind::inner, First, More...>{first, more...});
     }
 
-    template <expression Condition>
-        requires detail::well_formed<draft_with<detail::filter_clause<&detail::node::where, Condition>>>
+    template <class First, class... More>
+        requires detail::terms<First, More...> &&
+                 detail::well_formed<draft_with<detail::array_join_clause<join_kind::left, First, More...>>>
+    [[nodiscard]] constexpr auto left_array_join(const First& first, const More&... more) const {
+        return with(detail::array_join_clause<join_kind::left, First, More...>{first, more...});
+    }
+
+    /// Expressions, `as<"name">(expression)` and `every_column`. A query without `select` is `SELECT *`.
+    template <class First, class... More>
+        requires detail::terms<First, More...> && detail::well_formed<draft_with<detail::select_clause<First, More...>>>
+    [[nodiscard]] constexpr auto select([[maybe_unused]] const First& first,
+                                        [[maybe_unused]] const More&... more) const {
+        if constexpr (detail::select_clause<First, More...>::has_values)
+            return with(detail::select_clause<First, More...>{first, more...});
+        else
+            return with(detail::select_clause<First, More...>{});
+    }
+
+    [[nodiscard]] constexpr auto distinct() const { return with(detail::flag_clause<&node::distinct, true>{}); }
+
+    /// An operand of `&&` that has a `std::optional` in it applies only when that has a value. So in the other filters.
+    template <class Condition>
+        requires detail::terms<Condition> &&
+                 detail::well_formed<draft_with<detail::filter_clause<&node::where, Condition>>>
     [[nodiscard]] constexpr auto where(const Condition& condition) const {
-        return with(detail::filter_clause<&detail::node::where, Condition>{condition});
+        return with(detail::filter_clause<&node::where, Condition>{condition});
     }
 
-    template <expression Condition>
-        requires detail::well_formed<draft_with<detail::filter_clause<&detail::node::prewhere, Condition>>>
+    template <class Condition>
+        requires detail::terms<Condition> &&
+                 detail::well_formed<
+                     draft_with<detail::filter_clause<&node::where, detail::switched_filter<Condition>>>>
+    [[nodiscard]] constexpr auto where_if(bool applies, const Condition& condition) const {
+        return where(detail::switched_filter<Condition>{parameter<bool>{applies}, condition});
+    }
+
+    template <class Condition>
+        requires detail::terms<Condition> &&
+                 detail::well_formed<draft_with<detail::filter_clause<&node::prewhere, Condition>>>
     [[nodiscard]] constexpr auto prewhere(const Condition& condition) const {
-        return with(detail::filter_clause<&detail::node::prewhere, Condition>{condition});
+        return with(detail::filter_clause<&node::prewhere, Condition>{condition});
     }
 
-    template <expression Condition>
-        requires detail::well_formed<draft_with<detail::filter_clause<&detail::node::having, Condition>>>
-    [[nodiscard]] constexpr auto having(const Condition& condition) const {
-        return with(detail::filter_clause<&detail::node::having, Condition>{condition});
-    }
-
-    template <expression... Keys>
-        requires detail::well_formed<draft_with<detail::list_clause<&detail::node::group_by, Keys...>>>
-    [[nodiscard]] constexpr auto group_by(const Keys&... keys) const {
-        return with(detail::list_clause<&detail::node::group_by, Keys...>{keys...});
-    }
-
-    /// Expressions, and `desc(expression)`.
     template <class... Keys>
-        requires detail::well_formed<draft_with<detail::list_clause<&detail::node::order_by, Keys...>>>
+        requires detail::terms<Keys...> &&
+                 detail::well_formed<draft_with<detail::list_clause<&node::group_by, Keys...>>>
+    [[nodiscard]] constexpr auto group_by(const Keys&... keys) const {
+        return with(detail::list_clause<&node::group_by, Keys...>{keys...});
+    }
+
+    [[nodiscard]] constexpr auto with_rollup() const {
+        return with(detail::flag_clause<&node::groups, detail::grouping::rollup>{});
+    }
+    [[nodiscard]] constexpr auto with_cube() const {
+        return with(detail::flag_clause<&node::groups, detail::grouping::cube>{});
+    }
+    [[nodiscard]] constexpr auto with_totals() const { return with(detail::flag_clause<&node::with_totals, true>{}); }
+
+    template <class Condition>
+        requires detail::terms<Condition> &&
+                 detail::well_formed<draft_with<detail::filter_clause<&node::having, Condition>>>
+    [[nodiscard]] constexpr auto having(const Condition& condition) const {
+        return with(detail::filter_clause<&node::having, Condition>{condition});
+    }
+
+    /// Filters on window functions.
+    template <class Condition>
+        requires detail::terms<Condition> &&
+                 detail::well_formed<draft_with<detail::filter_clause<&node::qualify, Condition>>>
+    [[nodiscard]] constexpr auto qualify(const Condition& condition) const {
+        return with(detail::filter_clause<&node::qualify, Condition>{condition});
+    }
+
+    /// Expressions, `desc(key)` and `nulls_first(key)`.
+    template <class... Keys>
+        requires detail::terms<Keys...> &&
+                 detail::well_formed<draft_with<detail::list_clause<&node::order_by, Keys...>>>
     [[nodiscard]] constexpr auto order_by(const Keys&... keys) const {
-        return with(detail::list_clause<&detail::node::order_by, Keys...>{keys...});
+        return with(detail::list_clause<&node::order_by, Keys...>{keys...});
     }
 
-    template <operand Count>
+    /// At most `count` rows for each value of the keys.
+    template <class Count, class First, class... More>
+        requires detail::terms<First, More...> &&
+                 detail::well_formed<draft_with<detail::list_clause<&node::limit_by, First, More...>>>
+    [[nodiscard]] constexpr auto limit_by(const Count& count, const First& first, const More&... more) const {
+        return with(detail::count_clause<&node::limit_by_count, Count>{detail::lifted(count)})
+            .with(detail::list_clause<&node::limit_by, First, More...>{first, more...});
+    }
+
+    template <class Count>
     [[nodiscard]] constexpr auto limit(const Count& count) const {
-        return with(detail::count_clause<&detail::node::limit, detail::lifted_t<Count>>{detail::lifted(count)});
+        return with(detail::count_clause<&node::limit, Count>{detail::lifted(count)});
     }
 
-    template <operand Count>
+    template <class Count>
     [[nodiscard]] constexpr auto offset(const Count& count) const {
-        return with(detail::count_clause<&detail::node::offset, detail::lifted_t<Count>>{detail::lifted(count)});
+        return with(detail::count_clause<&node::offset, Count>{detail::lifted(count)});
     }
 
     template <fixed_string... Names, detail::literal_value... Values>
     [[nodiscard]] constexpr auto settings(const setting_value<Names, Values>&... given) const {
-        return with(detail::list_clause<&detail::node::settings, setting_value<Names, Values>...>{given...});
+        return with(detail::list_clause<&node::settings, setting_value<Names, Values>...>{given...});
     }
 
     static constexpr detail::node_id lower_query(detail::workspace& w) {
-        detail::node s{.input = w.written.graph.add(Source::lower_source(w)), .typed = true};
+        w.in_query = true;
+        node s{.input = w.written.graph.add(Source::lower_source(w)), .typed = true};
         (Clauses::lower_into(w, s), ...);
         return w.written.graph.add(s);
     }
@@ -211,26 +217,35 @@ public:
     }
 };
 
-/// Selects from the result of a query.
-template <static_query Query>
+/// Selects from the result of a query: `subquery(q)`, or with an alias, `subquery<"s">(q)`.
+template <fixed_string Alias = "", static_query Query>
 constexpr auto subquery(const Query& inner) {
-    return select_query<detail::subquery_source<Query>>{detail::subquery_source<Query>{inner}};
+    using source = detail::subquery_source<Query, Alias>;
+    return select_query<source>{source{inner}};
+}
+
+/// `WITH name AS (query) SELECT * FROM name`, to be used as often as needed. The engine runs a CTE anew at each use, as
+/// a subquery, and so it is printed.
+template <fixed_string Name, static_query Query>
+constexpr auto cte(const Query& inner) {
+    using source = detail::subquery_source<Query, Name, Name>;
+    return select_query<source>{source{inner}};
 }
 
 namespace detail {
 
-template <const auto& Source>
+template <const auto& Source, fixed_string Alias>
 constexpr auto selecting_from() {
     if constexpr (static_query<decltype(Source)>)
-        return subquery(Source);
+        return subquery<Alias>(Source);
     else
-        return select_query<relation_source<Source>>{};
+        return select_query<relation_source<Source, Alias>>{};
 }
 
 }  // namespace detail
 
 /// `SELECT * FROM` a table, a view or a query, each a `constexpr` variable with static storage.
-template <const auto& Source>
-inline constexpr auto from = detail::selecting_from<Source>();
+template <const auto& Source, fixed_string Alias = "">
+inline constexpr auto from = detail::selecting_from<Source, Alias>();
 
 }  // namespace pushdown

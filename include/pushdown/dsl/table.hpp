@@ -8,6 +8,9 @@ namespace pushdown {
 
 template <fixed_string Name, class Type, detail::column_kind Kind = detail::column_kind::plain, class... Value>
 struct column_definition : detail::tree<Value...> {
+    static_assert(
+        requires { Type::value.family; },
+        "pushdown: a column takes a ClickHouse type, such as UInt32, String or Nullable<Date>, and not a C++ one");
     using detail::tree<Value...>::tree;
 
     template <operand Expression>
@@ -142,7 +145,7 @@ class table_definition : public detail::tree<Parts...> {
 
     template <class Part>
     constexpr auto with(const Part& added) const {
-        return detail::extended<table_with<Part>>(*this, added);
+        return detail::extended<table_with<Part>, Parts...>(*this, added);
     }
 
 public:
@@ -155,20 +158,23 @@ public:
         return with(chosen);
     }
 
-    template <expression... Keys>
-        requires detail::well_formed<table_with<detail::list_clause<&detail::relation::partition_by, Keys...>>>
+    template <class... Keys>
+        requires detail::terms<Keys...> &&
+                 detail::well_formed<table_with<detail::list_clause<&detail::relation::partition_by, Keys...>>>
     [[nodiscard]] constexpr auto partition_by(const Keys&... keys) const {
         return with(detail::list_clause<&detail::relation::partition_by, Keys...>{keys...});
     }
 
-    template <expression... Keys>
-        requires detail::well_formed<table_with<detail::list_clause<&detail::relation::order_by, Keys...>>>
+    template <class... Keys>
+        requires detail::terms<Keys...> &&
+                 detail::well_formed<table_with<detail::list_clause<&detail::relation::order_by, Keys...>>>
     [[nodiscard]] constexpr auto order_by(const Keys&... keys) const {
         return with(detail::list_clause<&detail::relation::order_by, Keys...>{keys...});
     }
 
-    template <expression... Keys>
-        requires detail::well_formed<table_with<detail::list_clause<&detail::relation::primary_key, Keys...>>>
+    template <class... Keys>
+        requires detail::terms<Keys...> &&
+                 detail::well_formed<table_with<detail::list_clause<&detail::relation::primary_key, Keys...>>>
     [[nodiscard]] constexpr auto primary_key(const Keys&... keys) const {
         return with(detail::list_clause<&detail::relation::primary_key, Keys...>{keys...});
     }
@@ -195,8 +201,12 @@ public:
 /// `table<"database.name">(column<...>, ...)`: a MergeTree without keys, until its members say more.
 template <fixed_string Name, class... Columns>
     requires(sizeof...(Columns) > 0)
-constexpr auto table(const Columns&... columns) {
-    return table_definition<Name, detail::column_list<Columns...>>{detail::column_list<Columns...>{columns...}};
+constexpr auto table([[maybe_unused]] const Columns&... columns) {
+    using all = detail::column_list<Columns...>;
+    if constexpr (all::has_values)
+        return table_definition<Name, all>{all{columns...}};
+    else
+        return table_definition<Name, all>{};
 }
 
 template <fixed_string Name, fixed_string Cluster, const auto& Local, class... ShardingKey>

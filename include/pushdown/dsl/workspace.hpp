@@ -19,6 +19,7 @@ public:
     std::string_view file;  ///< The whole of a text that the compiler parses, for the places in its messages.
     text format;
     bool is_draft = false;
+    bool in_query = false;  ///< A typed SELECT is being written down.
     list<trace_entry> trace;
 
     /// Literals to stand for the run-time values of a typed tree, in order. Without them, those become parameters.

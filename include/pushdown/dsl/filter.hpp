@@ -1,0 +1,72 @@
+#pragma once
+
+#include "pushdown/dsl/expression.hpp"
+
+/// Filters that may be absent. Each is written `NOT {present:Bool} OR condition`, so a query has one plan and one text
+/// whichever are given. The engine folds the flag away before it looks at its indexes.
+namespace pushdown::detail {
+
+constexpr expr_id only_if(plan& graph, expr_id flag, expr_id condition) {
+    return graph.add({.kind = expr_kind::call, .name = "or"}, graph.add({.kind = expr_kind::call, .name = "not"}, flag),
+                     condition);
+}
+
+/// The mark that `optional_value` leaves. The binder clears it.
+constexpr bool is_optional_value(const expr& e) { return e.kind == expr_kind::call && e.integer != 0; }
+
+/// The expression over the values of its optionals. Their flags are appended to `flags`.
+constexpr expr_id assuming_present(workspace& w, expr_id id, list<expr_id>& flags) {
+    plan& graph = w.written.graph;
+    expr head = graph[id];
+    if (!head.uses(has::optional)) return id;
+    if (is_optional_value(head)) {
+        flags.push(graph.operand(id, 0));
+        return assuming_present(w, graph.operand(id, 1), flags);
+    }
+    // Dropping all of `owner = me OR id = wanted` for want of an id would show everybody's rows.
+    if (head.name == "or" || head.name == "and")
+        w.problem.report(none,
+                         "a std::optional stands under `||`, or under `!` with `&&`, where it is unclear what its "
+                         "absence drops; say that with where_if");
+    list<expr_id> operands;
+    for (const expr_id operand : graph.operands(id)) operands.push(assuming_present(w, operand, flags));
+    head.traits &= ~has::optional;
+    return graph.add(head, operands);
+}
+
+/// Appends the operands of `&&`, each made to apply only when the optionals in it have values.
+constexpr void append_conjuncts(workspace& w, expr_id id, list<expr_id>& out) {
+    plan& graph = w.written.graph;
+    const expr& e = graph[id];
+    if (e.kind == expr_kind::call && e.name == "and" && e.operands.count > 1) {
+        for (const expr_id operand : graph.operands(id)) append_conjuncts(w, operand, out);
+    } else if (e.uses(has::optional)) {
+        list<expr_id> flags;
+        id = assuming_present(w, id, flags);
+        for (int i = flags.size() - 1; i >= 0; --i) id = only_if(graph, flags[i], id);
+        out.push(id);
+    } else {
+        out.push(id);
+    }
+}
+
+/// A condition as a filter, joined by AND to the one that was there.
+constexpr expr_id as_filter(workspace& w, expr_id condition, expr_id earlier = none) {
+    list<expr_id> conjuncts;
+    if (earlier != none) append_conjuncts(w, earlier, conjuncts);
+    append_conjuncts(w, condition, conjuncts);
+    return conjuncts.size() == 1 ? conjuncts[0]
+                                 : w.written.graph.add({.kind = expr_kind::call, .name = "and"}, conjuncts);
+}
+
+/// The filter of `where_if`.
+template <class Condition>
+struct switched_filter : stored_children<parameter<bool>, Condition> {
+    using stored_children<parameter<bool>, Condition>::stored_children;
+    static constexpr expr_id lower(workspace& w) {
+        const expr_id flag = parameter<bool>::lower(w);
+        return only_if(w.written.graph, flag, as_filter(w, Condition::lower(w)));
+    }
+};
+
+}  // namespace pushdown::detail

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <boost/hana/basic_tuple.hpp>
+#include <boost/hana/unpack.hpp>
+#include <type_traits>
+
+#include "pushdown/dsl/workspace.hpp"
+
+/// What typed trees are made of. All that the analyses need is in a tree's type, so a contract holds whatever values it
+/// carries. Each node's `lower` writes it down just as the parser would, and one binder then checks names and types for
+/// both.
+namespace pushdown::detail {
+
+struct leaf {
+    static constexpr bool has_values = false;
+    constexpr void for_each_value(const auto& /*visit*/) const {}
+};
+
+/// Children without run-time values are all in their types, and are not stored.
+struct unstored_children : leaf {
+    constexpr unstored_children() = default;
+    constexpr explicit unstored_children(const auto&... /*children*/) {}
+};
+
+template <class... Children>
+struct stored_children {
+    static constexpr bool has_values = true;
+    boost::hana::basic_tuple<Children...> children{};
+
+    constexpr stored_children() = default;
+    constexpr explicit stored_children(const Children&... given) : children{given...} {}
+
+    /// In the order in which `lower` meets them.
+    constexpr void for_each_value(const auto& visit) const {
+        boost::hana::unpack(children, [&](const auto&... child) { (child.for_each_value(visit), ...); });
+    }
+};
+
+/// Unlike `std::conditional_t`, it instantiates nothing for each node of a tree.
+template <bool HasValues>
+struct storage {
+    template <class...>
+    using of = unstored_children;
+};
+template <>
+struct storage<true> {
+    template <class... Children>
+    using of = stored_children<Children...>;
+};
+
+/// The base of a node with these children.
+template <class... Children>
+using tree = storage<(Children::has_values || ...)>::template of<Children...>;
+
+/// `Whole`, of the parts of `earlier` and one more.
+template <class Whole, class... Parts, class Added>
+constexpr Whole extended([[maybe_unused]] const auto& earlier, [[maybe_unused]] const Added& added) {
+    if constexpr ((Parts::has_values || ...))
+        return boost::hana::unpack(earlier.children, [&](const auto&... parts) { return Whole{parts..., added}; });
+    else if constexpr (Added::has_values)
+        return Whole{Parts{}..., added};
+    else
+        return Whole{};
+}
+
+template <class... Children>
+constexpr expr_id lower_over(workspace& w, const expr& head) {
+    const expr_id operands[] = {Children::lower(w)..., none};
+    return w.written.graph.add(head, range_of<expr_id>{operands, sizeof...(Children)});
+}
+
+template <class T>
+concept term = requires { T::has_values; };
+
+template <bool AllAreTerms>
+struct term_check {
+    static_assert(AllAreTerms,
+                  "pushdown: a plain C++ value stands where an expression is needed; write col<...> for a column, a "
+                  "comparison for a filter, as<...>(value) to select a value, or raw<...>() for SQL text");
+    static constexpr bool passed = AllAreTerms;
+};
+
+/// Refuses what is no part of a tree, such as a column's name in a string, with a sentence.
+template <class... Ts>
+concept terms = term_check<(term<Ts> && ...)>::passed;
+
+}  // namespace pushdown::detail

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "pushdown/dsl/expression.hpp"
+
+namespace pushdown {
+
+namespace detail {
+
+struct window_parts {
+    list<expr_id> partition_by;
+    list<expr_id> order_by;
+    text frame;
+};
+
+template <list<expr_id> window_parts::* Member, class... Keys>
+struct window_keys : tree<Keys...> {
+    using tree<Keys...>::tree;
+    static constexpr void lower_into(workspace& w, window_parts& window) {
+        ((window.*Member).push(Keys::lower(w)), ...);
+    }
+};
+
+template <fixed_string Frame>
+struct window_frame : leaf {
+    static constexpr void lower_into(workspace& /*w*/, window_parts& window) { window.frame = text_of<Frame>; }
+};
+
+}  // namespace detail
+
+/// A call with OVER after it. Its members fill the brackets.
+template <class Call, class... Parts>
+class windowed : public detail::tree<Call, Parts...> {
+    template <class Part>
+    constexpr auto with(const Part& added) const {
+        return detail::extended<windowed<Call, Parts..., Part>, Call, Parts...>(*this, added);
+    }
+
+public:
+    static constexpr bool is_expression = true;
+    using detail::tree<Call, Parts...>::tree;
+
+    template <class... Keys>
+        requires detail::terms<Keys...>
+    [[nodiscard]] constexpr auto partition_by(const Keys&... keys) const {
+        return with(detail::window_keys<&detail::window_parts::partition_by, Keys...>{keys...});
+    }
+
+    template <class... Keys>
+        requires detail::terms<Keys...>
+    [[nodiscard]] constexpr auto order_by(const Keys&... keys) const {
+        return with(detail::window_keys<&detail::window_parts::order_by, Keys...>{keys...});
+    }
+
+    /// As SQL spells it: `frame<"ROWS BETWEEN 6 PRECEDING AND CURRENT ROW">()`.
+    template <fixed_string Frame>
+    [[nodiscard]] constexpr auto frame() const {
+        return with(detail::window_frame<Frame>{});
+    }
+
+    static constexpr detail::expr_id lower(detail::workspace& w) {
+        detail::plan& graph = w.written.graph;
+        const detail::expr_id called = Call::lower(w);
+        if (graph[called].kind != detail::expr_kind::call)
+            w.problem.report(detail::none, "`over` takes a call of an aggregate or a window function");
+        detail::window_parts window;
+        (Parts::lower_into(w, window), ...);
+        const detail::expr_id parts[] = {called, graph.add_list(window.partition_by), graph.add_list(window.order_by)};
+        return graph.add({.kind = detail::expr_kind::window, .name = window.frame}, {parts, 3});
+    }
+};
+
+/// `over(sum(col<"cents">)).partition_by(col<"shop">).order_by(col<"day">)`.
+template <expression Call>
+constexpr auto over(const Call& called) {
+    return windowed<Call>{called};
+}
+
+}  // namespace pushdown
