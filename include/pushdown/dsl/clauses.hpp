@@ -71,6 +71,9 @@ struct select_clause : tree<Items...> {
     }
 };
 
+template <class... Items>
+inline constexpr int width_of<select_clause<Items...>> = sizeof...(Items);
+
 template <expr_id node::* Member, class Condition>
 struct filter_clause : tree<Condition> {
     using tree<Condition>::tree;

@@ -6,19 +6,71 @@
 #include "pushdown/dsl/sentence.hpp"
 #include "pushdown/dsl/workspace.hpp"
 
-/// Turns a definition into a `constexpr` relation, once, however many queries and contracts then use it.
-/// A recipe is a type whose `build(workspace&)` leaves a bound relation there.
+/// Turns a definition or a query into a `constexpr` relation, once, however many checks and contracts then use it.
+/// A recipe is a type whose `build(workspace&)` leaves a bound relation there. Its `width`, if it has one, is about the
+/// number of columns that it lists.
 namespace pushdown::detail {
 
-/// What a first build tells: how large the arrays must be, or what is wrong.
-struct outline {
+using builder = void (*)(workspace&);
+
+struct plan_size {
     int exprs = 0;
     int operands = 0;
     int nodes = 0;
     int columns = 0;
-    int text_size = 0;
-    verdict valid{answer::yes, {}};
+    int chars = 0;
 };
+
+/// A bound relation with the arrays that it points into. If they prove too small, it only says what it needs.
+template <plan_size Room>
+struct frozen_plan {
+    bool failed = false;
+    bool fits = false;
+    plan_size needed;
+    relation head;
+    expr exprs[Room.exprs + 1];
+    expr_id operands[Room.operands + 1]{};
+    node nodes[Room.nodes + 1];
+    named_column columns[Room.columns + 1];
+    char chars[Room.chars + 1]{};
+
+    constexpr explicit frozen_plan(builder build) {
+        workspace w{chars, Room.chars};
+        build(w);
+        const plan& graph = w.result_plan();
+        const plan_size size{graph.expr_count(), graph.operand_count(), graph.node_count(), graph.column_count(),
+                             w.store.size()};
+        needed = size;
+        failed = w.problem.failed;
+        fits = !failed && size.exprs <= Room.exprs && size.operands <= Room.operands && size.nodes <= Room.nodes &&
+               size.columns <= Room.columns && size.chars <= Room.chars;
+        if (!fits) return;
+        for (int i = 0; i < size.exprs; ++i) exprs[i] = graph.exprs[i];
+        for (int i = 0; i < size.operands; ++i) operands[i] = graph.operand_ids[i];
+        for (int i = 0; i < size.nodes; ++i) nodes[i] = graph.nodes[i];
+        for (int i = 0; i < size.columns; ++i) columns[i] = graph.columns[i];
+        head = w.result();
+        head.body = {exprs, operands, nodes, columns};
+    }
+};
+
+/// Enough for most plans of that width. It goes in steps, so that few sizes are instantiated.
+constexpr plan_size likely_size(int width) {
+    const int columns = (width + 15) / 16 * 16;
+    return {columns * 5 / 4 + 32, columns / 2 + 48, 4, columns, 128};
+}
+
+template <class Recipe>
+concept of_known_width = requires { Recipe::width; };
+
+/// A size is known only after a build, so the first one is given room by a guess, and most need no second.
+template <class Recipe>
+inline constexpr frozen_plan<plan_size{}> first_build{&Recipe::build};
+template <of_known_width Recipe>
+inline constexpr frozen_plan<likely_size(Recipe::width)> first_build<Recipe>{&Recipe::build};
+
+template <class Recipe>
+inline constexpr frozen_plan<first_build<Recipe>.needed> second_build{&Recipe::build};
 
 /// A failure as one sentence. In parsed text it starts with the line and the column.
 constexpr verdict describe_failure(const workspace& w) {
@@ -32,70 +84,57 @@ constexpr verdict describe_failure(const workspace& w) {
     return because(answer::unknown, line, ':', column, ": ", w.problem.message);
 }
 
-template <class Recipe>
-inline constexpr outline outline_of = [] {
+constexpr verdict try_building(builder build) {
     workspace w;
-    Recipe::build(w);
-    if (w.problem.failed) return outline{.valid = describe_failure(w)};
-    const plan& graph = w.result_plan();
-    return outline{graph.expr_count(), graph.operand_count(), graph.node_count(), graph.column_count(), w.store.size()};
-}();
+    build(w);
+    return w.problem.failed ? describe_failure(w) : verdict{answer::yes, {}};
+}
 
 template <class Recipe>
-inline constexpr auto objection_to =
-    sentence_from<outline_of<Recipe>.valid.reason().size() + 1>(outline_of<Recipe>.valid.reason());
+inline constexpr verdict failure_of = try_building(&Recipe::build);
 
-/// The names and types of a definition or query are right. If not, the compiler's message says what is wrong.
-#ifdef __clang__
-template <class Recipe, auto Why = objection_to<Recipe>>
-concept well_formed = Why.text[0] == 0;
-#else
+/// What is wrong with a recipe; an empty sentence if nothing is. `void` stands for all that are known to be right.
 template <class Recipe>
-concept well_formed = upheld<objection_to<Recipe>, outline_of<Recipe>.valid.is_yes()>;
-#endif
+inline constexpr auto objection_to = sentence_of<failure_of<Recipe>>;
+template <>
+inline constexpr sentence<1> objection_to<void>{};
 
-template <class Recipe>
-inline constexpr auto recorded_text_of = [] {
-    sentence<outline_of<Recipe>.text_size + 1> recorded;
-    if constexpr (outline_of<Recipe>.text_size > 0) {
-        workspace w;
-        Recipe::build(w);
-        w.store.record(recorded.text);
-    }
-    return recorded;
-}();
-
-template <int Exprs, int Operands, int Nodes, int Columns>
-struct frozen_plan {
-    relation head;
-    expr exprs[Exprs + 1];
-    expr_id operands[Operands + 1]{};
-    node nodes[Nodes + 1];
-    named_column columns[Columns + 1];
-
-    constexpr explicit frozen_plan(const relation& built) : head{built} {
-        head.body = {};
-        for (int i = 0; i < Exprs; ++i) exprs[i] = built.body.exprs[i];
-        for (int i = 0; i < Operands; ++i) operands[i] = built.body.operand_ids[i];
-        for (int i = 0; i < Nodes; ++i) nodes[i] = built.body.nodes[i];
-        for (int i = 0; i < Columns; ++i) columns[i] = built.body.columns[i];
-    }
-
-    constexpr relation view() const {
-        relation whole = head;
-        whole.body = {exprs, operands, nodes, columns};
-        return whole;
+/// A query that may still get its GROUP BY.
+template <class Query>
+struct draft {
+    static constexpr void build(workspace& w) {
+        w.is_draft = true;
+        Query::build(w);
     }
 };
 
+template <class Recipe, class Suspect>
+using if_failed = std::conditional_t<first_build<Recipe>.failed, Suspect, void>;
+
+/// `well_formed`: the names and types of a definition or query are right. If not, the compiler's message says what is
+/// wrong. `well_begun`: the same for a query that is not finished.
+#ifdef __clang__
+template <class Recipe, auto Why = objection_to<if_failed<Recipe, Recipe>>>
+concept well_formed = Why.text[0] == 0;
+template <class Query, auto Why = objection_to<if_failed<Query, draft<Query>>>>
+concept well_begun = Why.text[0] == 0;
+#else
 template <class Recipe>
-inline constexpr auto frozen_plan_of = [] {
+concept unopposed = upheld<objection_to<Recipe>, objection_to<Recipe>.text[0] == 0>;
+template <class Recipe>
+concept well_formed = unopposed<if_failed<Recipe, Recipe>>;
+template <class Query>
+concept well_begun = unopposed<if_failed<Query, draft<Query>>>;
+#endif
+
+template <class Recipe>
+constexpr const relation& built() {
     static_assert(well_formed<Recipe>);
-    constexpr const outline& sizes = outline_of<Recipe>;
-    workspace w{recorded_text_of<Recipe>.text};
-    Recipe::build(w);
-    return frozen_plan<sizes.exprs, sizes.operands, sizes.nodes, sizes.columns>{w.result()};
-}();
+    if constexpr (first_build<Recipe>.fits)
+        return first_build<Recipe>.head;
+    else
+        return second_build<Recipe>.head;
+}
 
 /// Builds a definition with the values in it as literals.
 template <const auto& Definition>
@@ -110,11 +149,21 @@ template <class T>
 concept relation_definition = std::remove_cvref_t<T>::is_relation;
 
 template <const auto& Definition>
-using recipe_for =
-    std::conditional_t<Definition.has_values, with_values<Definition>, std::remove_cvref_t<decltype(Definition)>>;
+constexpr relation relation_defined_by() {
+    using definition = std::remove_cvref_t<decltype(Definition)>;
+    if constexpr (definition::has_values) {
+        return built<with_values<Definition>>();
+    } else if constexpr (requires { typename definition::query; }) {
+        relation view = built<typename definition::query>();  // as its last clause was checked
+        view.id = definition::id;
+        return view;
+    } else {
+        return built<definition>();
+    }
+}
 
 /// All that the analyses see of a table or view declared in C++.
 template <const auto& Definition>
-inline constexpr relation relation_of = frozen_plan_of<recipe_for<Definition>>.view();
+inline constexpr relation relation_of = relation_defined_by<Definition>();
 
 }  // namespace pushdown::detail

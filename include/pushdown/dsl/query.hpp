@@ -8,19 +8,6 @@
 
 namespace pushdown {
 
-namespace detail {
-
-/// A query that may still get its GROUP BY.
-template <class Query>
-struct draft {
-    static constexpr void build(workspace& w) {
-        w.is_draft = true;
-        Query::build(w);
-    }
-};
-
-}  // namespace detail
-
 /// One SELECT. Each member adds a clause to this same SELECT and checks the names and types so far, so the order is
 /// free as long as a join or an alias comes before its uses.
 template <class Source, class... Clauses>
@@ -32,20 +19,21 @@ class select_query : public detail::tree<Source, Clauses...> {
     using join_kind = detail::join_kind;
 
     template <class Clause>
-    using draft_with = detail::draft<select_query<Source, Clauses..., Clause>>;
+    using plus = select_query<Source, Clauses..., Clause>;
 
     template <class Clause>
     constexpr auto with(const Clause& added) const {
-        return detail::extended<select_query<Source, Clauses..., Clause>, Source, Clauses...>(*this, added);
+        return detail::extended<plus<Clause>, Source, Clauses...>(*this, added);
     }
 
 public:
     static constexpr bool is_query = true;
+    static constexpr int width = (0 + ... + detail::width_of<Clauses>);
     static constexpr bool is_bare = (std::same_as<Clauses, detail::final_clause> && ...);
     using detail::tree<Source, Clauses...>::tree;
 
     [[nodiscard]] constexpr auto final() const
-        requires detail::well_formed<draft_with<detail::final_clause>>
+        requires detail::well_begun<plus<detail::final_clause>>
     {
         return with(detail::final_clause{});
     }
@@ -53,28 +41,26 @@ public:
     /// A join takes any query, such as `from<users, "u">`, and a condition or `using_(columns...)`.
     template <matches Matches = matches::all, class Right, class On>
         requires detail::terms<On> &&
-                 detail::well_formed<draft_with<detail::join_clause<join_kind::inner, Matches, Right, On>>>
+                 detail::well_begun<plus<detail::join_clause<join_kind::inner, Matches, Right, On>>>
     [[nodiscard]] constexpr auto join(const Right& right, const On& condition) const {
         return with(detail::join_clause<join_kind::inner, Matches, Right, On>{right, condition});
     }
 
     template <matches Matches = matches::all, class Right, class On>
-        requires detail::terms<On> &&
-                 detail::well_formed<draft_with<detail::join_clause<join_kind::left, Matches, Right, On>>>
+        requires detail::terms<On> && detail::well_begun<plus<detail::join_clause<join_kind::left, Matches, Right, On>>>
     [[nodiscard]] constexpr auto left_join(const Right& right, const On& condition) const {
         return with(detail::join_clause<join_kind::left, Matches, Right, On>{right, condition});
     }
 
     template <matches Matches = matches::all, class Right, class On>
         requires detail::terms<On> &&
-                 detail::well_formed<draft_with<detail::join_clause<join_kind::right, Matches, Right, On>>>
+                 detail::well_begun<plus<detail::join_clause<join_kind::right, Matches, Right, On>>>
     [[nodiscard]] constexpr auto right_join(const Right& right, const On& condition) const {
         return with(detail::join_clause<join_kind::right, Matches, Right, On>{right, condition});
     }
 
     template <matches Matches = matches::all, class Right, class On>
-        requires detail::terms<On> &&
-                 detail::well_formed<draft_with<detail::join_clause<join_kind::full, Matches, Right, On>>>
+        requires detail::terms<On> && detail::well_begun<plus<detail::join_clause<join_kind::full, Matches, Right, On>>>
     [[nodiscard]] constexpr auto full_join(const Right& right, const On& condition) const {
         return with(detail::join_clause<join_kind::full, Matches, Right, On>{right, condition});
     }
@@ -86,7 +72,7 @@ public:
 
     /// Makes the join before it GLOBAL.
     [[nodiscard]] constexpr auto global() const
-        requires detail::well_formed<draft_with<detail::global_clause>>
+        requires detail::well_begun<plus<detail::global_clause>>
     {
         return with(detail::global_clause{});
     }
@@ -94,21 +80,21 @@ public:
     /// Array columns, whose names then mean the element, and `as<"element">(array)`.
     template <class First, class... More>
         requires detail::terms<First, More...> &&
-                 detail::well_formed<draft_with<detail::array_join_clause<join_kind::inner, First, More...>>>
+                 detail::well_begun<plus<detail::array_join_clause<join_kind::inner, First, More...>>>
     [[nodiscard]] constexpr auto array_join(const First& first, const More&... more) const {
         return with(detail::array_join_clause<join_kind::inner, First, More...>{first, more...});
     }
 
     template <class First, class... More>
         requires detail::terms<First, More...> &&
-                 detail::well_formed<draft_with<detail::array_join_clause<join_kind::left, First, More...>>>
+                 detail::well_begun<plus<detail::array_join_clause<join_kind::left, First, More...>>>
     [[nodiscard]] constexpr auto left_array_join(const First& first, const More&... more) const {
         return with(detail::array_join_clause<join_kind::left, First, More...>{first, more...});
     }
 
     /// Expressions, `as<"name">(expression)` and `every_column`. A query without `select` is `SELECT *`.
     template <class First, class... More>
-        requires detail::terms<First, More...> && detail::well_formed<draft_with<detail::select_clause<First, More...>>>
+        requires detail::terms<First, More...> && detail::well_begun<plus<detail::select_clause<First, More...>>>
     [[nodiscard]] constexpr auto select([[maybe_unused]] const First& first,
                                         [[maybe_unused]] const More&... more) const {
         if constexpr (detail::select_clause<First, More...>::has_values)
@@ -121,30 +107,26 @@ public:
 
     /// An operand of `&&` that has a `std::optional` in it applies only when that has a value. So in the other filters.
     template <class Condition>
-        requires detail::terms<Condition> &&
-                 detail::well_formed<draft_with<detail::filter_clause<&node::where, Condition>>>
+        requires detail::terms<Condition> && detail::well_begun<plus<detail::filter_clause<&node::where, Condition>>>
     [[nodiscard]] constexpr auto where(const Condition& condition) const {
         return with(detail::filter_clause<&node::where, Condition>{condition});
     }
 
     template <class Condition>
         requires detail::terms<Condition> &&
-                 detail::well_formed<
-                     draft_with<detail::filter_clause<&node::where, detail::switched_filter<Condition>>>>
+                 detail::well_begun<plus<detail::filter_clause<&node::where, detail::switched_filter<Condition>>>>
     [[nodiscard]] constexpr auto where_if(bool applies, const Condition& condition) const {
         return where(detail::switched_filter<Condition>{parameter<bool>{applies}, condition});
     }
 
     template <class Condition>
-        requires detail::terms<Condition> &&
-                 detail::well_formed<draft_with<detail::filter_clause<&node::prewhere, Condition>>>
+        requires detail::terms<Condition> && detail::well_begun<plus<detail::filter_clause<&node::prewhere, Condition>>>
     [[nodiscard]] constexpr auto prewhere(const Condition& condition) const {
         return with(detail::filter_clause<&node::prewhere, Condition>{condition});
     }
 
     template <class... Keys>
-        requires detail::terms<Keys...> &&
-                 detail::well_formed<draft_with<detail::list_clause<&node::group_by, Keys...>>>
+        requires detail::terms<Keys...> && detail::well_begun<plus<detail::list_clause<&node::group_by, Keys...>>>
     [[nodiscard]] constexpr auto group_by(const Keys&... keys) const {
         return with(detail::list_clause<&node::group_by, Keys...>{keys...});
     }
@@ -158,24 +140,21 @@ public:
     [[nodiscard]] constexpr auto with_totals() const { return with(detail::flag_clause<&node::with_totals, true>{}); }
 
     template <class Condition>
-        requires detail::terms<Condition> &&
-                 detail::well_formed<draft_with<detail::filter_clause<&node::having, Condition>>>
+        requires detail::terms<Condition> && detail::well_begun<plus<detail::filter_clause<&node::having, Condition>>>
     [[nodiscard]] constexpr auto having(const Condition& condition) const {
         return with(detail::filter_clause<&node::having, Condition>{condition});
     }
 
     /// Filters on window functions.
     template <class Condition>
-        requires detail::terms<Condition> &&
-                 detail::well_formed<draft_with<detail::filter_clause<&node::qualify, Condition>>>
+        requires detail::terms<Condition> && detail::well_begun<plus<detail::filter_clause<&node::qualify, Condition>>>
     [[nodiscard]] constexpr auto qualify(const Condition& condition) const {
         return with(detail::filter_clause<&node::qualify, Condition>{condition});
     }
 
     /// Expressions, `desc(key)` and `nulls_first(key)`.
     template <class... Keys>
-        requires detail::terms<Keys...> &&
-                 detail::well_formed<draft_with<detail::list_clause<&node::order_by, Keys...>>>
+        requires detail::terms<Keys...> && detail::well_begun<plus<detail::list_clause<&node::order_by, Keys...>>>
     [[nodiscard]] constexpr auto order_by(const Keys&... keys) const {
         return with(detail::list_clause<&node::order_by, Keys...>{keys...});
     }
@@ -183,7 +162,7 @@ public:
     /// At most `count` rows for each value of the keys.
     template <class Count, class First, class... More>
         requires detail::terms<First, More...> &&
-                 detail::well_formed<draft_with<detail::list_clause<&node::limit_by, First, More...>>>
+                 detail::well_begun<plus<detail::list_clause<&node::limit_by, First, More...>>>
     [[nodiscard]] constexpr auto limit_by(const Count& count, const First& first, const More&... more) const {
         return with(detail::count_clause<&node::limit_by_count, Count>{detail::lifted(count)})
             .with(detail::list_clause<&node::limit_by, First, More...>{first, more...});

@@ -25,6 +25,10 @@ constexpr sentence<N> sentence_from(std::string_view words, bool for_compiler = 
     return made;
 }
 
+/// The reason of a `constexpr` verdict with static storage.
+template <const verdict& Verdict>
+inline constexpr auto sentence_of = sentence_from<Verdict.reason().size() + 1>(Verdict.reason());
+
 /// Clang shows `Why` only where it is a template parameter, and each level of templates above that costs three lines.
 #ifdef __clang__
 template <sentence Why, bool Holds>

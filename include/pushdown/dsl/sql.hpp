@@ -8,6 +8,9 @@ namespace pushdown {
 
 namespace detail {
 
+/// A low guess at what a column takes in SQL text.
+inline constexpr int chars_per_column = 16;
+
 constexpr node_id parse_query(workspace& w, std::string_view sql) {
     token_stream tokens{sql, w.store, w.problem};
     const int start = tokens.position();
@@ -35,6 +38,7 @@ constexpr void parse_creation(workspace& w, std::string_view sql) {
 template <fixed_string Text, const auto&... Sources>
 struct parsed_relation : detail::leaf {
     static constexpr bool is_relation = true;
+    static constexpr int width = sizeof Text.chars / detail::chars_per_column;
 
     static constexpr void build(detail::workspace& w) {
         (w.names.add(detail::relation_of<Sources>), ...);
@@ -47,6 +51,7 @@ struct parsed_relation : detail::leaf {
 template <fixed_string Text, const auto&... Sources>
 struct parsed_query : detail::leaf {
     static constexpr bool is_query = true;
+    static constexpr int width = sizeof Text.chars / detail::chars_per_column;
 
     static constexpr detail::node_id lower_query(detail::workspace& w) {
         (w.names.add(detail::relation_of<Sources>), ...);

@@ -124,6 +124,9 @@ struct column_list : tree<Columns...> {
     }
 };
 
+template <class... Columns>
+inline constexpr int width_of<column_list<Columns...>> = sizeof...(Columns);
+
 template <class... Settings>
 struct table_settings : leaf {
     static constexpr void lower_into(workspace& w, relation& table) {
@@ -150,6 +153,7 @@ class table_definition : public detail::tree<Parts...> {
 
 public:
     static constexpr bool is_relation = true;
+    static constexpr int width = (detail::width_of<Parts> + ...);
     using detail::tree<Parts...>::tree;
 
     template <fixed_string Prefix, fixed_string Engine, class... Arguments>
@@ -212,6 +216,7 @@ constexpr auto table([[maybe_unused]] const Columns&... columns) {
 template <fixed_string Name, fixed_string Cluster, const auto& Local, class... ShardingKey>
 struct distributed_definition : detail::tree<ShardingKey...> {
     static constexpr bool is_relation = true;
+    static constexpr int width = columns_of(detail::relation_of<Local>).size;
     using detail::tree<ShardingKey...>::tree;
 
     static constexpr void build(detail::workspace& w) {
@@ -243,17 +248,19 @@ constexpr auto distributed(const ShardingKey&... key) {
 template <fixed_string Name, class Query>
 struct view_definition : detail::tree<Query> {
     static constexpr bool is_relation = true;
+    static constexpr detail::qualified_name id = split_name(detail::text_of<Name>);
+    using query = Query;
     using detail::tree<Query>::tree;
 
     static constexpr void build(detail::workspace& w) {
-        w.written.head.id = split_name(detail::text_of<Name>);
+        w.written.head.id = id;
         Query::build(w);
     }
 };
 
 /// `view<"database.name">(query)`. C++ values in the query become literals, as a view has no run time.
 template <fixed_string Name, static_query Query>
-    requires detail::well_formed<view_definition<Name, Query>>
+    requires detail::well_formed<Query>
 constexpr auto view(const Query& definition) {
     return view_definition<Name, Query>{definition};
 }

@@ -69,6 +69,10 @@ constexpr expr_id lower_over(workspace& w, const expr& head) {
     return w.written.graph.add(head, range_of<expr_id>{operands, sizeof...(Children)});
 }
 
+/// How many columns a part lists.
+template <class Part>
+inline constexpr int width_of = 0;
+
 template <class T>
 concept term = requires { T::has_values; };
 

@@ -9,7 +9,7 @@ namespace pushdown::detail {
 class workspace {
 public:
     constexpr workspace() = default;
-    constexpr explicit workspace(const char* recorded_text) : store{recorded_text} {}
+    constexpr workspace(char* text_room, int capacity) : store{text_room, capacity} {}
 
     text_store store;
     failure problem;

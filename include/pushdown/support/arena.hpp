@@ -8,26 +8,32 @@ namespace pushdown::detail {
 /// while more is added: code that reads one tree can build another beside it.
 template <class T>
 class arena {
+    static_assert(std::is_trivially_destructible_v<T>);
+
 public:
     constexpr arena() = default;
     arena(const arena&) = delete;
     arena& operator=(const arena&) = delete;
     constexpr ~arena() {
-        delete[] data;
-        for (const T* block : outgrown_) delete[] block;
+        if (capacity_ > 0) free_room(data, capacity_);
+        for (int i = 0; i < outgrown_.size(); ++i) free_room(outgrown_[i].data, outgrown_[i].capacity);
     }
 
     constexpr int push(const T& value) {
         if (size == capacity_) reserve(size * 2 + 8);
-        data[size] = value;
+        if constexpr (std::is_scalar_v<T>)
+            data[size] = value;
+        else
+            std::construct_at(data + size, value);
         return size++;
     }
 
     constexpr void reserve(int capacity) {
         if (capacity <= capacity_) return;
-        T* grown = new T[capacity];
-        for (int i = 0; i < size; ++i) grown[i] = data[i];
-        if (capacity_ > 0) outgrown_.push(data);
+        if (std::is_constant_evaluated()) capacity += 128;  // there, room is free and moving is not
+        T* const grown = allocate_room<T>(capacity);
+        for (int i = 0; i < size; ++i) std::construct_at(grown + i, data[i]);
+        if (capacity_ > 0) outgrown_.push({data, capacity_});
         data = grown;
         capacity_ = capacity;
     }
@@ -36,8 +42,13 @@ public:
     int size = 0;
 
 private:
+    struct block {
+        T* data;
+        int capacity;
+    };
+
     int capacity_ = 0;
-    list<T*> outgrown_;
+    list<block> outgrown_;
 };
 
 }  // namespace pushdown::detail

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <type_traits>
 #include <utility>
+#include <vector>  // std::allocator and std::construct_at, for a fraction of what <memory> costs the compiler
 
 namespace pushdown::detail {
 
@@ -19,6 +21,24 @@ struct range_of {
     constexpr bool empty() const { return size == 0; }
 };
 
+/// Room for values. A constant evaluation pays dearly for each default construction, so only scalars, which need none,
+/// come from `new[]`; they in turn are cheaper to assign than to construct.
+template <class T>
+constexpr T* allocate_room(int capacity) {
+    if constexpr (std::is_scalar_v<T>)
+        return new T[capacity];
+    else
+        return std::allocator<T>{}.allocate(static_cast<std::size_t>(capacity));
+}
+
+template <class T>
+constexpr void free_room(T* room, [[maybe_unused]] int capacity) {
+    if constexpr (std::is_scalar_v<T>)
+        delete[] room;
+    else
+        std::allocator<T>{}.deallocate(room, static_cast<std::size_t>(capacity));
+}
+
 /// A growable array. `std::vector` costs seven times the steps, and parts of it are not constant on clang.
 /// Do not make one in a branch of `?:`: in constant evaluation, g++ 12 destroys it too early.
 template <class T>
@@ -27,7 +47,10 @@ public:
     constexpr list() = default;
     constexpr list(int count, const T& value) {
         reserve(count);
-        for (; size_ < count; ++size_) data_[size_] = value;
+        if constexpr (std::is_scalar_v<T>)
+            for (; size_ < count; ++size_) data_[size_] = value;
+        else
+            for (; size_ < count; ++size_) std::construct_at(data_ + size_, value);
     }
     constexpr list(const list& other) { append(other); }
     constexpr list(list&& other) noexcept { swap(other); }
@@ -35,7 +58,9 @@ public:
         swap(other);
         return *this;
     }
-    constexpr ~list() { delete[] data_; }
+    constexpr ~list() {
+        if (capacity_ > 0) release();
+    }
 
     constexpr int size() const { return size_; }
     constexpr int capacity() const { return capacity_; }
@@ -52,23 +77,35 @@ public:
 
     /// Adds a value and returns its index.
     constexpr int push(T value) {
-        if (size_ == capacity_) reserve(size_ * 2 + 4);
-        data_[size_] = static_cast<T&&>(value);
+        if (size_ == capacity_) reserve(size_ * 2 + (std::is_constant_evaluated() ? 16 : 4));
+        if constexpr (std::is_scalar_v<T>)
+            data_[size_] = value;
+        else
+            std::construct_at(data_ + size_, static_cast<T&&>(value));
         return size_++;
     }
     constexpr void append(range_of<T> values) {
         if (size_ + values.size > capacity_) reserve(size_ * 2 + values.size);
-        for (int i = 0; i < values.size; ++i) data_[size_++] = values.data[i];
+        if constexpr (std::is_scalar_v<T>)
+            for (int i = 0; i < values.size; ++i) data_[size_++] = values.data[i];
+        else
+            for (int i = 0; i < values.size; ++i, ++size_) std::construct_at(data_ + size_, values.data[i]);
     }
     constexpr void insert(int at, T value) {
         push(static_cast<T&&>(value));
         for (int i = size_ - 1; i > at; --i) std::swap(data_[i], data_[i - 1]);
     }
     constexpr void erase(int at) {
-        for (--size_; at < size_; ++at) data_[at] = static_cast<T&&>(data_[at + 1]);
+        for (; at + 1 < size_; ++at) data_[at] = static_cast<T&&>(data_[at + 1]);
+        pop();
     }
-    constexpr void pop() { --size_; }
-    constexpr void truncate(int size) { size_ = size; }
+    constexpr void pop() { truncate(size_ - 1); }
+    /// Keeps the first `size` values.
+    constexpr void truncate(int size) {
+        if constexpr (!std::is_trivially_destructible_v<T>)
+            for (int i = size; i < size_; ++i) data_[i].~T();
+        size_ = size;
+    }
 
     constexpr bool contains(const T& value) const {
         for (int i = 0; i < size_; ++i)
@@ -78,14 +115,24 @@ public:
 
     constexpr void reserve(int capacity) {
         if (capacity <= capacity_) return;
-        T* grown = new T[capacity];
-        for (int i = 0; i < size_; ++i) grown[i] = static_cast<T&&>(data_[i]);
-        delete[] data_;
+        T* const grown = allocate_room<T>(capacity);
+        const int size = size_;
+        if constexpr (std::is_scalar_v<T>)
+            for (int i = 0; i < size; ++i) grown[i] = data_[i];
+        else
+            for (int i = 0; i < size; ++i) std::construct_at(grown + i, static_cast<T&&>(data_[i]));
+        if (capacity_ > 0) release();
         data_ = grown;
+        size_ = size;
         capacity_ = capacity;
     }
 
 private:
+    constexpr void release() {
+        if constexpr (!std::is_trivially_destructible_v<T>) truncate(0);
+        free_room(data_, capacity_);
+    }
+
     constexpr void swap(list& other) noexcept {
         T* const data = data_;
         const int size = size_;

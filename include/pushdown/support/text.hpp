@@ -40,16 +40,20 @@ struct text {
 
     /// The index of the first `c` at or after `start`, or `size`.
     constexpr int find(char c, int start = 0) const {
-        while (start < size && data[start] != c) ++start;
+        const char* const chars = data;
+        for (const int end = size; start < end && chars[start] != c;) ++start;
         return start;
     }
     constexpr bool contains(char c) const { return find(c) < size; }
 
     friend constexpr bool operator==(const text& a, const text& b) {
         if (a.hash != b.hash || a.size != b.size) return false;
-        int i = 0;
-        while (i < a.size && a.data[i] == b.data[i]) ++i;
-        return i == a.size;
+        // Each name in a typed tree has one address. Those of two string literals cannot be compared by the compiler.
+        if (__builtin_constant_p(a.data == b.data) != 0 && a.data == b.data) return true;
+        const char* left = a.data;
+        for (const char *right = b.data, *const end = left + a.size; left != end; ++left, ++right)
+            if (*left != *right) return false;
+        return true;
     }
 };
 

@@ -8,12 +8,14 @@ namespace pushdown::detail {
 
 /// Owns the text that stands in no source: unescaped strings, generated names, spelled-out types.
 ///
-/// A `constexpr` relation cannot point into allocated memory, so it is built twice. The first run's text is copied into
-/// a static array; the second run replays it, handing out the same text from that array.
+/// A `constexpr` relation cannot point into allocated memory, so its store is lent an array to fill. Or the work is
+/// done twice: the first run's text is recorded in a static array, and the second hands out the same text from there.
 class text_store {
 public:
     constexpr text_store() = default;
     constexpr explicit text_store(const char* recorded) : recorded_{recorded}, replaying_{true} {}
+    /// The text lies in `room` as long as `size()` is at most `capacity`.
+    constexpr text_store(char* room, int capacity) : room_{room}, capacity_{capacity} {}
     text_store(const text_store&) = delete;
     text_store& operator=(const text_store&) = delete;
     constexpr ~text_store() = default;
@@ -23,6 +25,10 @@ public:
         const int offset = size_;
         size_ += chars.size();
         if (replaying_) return {recorded_ + offset, chars.size()};
+        if (size_ <= capacity_) {
+            for (int i = 0; i < chars.size(); ++i) room_[offset + i] = chars[i];
+            return {room_ + offset, chars.size()};
+        }
         return kept_[kept_.push(chars)].str();
     }
 
@@ -35,6 +41,8 @@ public:
 
 private:
     list<string_buffer> kept_;
+    char* room_ = nullptr;
+    int capacity_ = 0;
     const char* recorded_ = "";
     bool replaying_ = false;
     int size_ = 0;
