@@ -49,21 +49,12 @@ struct flag_clause : leaf {
     static constexpr void lower_into(workspace& /*w*/, node& s) { s.*Member = Value; }
 };
 
-template <class Item>
-struct output_of : std::type_identity<Item> {
-    static constexpr text name{};
-};
-template <fixed_string Name, class Value>
-struct output_of<named<Name, Value>> : std::type_identity<Value> {
-    static constexpr const text& name = text_of<Name>;
-};
-
 template <class... Items>
 struct select_clause : tree<Items...> {
     using tree<Items...>::tree;
     static constexpr void lower_into(workspace& w, node& s) {
         w.written.graph.reserve(sizeof...(Items) + 8, 0);
-        const named_column outputs[] = {{.name = output_of<Items>::name, .value = output_of<Items>::type::lower(w)}...};
+        const named_column outputs[] = {{Items::label::lower.name, types::unknown, Items::lower(w)}...};
         if (s.columns.count > 0)
             w.problem.report(
                 none, "the query has its `select` already; wrap it in `subquery(...)` to select from its result");

@@ -28,19 +28,23 @@ struct literal_value {
 template <std::size_t N>
 literal_value(const char (&)[N]) -> literal_value<fixed_string<N>>;
 
-/// In a query, `e.day` is a path as in SQL. The binder joins its parts again where a column's own name has the dot.
-constexpr expr_id lower_name(workspace& w, const text& name) {
-    plan& graph = w.written.graph;
-    int end = w.in_query ? name.find('.') : name.size;
-    if (end == name.size) return graph.add({.kind = expr_kind::identifier, .name = name});
-    expr_id path = graph.add({.kind = expr_kind::identifier, .name = name.first(end)});
-    while (end < name.size) {
-        const int start = end + 1;
-        end = name.find('.', start);
-        path = graph.add({.kind = expr_kind::identifier, .name = name.first(end).from(start)}, path);
+/// Lowers a column's name. As an object, it spares the compiler a function for each name in a program.
+struct name_lowering {
+    text name;
+    int first_dot = name.find('.');
+
+    /// In a query, `e.day` is a path as in SQL. The binder joins its parts again where a column's own name has the dot.
+    constexpr expr_id operator()(workspace& w) const {
+        plan& graph = w.written.graph;
+        if (first_dot == name.size || !w.in_query) return graph.add({.kind = expr_kind::identifier, .name = name});
+        expr_id path = graph.add({.kind = expr_kind::identifier, .name = name.first(first_dot)});
+        for (int start = first_dot + 1, end = 0; start <= name.size; start = end + 1) {
+            end = name.find('.', start);
+            path = graph.add({.kind = expr_kind::identifier, .name = name.first(end).from(start)}, path);
+        }
+        return path;
     }
-    return path;
-}
+};
 
 constexpr expr_id add_subquery(workspace& w, node_id query) {
     return w.written.graph.add({.kind = expr_kind::subquery, .traits = has::subquery, .node = query});
@@ -49,7 +53,7 @@ constexpr expr_id add_subquery(workspace& w, node_id query) {
 }  // namespace detail
 
 template <class T>
-concept expression = std::remove_cvref_t<T>::is_expression;
+concept expression = T::is_expression || std::remove_cvref_t<T>::is_expression;
 
 /// A query whose plan follows from its type: a typed tree, `sql<"...">`, or what the rules make of either.
 template <class T>
@@ -58,7 +62,7 @@ concept static_query = std::remove_cvref_t<T>::is_query;
 template <fixed_string Name>
 struct column_ref : detail::leaf {
     static constexpr bool is_expression = true;
-    static constexpr detail::expr_id lower(detail::workspace& w) { return lower_name(w, detail::text_of<Name>); }
+    static constexpr detail::name_lowering lower{{Name.chars, static_cast<int>(sizeof Name.chars) - 1}};
 };
 
 template <detail::literal_value Value>
@@ -83,6 +87,7 @@ template <class T>
 struct parameter {
     static constexpr bool is_expression = true;
     static constexpr bool has_values = true;
+    using label = column_ref<"">;
     T value{};
 
     constexpr void for_each_value(const auto& visit) const { visit(*this); }
@@ -165,13 +170,15 @@ struct lambda_term : detail::tree<Body> {
 
 /// An entry of a SELECT list or an ARRAY JOIN, with its name.
 template <fixed_string Name, class Value>
-struct named : detail::tree<Value> {
-    using detail::tree<Value>::tree;
-    static constexpr detail::expr_id lower(detail::workspace& w) {
-        return w.written.graph.add(
-            {.kind = detail::expr_kind::alias, .traits = detail::has::alias, .name = detail::text_of<Name>},
-            Value::lower(w));
-    }
+class named : Value {
+public:
+    using label = column_ref<Name>;
+    using Value::for_each_value;
+    using Value::has_values;
+    using Value::lower;
+
+    constexpr named() = default;
+    constexpr explicit named(const Value& value) : Value{value} {}
 };
 
 /// A sort key with keywords after it.
@@ -202,6 +209,10 @@ template <class T>
 concept operand = expression<T> || static_query<T> || runtime_value<T>;
 
 namespace detail {
+
+/// An expression that is all in its type. Making one afresh takes fewer instantiations than copying it.
+template <class T>
+concept valueless = T::is_expression && !T::has_values;
 
 /// An operand as an expression.
 template <class T>
@@ -245,7 +256,7 @@ inline constexpr null_literal null{};
 /// Calls any function by its ClickHouse name: `fn<"toStartOfISOYear">(col<"day">)`.
 template <fixed_string Function, class... Arguments>
 constexpr auto fn([[maybe_unused]] const Arguments&... arguments) {
-    if constexpr ((std::is_empty_v<Arguments> && ...) && (expression<Arguments> && ...))
+    if constexpr ((detail::valueless<Arguments> && ...))
         return call<Function, Arguments...>{};
     else
         return call<Function, detail::lifted_t<Arguments>...>{detail::lifted(arguments)...};
@@ -273,7 +284,7 @@ constexpr auto lambda(const Body& body) {
 
 template <fixed_string Name, class Value>
 constexpr auto as([[maybe_unused]] const Value& value) {
-    if constexpr (std::is_empty_v<Value> && expression<Value>)
+    if constexpr (detail::valueless<Value>)
         return named<Name, Value>{};
     else
         return named<Name, detail::lifted_t<Value>>{detail::lifted(value)};

@@ -101,11 +101,16 @@ private:
     }
 };
 
+constexpr expr_id aliased(plan& graph, expr_id value, const text& name) {
+    return name.empty() ? value : graph.add({.kind = expr_kind::alias, .traits = has::alias, .name = name}, value);
+}
+
 template <join_kind Kind, class... Arrays>
 struct array_join_clause : tree<Arrays...> {
     using tree<Arrays...>::tree;
     static constexpr void lower_into(workspace& w, node& s) {
-        const expr_id arrays = lower_over<Arrays...>(w, {.kind = expr_kind::list});
+        const expr_id elements[] = {aliased(w.written.graph, Arrays::lower(w), Arrays::label::lower.name)...};
+        const expr_id arrays = w.written.graph.add_list({elements, sizeof...(Arrays)});
         s.input = w.written.graph.add(
             node{.kind = node_kind::array_join, .input = s.input, .arguments = arrays, .join = Kind});
     }

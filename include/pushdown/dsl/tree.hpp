@@ -5,14 +5,22 @@
 #include <type_traits>
 
 #include "pushdown/dsl/workspace.hpp"
+#include "pushdown/support/fixed_string.hpp"
 
 /// What typed trees are made of. All that the analyses need is in a tree's type, so a contract holds whatever values it
 /// carries. Each node's `lower` writes it down just as the parser would, and one binder then checks names and types for
 /// both.
-namespace pushdown::detail {
+namespace pushdown {
+
+template <fixed_string Name>
+struct column_ref;
+
+namespace detail {
 
 struct leaf {
     static constexpr bool has_values = false;
+    using label = column_ref<"">;  ///< Its name in a SELECT list.
+
     constexpr void for_each_value(const auto& /*visit*/) const {}
 };
 
@@ -25,6 +33,7 @@ struct unstored_children : leaf {
 template <class... Children>
 struct stored_children {
     static constexpr bool has_values = true;
+    using label = column_ref<"">;
     boost::hana::basic_tuple<Children...> children{};
 
     constexpr stored_children() = default;
@@ -88,4 +97,5 @@ struct term_check {
 template <class... Ts>
 concept terms = term_check<(term<Ts> && ...)>::passed;
 
-}  // namespace pushdown::detail
+}  // namespace detail
+}  // namespace pushdown

@@ -47,6 +47,7 @@ struct relation {
 
     slice declared;       ///< A table's columns. Those that a view declares become casts in its query when it is bound.
     node_id root = none;  ///< A view's query.
+    text query_text;      ///< The SELECT of a view that was parsed, as written.
     bool runs_as_definer = false;
 
     text engine;
