@@ -21,6 +21,7 @@ struct query_state {
     std::string text;
     workspace work;
     const relation* plan = nullptr;
+    std::vector<std::pair<std::string, std::string>> parameters;
 };
 
 }  // namespace detail
@@ -37,6 +38,7 @@ class query {
 public:
     friend const detail::workspace& workspace_of(const query& q) { return q.state_->work; }
     friend const detail::relation& plan_of(const query& q) { return *q.state_->plan; }
+    friend const auto& parameters_of(const query& q) { return q.state_->parameters; }
 
     friend query push_down(const query& written, const profile& assumed);
     friend query rewrite(const query& written, const profile& assumed);
@@ -48,6 +50,7 @@ private:
     query after_rules(detail::rewrite_goal goal, const profile& assumed) const {
         auto next = std::make_shared<detail::query_state>();
         next->basis = state_;
+        next->parameters = state_->parameters;
         next->work.format = state_->work.format;
         next->work.apply_rules_to(*state_->plan, goal, data_of(assumed));
         throw_if_failed(next->work.problem);
@@ -124,9 +127,11 @@ private:
 
     std::vector<std::string> spelled(detail::range_of<detail::expr_id> key) const {
         std::vector<std::string> parts;
-        for (const detail::expr_id id : key)
-            parts.push_back(detail::string_of(
-                detail::shown{head().body, without_modifiers(head().body, id), limits::source_bytes}));
+        for (const detail::expr_id id : key) {
+            detail::string_buffer out;
+            detail::ddl_printer{out, head()}.print_part(without_modifiers(head().body, id));
+            parts.emplace_back(out.view());
+        }
         return parts;
     }
 
@@ -166,7 +171,7 @@ public:
     /// Throws `error` if there is no such table or view.
     relation_info at(std::string_view name) const {
         const detail::qualified_name id = detail::split_name(detail::text{name});
-        const int index = names().find(id, schema_->database());
+        const int index = names().find(id, {}, schema_->database());
         detail::failure problem;
         if (index == detail::none) names().report_missing(problem, detail::none, id);
         throw_if_failed(problem);
@@ -180,22 +185,37 @@ public:
 
     /// The query that stands from `begin` to `end` of a file, so that messages name its place there.
     query parse(const source_text& file, std::size_t begin, std::size_t end, const profile& assumed = {}) const {
-        auto state = std::make_shared<detail::query_state>();
-        state->basis = schema_;
-        state->text = file.text.substr(begin, end - begin);
-        detail::workspace& w = state->work;
-        w.written.head.root = parse_query(w, state->text);
-        w.bind({names(), w.store, w.problem, data_of(assumed).values.prefer_column_name_to_alias, false,
-                schema_->database()});
-        if (w.problem.failed && w.problem.position != detail::none)
-            w.problem.position =
-                static_cast<int>(begin + std::min<std::size_t>(w.problem.position, state->text.size()));
-        throw_if_failed(w.problem, file.name, file.text);
-        state->plan = &w.result();
-        return query{std::move(state)};
+        const auto state = bound(data_of(assumed).values.prefer_column_name_to_alias, [&](detail::query_state& into) {
+            into.text = file.text.substr(begin, end - begin);
+            return parse_query(into.work, into.text);
+        });
+        detail::failure& problem = state->work.problem;
+        if (problem.position != detail::none)
+            problem.position = static_cast<int>(begin + std::min<std::size_t>(problem.position, state->text.size()));
+        throw_if_failed(problem, file.name, file.text);
+        return query{state};
     }
 
+    /// For queries that are built, not parsed: `lower(detail::query_state&)` writes one down and returns its root.
+    friend query assemble(const catalog& schema, const auto& lower) { return schema.assembled(lower); }
+
 private:
+    std::shared_ptr<detail::query_state> bound(bool prefers_columns, const auto& lower) const {
+        auto state = std::make_shared<detail::query_state>();
+        state->basis = schema_;
+        detail::workspace& w = state->work;
+        w.written.head.root = lower(*state);
+        w.bind({names(), w.store, w.problem, prefers_columns, false, {}, schema_->database()});
+        state->plan = &w.result();
+        return state;
+    }
+
+    query assembled(const auto& lower) const {
+        const auto state = bound(false, lower);
+        throw_if_failed(state->work.problem);
+        return query{state};
+    }
+
     const detail::directory& names() const { return schema_->bound.names; }
 
     std::shared_ptr<const detail::loaded_schema> schema_;

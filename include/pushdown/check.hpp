@@ -20,6 +20,27 @@ struct checked_contract {
 
 namespace detail {
 
+/// Finds places in a file, from its start onwards, without counting the same lines again.
+class line_cursor {
+public:
+    explicit line_cursor(const source_text& file) : file_{file} {}
+
+    location operator()(int position) {
+        const std::string_view rest = std::string_view{file_.text}.substr(line_start_);
+        const std::size_t offset = static_cast<std::size_t>(position) - line_start_;
+        location where = locate(file_.name, rest, static_cast<int>(offset));
+        where.line += lines_before_;
+        lines_before_ = where.line - 1;
+        line_start_ += rest.find_last_of("\r\n", offset) + 1;
+        return where;
+    }
+
+private:
+    const source_text& file_;
+    std::size_t line_start_ = 0;
+    int lines_before_ = 0;
+};
+
 /// Reads one `-- expect:` line.
 class expectation_reader {
 public:
@@ -31,7 +52,7 @@ public:
           tokens_{std::string_view{file.text}.substr(begin, end - begin), store_, problem_, dialect::clickhouse,
                   static_cast<int>(begin)} {}
 
-    void check(const query& subject, std::vector<checked_contract>& out) {
+    void check(const query& subject, line_cursor& place_of, std::vector<checked_contract>& out) {
         do {
             const int start = tokens_.position();
             const bool negated = tokens_.accept("!") || tokens_.accept("NOT");
@@ -41,8 +62,7 @@ public:
             throw_if_failed(problem_, file_.name, file_.text);
             const verdict found = judged(subject, name);
             throw_if_failed(problem_, file_.name, file_.text);
-            out.push_back({std::string{tokens_.source_since(start).view()}, locate(file_.name, file_.text, start),
-                           negated ? !found : found});
+            out.push_back({std::string{tokens_.source_since(start).view()}, place_of(start), negated ? !found : found});
         } while (tokens_.accept(",") && !tokens_.at_end());
         tokens_.accept(";");
         if (!tokens_.at_end()) tokens_.expected("`,` or the end of the line");
@@ -122,15 +142,22 @@ private:
     suggestion hint_{{}};
 };
 
-/// The places just after each `-- expect:` in a stretch of comments and white space.
+/// The places just after each `-- expect:` in a stretch of comments and white space. One within `/* */` does not count.
 inline std::vector<std::size_t> expectations_in(std::string_view whole, std::size_t begin, std::size_t end) {
+    const std::string_view gap = whole.substr(0, end);
     std::vector<std::size_t> places;
-    for (std::size_t at = whole.find_first_of("-#", begin); at < end;
-         at = whole.find_first_of("-#", whole.find_first_of("\r\n", at))) {
-        const std::size_t word = std::min(whole.find_first_not_of("-# \t", at), whole.size());
-        if (!equal_ignoring_case(text{whole.substr(word, 6)}, "expect")) continue;
-        if (const std::size_t colon = whole.find_first_not_of(" \t", word + 6); colon < end && whole[colon] == ':')
-            places.push_back(colon + 1);
+    int depth = 0;
+    for (std::size_t at = begin; at < gap.size(); ++at) {
+        const std::string_view pair = gap.substr(at, 2);
+        if (pair == "/*" || (pair == "*/" && depth > 0)) {
+            depth += gap[at++] == '/' ? 1 : -1;
+        } else if (depth == 0 && (pair == "--" || pair == "//" || gap[at] == '#')) {
+            const std::size_t word = std::min(gap.find_first_not_of("-#/ \t", at), end);
+            const std::size_t colon = gap.find_first_not_of(" \t", word + 6);
+            if (equal_ignoring_case(text{gap.substr(word, 6)}, "expect") && colon < end && gap[colon] == ':')
+                places.push_back(colon + 1);
+            at = std::min(gap.find_first_of("\r\n", at), end);
+        }
     }
     return places;
 }
@@ -144,6 +171,7 @@ inline std::vector<checked_contract> check_contracts(const catalog& schema, cons
     detail::text_store store;
     detail::failure problem;
     detail::token_stream tokens{file.text, store, problem};
+    detail::line_cursor place_of{file};
     std::vector<checked_contract> checked;
     for (std::size_t gap = 0; gap < file.text.size() && !problem.failed;) {
         const auto begin = static_cast<std::size_t>(tokens.position());
@@ -151,11 +179,12 @@ inline std::vector<checked_contract> check_contracts(const catalog& schema, cons
         std::size_t end = begin;
         while (!tokens.at_end() && !tokens.at(";")) {
             end = static_cast<std::size_t>(tokens.take().end);
-            for (const std::size_t stray : detail::expectations_in(
-                     std::string_view{file.text}.substr(0, tokens.position()), end, tokens.position()))
+            for (const std::size_t stray : detail::expectations_in(file.text, end, tokens.position()))
                 problem.report(static_cast<int>(stray),
                                "a contract must stand above its query; is a `;` missing before it?");
         }
+        if (!lines.empty() && gap > 0 && lines[0] < file.text.find_first_of("\r\n", gap))
+            problem.report(static_cast<int>(lines[0]), "a contract must stand above its query, on a line of its own");
         if (!lines.empty() && begin == end)
             problem.report(static_cast<int>(lines[0]), "no query follows this contract");
         if (!lines.empty() && !problem.failed) {
@@ -163,7 +192,7 @@ inline std::vector<checked_contract> check_contracts(const catalog& schema, cons
             for (const std::size_t line : lines)
                 detail::expectation_reader{schema, assumed, file, line,
                                            std::min(file.text.find_first_of("\r\n", line), file.text.size())}
-                    .check(subject, checked);
+                    .check(subject, place_of, checked);
         }
         gap = tokens.at_end() ? file.text.size() : static_cast<std::size_t>(tokens.take().end);
     }

@@ -138,6 +138,7 @@ private:
                 columns_[place] = {changed.name, changed.result};
             return;
         }
+        if (tokens.accept("ADD", "ENUM")) return add_labels(columns_[place].result);
         tokens.accept("TYPE");
         list<named_column> given;
         column(changed.name, given);
@@ -146,6 +147,20 @@ private:
         if (!given[0].options.empty()) changed.options = given[0].options;
         columns_.erase(place);
         columns_.insert(placement(place), changed);
+    }
+
+    constexpr void add_labels(type& enumeration) {
+        const int position = tokens.position();
+        tokens.expect("VALUES");
+        tokens.expect("(");
+        const text added = source_until([] { return false; });
+        tokens.expect(")");
+        if (enumeration.family != type_family::enumeration) return tokens.fail(position, "this column is no Enum");
+        failure problem;
+        token_stream whole{joined(enumeration.base.first(enumeration.base.size - 1), ", ", added, ')').view(),
+                           tokens.store, problem};
+        enumeration.base = type_parser{whole}.parse().base;
+        if (problem.failed) tokens.fail(position, problem.message);
     }
 
     constexpr int place_in(expr_id items, const text& name) const {

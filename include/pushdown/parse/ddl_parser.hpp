@@ -69,8 +69,11 @@ protected:
     /// A column after its name. `Nested` gives several.
     constexpr void column(const text& name, list<named_column>& out) {
         named_column added{.name = name};
-        if (tokens.accept("Nested", "(")) return nested(name, out);
-        if (!at_element_end() && !at_default() && !at_column_option()) added.result = type_parser{tokens}.parse();
+        const bool is_simple = simple_type_index.contains(tokens.current().value);
+        if (!is_simple && tokens.accept("Nested", "(")) return nested(name, out);
+        if (is_simple ||
+            (!at_element_end() && !at_default() && !at_column_option() && !tokens.at("NULL") && !tokens.at("NOT")))
+            added.result = type_parser{tokens}.parse();
         if (!tokens.at(",")) column_properties(added);
         out.push(added);
     }
@@ -93,7 +96,8 @@ protected:
     /// `x`, `(x, y DESC)` or `tuple()`, as a list.
     constexpr expr_id key() {
         if (is_sorted_tuple()) {
-            tokens.take();
+            tokens.accept("tuple");
+            tokens.skip();
             const expr_id keys = sort_keys();
             tokens.expect(")");
             return keys;
@@ -103,9 +107,7 @@ protected:
         if (tokens.accept("DESC"))
             return list_of(list<expr_id>{1, make(expr_kind::modifier, "DESC", graph[whole].position, whole)});
         tokens.accept("ASC");
-        return list_of(graph[whole].kind == expr_kind::call && graph[whole].name == "tuple"
-                           ? graph.operands(whole)
-                           : range_of<expr_id>{&whole, 1});
+        return list_of(is_call_of(whole, "tuple") ? graph.operands(whole) : range_of<expr_id>{&whole, 1});
     }
 
     constexpr expr_id appended(expr_id items, expr_id item) {
@@ -132,7 +134,9 @@ private:
 
     /// Whether the brackets ahead hold ASC or DESC, which no expression can.
     constexpr bool is_sorted_tuple() const {
-        return tokens.at("(") && tokens.brackets_hold([](const token& t) { return is(t, "DESC") || is(t, "ASC"); });
+        token_stream ahead = tokens;
+        ahead.accept("tuple");
+        return ahead.at("(") && ahead.brackets_hold([](const token& t) { return is(t, "DESC") || is(t, "ASC"); });
     }
 
     constexpr void nested(const text& name, list<named_column>& out) {
@@ -176,35 +180,58 @@ private:
     }
 
     static constexpr bool names_a_type(const text& word) {
-        for (const type_name& simple : simple_types)
-            if (simple.written == word) return true;
-        return word == "Nullable" || word == "LowCardinality" || word == "Array";
+        const int found = simple_type_index.find(word);
+        return (found != none && simple_types[found].spelling == word) || word == "Nullable" ||
+               word == "LowCardinality" || word == "Array";
+    }
+
+    /// Reads an element of a table that is no column, if one stands here.
+    constexpr bool other_element() {
+        if (!value_words.contains(tokens.current().value)) return false;
+        if (accept_element("INDEX"))
+            head.indexes = appended(head.indexes, index(tokens.take()));
+        else if (accept_element("PROJECTION"))
+            head.projections = appended(head.projections, projection(tokens.take()));
+        else if (accept_element("CONSTRAINT") || tokens.accept("FOREIGN", "KEY"))
+            source_until([this] { return tokens.at(","); });
+        else if (tokens.accept("PRIMARY", "KEY"))
+            head.primary_key = key();
+        else
+            return false;
+        return true;
     }
 
     constexpr void elements(bool needs_types) {
         list<named_column> columns;
         tokens.expect("(");
         do {
+            if (other_element()) continue;
             const int position = tokens.position();
-            if (tokens.at(")") && !columns.empty()) break;
-            if (accept_element("INDEX"))
-                head.indexes = appended(head.indexes, index(tokens.take()));
-            else if (accept_element("PROJECTION"))
-                head.projections = appended(head.projections, projection(tokens.take()));
-            else if (accept_element("CONSTRAINT"))
-                source_until([this] { return tokens.at(","); });
-            else if (tokens.accept("PRIMARY", "KEY"))
-                head.primary_key = key();
-            else {
-                column(tokens.name("a column's name"), columns);
-                named_column& added = columns.back();
-                added.named_by_engine = !added.result.is_known() && added.value == none;
-                if (added.named_by_engine && needs_types)
-                    tokens.fail(position, "the column `", added.name, "` needs a type");
-            }
-        } while (tokens.accept(","));
+            column(tokens.name("a column's name"), columns);
+            named_column& added = columns.back();
+            if (added.result.is_known() || added.value != none) continue;
+            added.named_by_engine = true;
+            if (needs_types) tokens.fail(position, "the column `", added.name, "` needs a type");
+        } while (tokens.accept(",") && !tokens.at(")"));
         tokens.expect(")");
         head.declared = graph.add_columns(columns);
+    }
+
+    /// `MergeTree(date, [sampling,] key, granularity, ...)`, as it was written before PARTITION BY and ORDER BY.
+    constexpr void keys_from_engine_arguments() {
+        const range_of<expr_id> given = graph.operands(head.engine_arguments);
+        int first = 0;
+        while (first < given.size && graph[given[first]].is_string_literal()) ++first;
+        int granularity = first + 2;
+        while (granularity < given.size && !graph[given[granularity]].is_integer_literal()) ++granularity;
+        if (granularity >= given.size) return;
+        const expr_id sorting = given[granularity - 1];
+        head.partition_by = appended(none, call("toYYYYMM", head.position, given[first]));
+        head.order_by = is_call_of(sorting, "tuple") ? list_of(graph.operands(sorting)) : appended(none, sorting);
+        list<expr_id> rest;
+        for (int i = 0; i < given.size; ++i)
+            if (i < first || i > granularity) rest.push(given[i]);
+        head.engine_arguments = list_of(rest);
     }
 
     constexpr void table(creation& how) {
@@ -223,6 +250,10 @@ private:
                 if (tokens.at("(")) {  // a table function
                     skip_balanced();
                     head.engine = std::exchange(how.like, {}).name;
+                } else if (how.like.database == "system") {  // its columns are not known
+                    const node read{
+                        .kind = node_kind::read, .database = "system", .name = std::exchange(how.like, {}).name};
+                    head.root = graph.add(node{.input = graph.add(read), .position = how.like_position});
                 }
             }
             storage();
@@ -231,6 +262,7 @@ private:
             (head.engine.empty() || head.is_merge_tree()))
             tokens.expected("the table's columns");
         if (head.engine.empty() && how.like.name.empty()) head.engine = "MergeTree";
+        if (head.order_by == none && head.primary_key == none && head.is_merge_tree()) keys_from_engine_arguments();
         head.kind = kind_of_engine(head.engine);
     }
 
@@ -252,7 +284,8 @@ private:
                 head.primary_key = key();
             } else if (tokens.at("SAMPLE") || tokens.at("TTL") || tokens.at("SETTINGS") || tokens.at("COMMENT")) {
                 const text more = source_until([this] {
-                    return at_key() || tokens.at("AS") || tokens.at("POPULATE") || tokens.at("EMPTY") ||
+                    return at_key() || tokens.at("AS") || tokens.at("POPULATE") || tokens.at("EMPTY", "AS") ||
+                           tokens.at("EMPTY", "DEFINER") || tokens.at("DEFINER", "=") || tokens.at("SQL", "SECURITY") ||
                            tokens.at("CREATE") || tokens.at("ALTER");
                 });
                 head.options = head.options.empty() ? more : joined(head.options, '\n', more);
@@ -280,7 +313,7 @@ private:
         if (tokens.at("REFRESH"))
             source_until([this] {
                 return tokens.at("TO") || tokens.at("(") || tokens.at("ENGINE") || tokens.at("AS") ||
-                       tokens.at("EMPTY");
+                       tokens.at("EMPTY") || tokens.at("DEFINER") || tokens.at("SQL", "SECURITY");
             });
         if (tokens.accept("TO")) {
             const qualified_name target = table_name();
@@ -288,6 +321,7 @@ private:
                             1};
         }
         if (tokens.at("(")) elements(false);
+        if (tokens.at("(")) skip_balanced();  // SHOW CREATE repeats the names that a view was given
         storage();
         if (!tokens.accept("POPULATE")) tokens.accept("EMPTY");
         security();
@@ -308,7 +342,7 @@ private:
         } while (tokens.accept(",") && !tokens.at(")"));
         tokens.expect(")");
         head.declared = graph.add_columns(attributes);
-        source_until([] { return false; });
+        source_until([this] { return tokens.at("CREATE"); });
     }
 };
 
@@ -342,10 +376,8 @@ constexpr void copy_structure(const relation& model, owned_relation& into) {
         if (head.options.empty()) head.options = model.options;
     }
     if (!head.is_merge_tree()) return;
-    if (head.order_by == none && head.primary_key == none) {
-        head.order_by = copy(model.order_by);
-        head.primary_key = copy(model.primary_key);
-    }
+    if (head.order_by == none && head.primary_key == none) head.order_by = copy(model.order_by);
+    if (head.primary_key == none && model.primary_key != model.order_by) head.primary_key = copy(model.primary_key);
     if (head.partition_by == none) head.partition_by = copy(model.partition_by);
     head.indexes = copy(model.indexes);
     head.projections = copy(model.projections);

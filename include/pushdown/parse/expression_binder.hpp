@@ -1,9 +1,9 @@
 #pragma once
 
 #include "pushdown/functions/result_type.hpp"
+#include "pushdown/parse/checks.hpp"
 #include "pushdown/parse/name_binder.hpp"
 #include "pushdown/parse/type_parser.hpp"
-#include "pushdown/print/expression_printer.hpp"
 
 namespace pushdown::detail {
 
@@ -17,6 +17,8 @@ protected:
     constexpr virtual expr_id bind_subquery(const expr& written) = 0;
     /// The right side of `x IN name` as a subquery, or `none` if no table has that name.
     constexpr virtual expr_id bind_table_as_set(expr_id name) = 0;
+    /// Appends the values that a `*` among arguments stands for.
+    constexpr virtual void bind_star(expr_id star, list<expr_id>& out) = 0;
 
     constexpr expr_id bind(expr_id id) final {
         if (id == none) return none;
@@ -46,6 +48,40 @@ protected:
         return id;
     }
 
+    constexpr expr_id bind_body(expr_id lambda, range_of<expr_id> values) {
+        for (int i = 0; i < values.size; ++i) variables.push({(*syntax)[syntax->operand(lambda, i)].name, values[i]});
+        const expr_id body = bind(syntax->operand(lambda, values.size));
+        variables.truncate(variables.size() - values.size);
+        return body;
+    }
+
+    /// Completes a call whose callee is found and whose operands are bound.
+    constexpr expr_id call_over(expr& head, range_of<expr_id> operands) {
+        const function& callee = *head.callee;
+        if (problem.failed) return fail(head.position);
+        if (callee.kind == function_kind::unknown)
+            if (const expr_id expanded = expand_macro(head, operands); expanded != none) return expanded;
+
+        if (callee.any_case && callee.name.size == head.name.size) head.name = callee.name;
+        head.role = role_in_call(callee, operands.size);
+        if (head.index > operands.size)
+            return fail(head.position, "`*` cannot stand among the parameters of `", head.name, '`');
+        const int parameters = head.index > 0 ? head.index : 0;
+        const range_of<expr_id> arguments{operands.data + parameters, operands.size - parameters};
+        if (parameters > 0) head.role = op::other;
+        head.result = head.role == op::cast ? cast_target(arguments)
+                                            : call_typer{graph, callee, arguments, context.store}.result();
+        const expr_id call = add_like(graph, head, operands);
+        check_call(graph, call, arguments, problem);
+        return checked(call);
+    }
+
+    constexpr bool is_macro(const text& name) {
+        for (const directory::macro& known : context.names.macros)
+            if (known.name == name) return true;
+        return here().find_alias(name) != none || outer_alias(name).first != none;
+    }
+
 private:
     constexpr expr_id bind_term(expr_id id, const expr& written) {
         switch (written.kind) {
@@ -72,13 +108,6 @@ private:
         return checked(graph.add((*syntax)[id], bound));
     }
 
-    constexpr expr_id bind_body(expr_id lambda, range_of<expr_id> values) {
-        for (int i = 0; i < values.size; ++i) variables.push({(*syntax)[syntax->operand(lambda, i)].name, values[i]});
-        const expr_id body = bind(syntax->operand(lambda, values.size));
-        variables.truncate(variables.size() - values.size);
-        return body;
-    }
-
     constexpr expr_id bind_window(expr_id id) {
         expr head = (*syntax)[id];
         expr_id partition = syntax->operand(id, 1);
@@ -101,22 +130,8 @@ private:
     constexpr expr_id bind_call(expr_id id, bool over_window) {
         expr head = syntax->exprs[id];
         if (head.callee->kind == function_kind::unknown) head.callee = &find_function(head.name);
-        const function& callee = *head.callee;
-        const list<expr_id> operands = bind_arguments(id, callee);
-        if (problem.failed) return fail(head.position);
-        if (callee.kind == function_kind::unknown)
-            if (const expr_id expanded = expand_macro(head, operands); expanded != none) return expanded;
-
-        if (callee.any_case && callee.name.size == head.name.size) head.name = callee.name;
-        head.role = role_in_call(callee, operands.size());
         head.integer = over_window ? 1 : 0;
-        const int parameters = head.index > 0 ? head.index : 0;
-        const range_of<expr_id> arguments{operands.begin() + parameters, operands.size() - parameters};
-        head.result = head.role == op::cast ? cast_target(arguments)
-                                            : call_typer{graph, callee, arguments, context.store}.result();
-        const expr_id call = add_like(graph, head, operands);
-        check_arguments(call, arguments);
-        return checked(call);
+        return call_over(head, bind_arguments(id, *head.callee));
     }
 
     constexpr list<expr_id> bind_arguments(expr_id id, const function& callee) {
@@ -126,10 +141,8 @@ private:
         for (int i = 0; i < written.size; ++i) {
             const expr& argument = syntax->exprs[written.data[i]];
             if (argument.kind == expr_kind::star) {
-                for_each_source(graph, here().from, [&](node_id source) {
-                    for (int c = 0; c < columns_of(graph, source).size; ++c)
-                        if (columns_of(graph, source)[c].in_star()) bound.push(use_of({source, c}));
-                });
+                if (const text& name = (*syntax)[id].name; !equal_ignoring_case(name, "count") && name != "countIf")
+                    bind_star(written.data[i], bound);
                 continue;
             }
             expr_id special = none;
@@ -148,10 +161,11 @@ private:
     }
 
     constexpr expr_id name_as_string(expr_id id) {
-        if (here().alias_names.find((*syntax)[id].name) != none) return none;
-        string_buffer whole;
-        for (const text& part : path_of(id)) whole << (whole.empty() ? text{} : text{"."}) << part;
-        return graph.add_string(context.store.keep(whole));
+        if (here().find_alias((*syntax)[id].name) != none) return none;
+        const list<text> path = path_of(id);
+        if (find_in_sources(graph, here().from, path[0]).found() && (*syntax)[id].operands.count == 0)
+            as_written_only = true;
+        return graph.add_string(context.store.keep(dotted(path, 0, path.size())));
     }
 
     /// The body of a function made by CREATE FUNCTION or WITH, over these arguments; or `none`.
@@ -159,7 +173,7 @@ private:
         directory::macro found;
         for (const directory::macro& known : context.names.macros)
             if (known.name == call.name) found = known;
-        const int own = here().alias_names.find(call.name);
+        const int own = here().find_alias(call.name);
         if (const auto [level, index] = own != none ? std::pair{current, own} : outer_alias(call.name);
             level != none && !in_macro_)
             if (const expr_id value = scopes[level].aliases[index].syntax; (*syntax)[value].kind == expr_kind::lambda)
@@ -189,20 +203,6 @@ private:
         token_stream tokens{graph[arguments[1]].name.view(), context.store, ignored};
         const type target = type_parser{tokens}.parse();
         return ignored.failed || !tokens.at_end() ? type{} : target;
-    }
-
-    constexpr void check_arguments(expr_id call, range_of<expr_id> arguments) {
-        const expr& e = graph.exprs[call];
-        if (is_comparison(e.role) && !comparable(graph.exprs[arguments.data[0]], graph.exprs[arguments.data[1]]))
-            problem.report(e.position, '`', shown{graph, call}, "` compares ", graph[arguments[0]].result, " with ",
-                           graph[arguments[1]].result, "; convert one side");
-        if (e.callee->accepts == domain::any) return;
-        if (arguments.empty()) return problem.report(e.position, '`', e.name, "` needs an argument");
-        constexpr text wanted[] = {"", "a number", "a date or a time", "a DateTime", "a string"};
-        const expr& first = graph[arguments[0]];
-        if (!first.is_constant() && !within(e.callee->accepts, first.result))
-            problem.report(e.position, '`', e.name, "` takes ", wanted[static_cast<int>(e.callee->accepts)], ", and `",
-                           shown{graph, arguments[0]}, "` is ", first.result);
     }
 
     int depth_ = 0;

@@ -1,34 +1,20 @@
 #pragma once
 
 #include "pushdown/parse/operator_parser.hpp"
+#include "pushdown/parse/time_units.hpp"
 
 namespace pushdown::detail {
 
-struct time_unit {
-    text name;
-    text interval;   ///< The function behind `INTERVAL n unit`.
-    text extractor;  ///< The function behind `EXTRACT(unit FROM x)`.
-};
-
-inline constexpr time_unit time_units[] = {{"nanosecond", "toIntervalNanosecond", "toNanosecond"},
-                                           {"microsecond", "toIntervalMicrosecond", "toMicrosecond"},
-                                           {"millisecond", "toIntervalMillisecond", "toMillisecond"},
-                                           {"second", "toIntervalSecond", "toSecond"},
-                                           {"minute", "toIntervalMinute", "toMinute"},
-                                           {"hour", "toIntervalHour", "toHour"},
-                                           {"day", "toIntervalDay", "toDayOfMonth"},
-                                           {"week", "toIntervalWeek", "toISOWeek"},
-                                           {"month", "toIntervalMonth", "toMonth"},
-                                           {"quarter", "toIntervalQuarter", "toQuarter"},
-                                           {"year", "toIntervalYear", "toYear"}};
-
-/// The index of a unit, singular or plural, in `time_units`; or `none`.
-constexpr int find_time_unit(const text& word) {
-    const text singular = !word.empty() && to_lower(word[word.size - 1]) == 's' ? word.first(word.size - 1) : word;
-    for (int i = 0; i < static_cast<int>(std::size(time_units)); ++i)
-        if (equal_ignoring_case(time_units[i].name, singular)) return i;
-    return none;
-}
+/// The words that may begin something else than a name or a plain call.
+inline constexpr text special_word_list[] = {
+    "NULL",          "TRUE",           "FALSE",    "inf",          "infinity",
+    "nan",           "WHERE",          "SELECT",   "AND",          "OR",
+    "DATE",          "TIMESTAMP",      "CASE",     "INTERVAL",     "CAST",
+    "TRIM",          "LTRIM",          "RTRIM",    "EXTRACT",      "SUBSTRING",
+    "POSITION",      "OVERLAY",        "GROUPING", "dateDiff",     "date_diff",
+    "timestampDiff", "timestamp_diff", "dateAdd",  "date_add",     "timestampAdd",
+    "timestamp_add", "dateSub",        "date_sub", "timestampSub", "timestamp_sub"};
+inline constexpr keyword_index special_words{special_word_list};
 
 /// Literals, names, calls and the forms with keywords of their own. Subqueries are left to `query`.
 class expression_parser : public operator_parser {
@@ -71,10 +57,19 @@ protected:
 
     constexpr text alias(bool without_as) {
         if (tokens.accept("AS")) return tokens.name("an alias");
+        if (!without_as) return {};
         const token& next = tokens.current();
         const bool bare = next.kind == token_kind::quoted_name ||
-                          (next.kind == token_kind::word && !is_one_of(next.value, clause_words));
-        return without_as && bare ? tokens.name("an alias") : text{};
+                          (next.kind == token_kind::word && !clause_words.contains(next.value) &&
+                           (!is(next, "COMMENT") || tokens.peek().kind != token_kind::string));
+        return bare ? tokens.name("an alias") : text{};
+    }
+
+    /// DISTINCT or ALL before an expression; a column may be called `all`.
+    constexpr bool at_modifier(const text& word) const {
+        if (!tokens.at(word)) return false;
+        const token next = tokens.peek();
+        return next.kind != token_kind::symbol || is(next, "(") || is(next, "[") || is(next, "{") || word == "DISTINCT";
     }
 
     constexpr bool at_query() const { return tokens.at("SELECT") || tokens.at("WITH"); }
@@ -124,10 +119,13 @@ private:
             tokens.expect(":");
             const type declared = type_parser{tokens}.parse();
             tokens.expect("}");
+            // An Identifier names a column that is not known, so it is no constant.
+            const bool names_column = declared.base == "Identifier";
+            as_written_only = as_written_only || names_column;
             return graph.add({.kind = expr_kind::parameter,
-                              .traits = has::parameter,
+                              .traits = has::parameter | (names_column ? has::unknown_function | has::randomness : 0),
                               .name = name,
-                              .result = declared,
+                              .result = names_column ? type{} : declared,
                               .position = position});
         }
         list<expr_id> entries;
@@ -141,34 +139,34 @@ private:
 
     constexpr expr_id named() {
         const token first = tokens.current();
-        const text name = tokens.name("a name");
-        if (first.kind == token_kind::word && !tokens.at(",") && !tokens.at("."))
-            if (const expr_id special = keyword_form(first); special != none) return special;
+        tokens.name("a name");
+        const bool is_special = first.kind == token_kind::word && special_words.contains(first.value);
+        if (is_special && !tokens.at(",") && !tokens.at("."))
+            if (const expr_id form = keyword_form(first); form != none) return form;
         if (tokens.at("(")) return function_call(first);
-        if (first.kind == token_kind::word)
+        if (is_special && !tokens.at("."))
             if (const expr_id constant = keyword_constant(first); constant != none) return constant;
 
-        expr_id path = graph.add({.kind = expr_kind::identifier, .name = name, .position = first.position});
+        expr_id path = graph.add({.kind = expr_kind::identifier, .name = first.value, .position = first.position});
         while (tokens.at(".")) {
             if (tokens.accept(".", "*")) return star(path, first.position);
             if (!is_name(tokens.peek())) break;
-            tokens.take();
+            tokens.skip();
             path = make(expr_kind::identifier, tokens.name("a name"), first.position, path);
         }
         return path;
     }
 
     constexpr expr_id keyword_constant(const token& word) {
-        if (word.value.size > 6) return none;
         if (is(word, "NULL")) return graph.add({.result = types::null, .position = word.position});
         if (is(word, "TRUE") || is(word, "FALSE"))
             return graph.add(
                 {.result = types::boolean, .integer = is(word, "TRUE") ? 1 : 0, .position = word.position});
-        if (is(word, "inf") || is(word, "nan"))
-            return graph.add({.name = is(word, "inf") ? text{"inf"} : text{"nan"},
+        if (is(word, "inf") || is(word, "infinity") || is(word, "nan"))
+            return graph.add({.name = is(word, "nan") ? text{"nan"} : text{"inf"},
                               .result = types::float64,
                               .position = word.position});
-        if (is(word, "FROM") || is(word, "WHERE") || is(word, "SELECT") || is(word, "AND") || is(word, "OR"))
+        if (is(word, "WHERE") || is(word, "SELECT") || is(word, "AND") || is(word, "OR"))
             tokens.fail(word.position, "expected an expression, found `", word.value, '`');
         return none;
     }
@@ -183,17 +181,30 @@ private:
         if (!tokens.at("(")) return none;
         if (is(word, "CAST")) return cast_call(word.position);
         if (is(word, "TRIM")) return trim(word.position);
-        const bool takes_unit = is(word, "EXTRACT") || is(word, "dateDiff") || is(word, "date_diff") ||
-                                is(word, "timestampDiff") || is(word, "timestamp_diff") || shift_of(word) != none;
-        return takes_unit ? call_with_unit(word) : none;
+        if (is(word, "POSITION")) return position_call(word.position);
+        if (const int shift = shift_of(word); shift != none)
+            return shifted(shift == 0 ? text{"plus"} : text{"minus"}, word.position);
+        if (is(word, "EXTRACT")) return extract(word.position);
+        if (is(word, "dateDiff") || is(word, "date_diff") || is(word, "timestampDiff") || is(word, "timestamp_diff"))
+            return difference(word.position);
+        // The engine reads these by rules of their own, and so always spells them alike.
+        constexpr text respelled[][2] = {{"LTRIM", "trimLeft"},
+                                         {"RTRIM", "trimRight"},
+                                         {"SUBSTRING", "substring"},
+                                         {"OVERLAY", "overlay"},
+                                         {"GROUPING", "grouping"}};
+        for (const auto& [written, usual] : respelled)
+            if (is(word, written)) return function_call({word.kind, usual, word.position});
+        return none;
     }
 
+    /// A column may be called `interval`.
     constexpr bool starts_interval() const {
         const token& next = tokens.current();
         if (next.kind == token_kind::word)
-            return !is_one_of(next.value, clause_words) && !is(next, "DESC") && !is(next, "ASC");
-        return next.kind != token_kind::end &&
-               (next.kind != token_kind::symbol || is(next, "(") || is(next, "-") || is(next, "{"));
+            return !clause_words.contains(next.value) && !is(next, "DESC") && !is(next, "ASC");
+        if (is(next, "-")) return is(tokens.peek(), "(") || find_time_unit(tokens.peek(2).value) != none;
+        return next.kind != token_kind::end && (next.kind != token_kind::symbol || is(next, "(") || is(next, "{"));
     }
 
     constexpr expr_id case_of(int position) {
@@ -212,22 +223,32 @@ private:
     }
 
     constexpr expr_id interval(int position) {
-        const token first = tokens.current();
-        if (const int space = first.value.find(' '); first.kind == token_kind::string && space < first.value.size) {
-            tokens.take();  // INTERVAL '2 days'
-            const int unit = find_time_unit(first.value.from(space + 1));
-            const bool negative = first.value[0] == '-';
-            const auto count = integer_value(first.value.first(space).from(negative ? 1 : 0));
-            if (unit != none && count)
-                return call(time_units[unit].interval, position, graph.add_integer(negative ? -*count : *count));
-            tokens.fail(first.position, "expected one number and one unit of time in this interval");
-            return none;
-        }
+        if (tokens.current().kind == token_kind::string && tokens.current().value.contains(' '))
+            return spelled_interval(tokens.take());
         const expr_id count = expression(precedence::sum);
         const int unit = find_time_unit(tokens.current().value);
         if (unit == none) tokens.expected("a unit of time, such as DAY");
         tokens.take();
         return unit == none ? none : call(time_units[unit].interval, position, count);
+    }
+
+    /// `'2 days'`, or `'1 day 2 hours'`, which is a tuple of intervals.
+    constexpr expr_id spelled_interval(const token& spelled) {
+        failure ignored;
+        token_stream words{spelled.value.view(), tokens.store, ignored};
+        list<expr_id> parts;
+        do {
+            const bool negative = words.accept("-");
+            const token count = words.take();
+            const int unit = find_time_unit(words.take().value);
+            if (count.kind != token_kind::number || unit == none) {
+                tokens.fail(spelled.position, "expected numbers and units of time in this interval");
+                return none;
+            }
+            parts.push(call(time_units[unit].interval, spelled.position,
+                            number({count.kind, count.value, spelled.position}, negative)));
+        } while (!words.at_end());
+        return parts.size() == 1 ? parts[0] : call("tuple", spelled.position, parts);
     }
 
     constexpr expr_id cast_call(int position) {
@@ -242,7 +263,8 @@ private:
 
     constexpr expr_id trim(int position) {
         const token side = tokens.peek();
-        if (!is(side, "BOTH") && !is(side, "LEADING") && !is(side, "TRAILING")) return none;
+        if (!is(side, "BOTH") && !is(side, "LEADING") && !is(side, "TRAILING"))
+            return call("trimBoth", position, bracketed());
         tokens.take();
         tokens.take();
         const expr_id characters = expression();
@@ -251,6 +273,14 @@ private:
                           : is(side, "LEADING") ? text{"trimLeft"}
                                                 : text{"trimRight"};
         return closed(call(name, position, expression(), characters));
+    }
+
+    /// `position(needle IN haystack)` too.
+    constexpr expr_id position_call(int position) {
+        const list<expr_id> given = bracketed();
+        if (given.size() != 1 || !is_call_of(given[0], "in") || graph[given[0]].operands.count != 2)
+            return call("position", position, given);
+        return call("position", position, graph.operand(given[0], 1), graph.operand(given[0], 0));
     }
 
     /// 0 for `dateAdd` and its other names, 1 for `dateSub` and its, else `none`.
@@ -262,27 +292,48 @@ private:
                    : none;
     }
 
-    /// `EXTRACT(DAY FROM x)`, `dateDiff(DAY, a, b)`, `dateAdd(DAY, n, x)` and `dateAdd(x, interval)`.
-    constexpr expr_id call_with_unit(const token& word) {
-        const int position = word.position;
-        const int shift = shift_of(word);
-        const text shifter = shift == 0 ? text{"plus"} : text{"minus"};
+    /// Takes `(unit` and the word after it, if they stand ahead.
+    constexpr int leading_unit(const text& then) {
         const token first = tokens.peek();
-        const bool extracts = is(word, "EXTRACT");
-        const bool unit_first = is(tokens.peek(2), extracts ? text{"FROM"} : text{","}) &&
-                                (first.kind == token_kind::word || shift != none);
-        const int unit = unit_first ? find_time_unit(first.value) : none;
-        if (unit == none) return shift == none ? none : call(shifter, position, bracketed());
-        for (int i = 0; i < 3; ++i) tokens.take();
-        list<expr_id> rest = comma_separated();
-        if (extracts) return closed(call(time_units[unit].extractor, position, rest));
-        if (shift == none) {
-            rest.insert(0, graph.add_string(time_units[unit].name));
-            return closed(call("dateDiff", position, rest));
-        }
+        const int unit =
+            first.kind == token_kind::word && is(tokens.peek(2), then) ? find_time_unit(first.value) : none;
+        for (int i = 0; i < 3 && unit != none; ++i) tokens.skip();
+        return unit;
+    }
+
+    constexpr expr_id extract(int position) {
+        if (const int unit = leading_unit("FROM"); unit != none)
+            return closed(call(time_units[unit].extractor, position, expression()));
+        if (!is(tokens.peek(2), "FROM")) return call("extract", position, bracketed());
+        tokens.skip();
+        const token field = tokens.take();
+        tokens.skip();
+        const expr_id time = closed(expression());
+        if (is(field, "DOW")) return call("toDayOfWeek", position, time, graph.add_integer(2));
+        for (const auto& [name, extractor] : other_time_fields)
+            if (is(field, name)) return call(extractor, position, time);
+        tokens.fail(field.position, "expected a unit of time, such as DAY, found `", field.value, '`');
+        return none;
+    }
+
+    /// `dateDiff(DAY, a, b)` too.
+    constexpr expr_id difference(int position) {
+        const int unit = leading_unit(",");
+        if (unit == none) return call("dateDiff", position, bracketed());
+        list<expr_id> operands = comma_separated();
+        operands.insert(0, graph.add_string(time_units[unit].spelling));
+        return closed(call("dateDiff", position, operands));
+    }
+
+    /// `dateAdd(DAY, n, x)` and `dateAdd(x, interval)`, where `x` may be called `day`.
+    constexpr expr_id shifted(const text& name, int position) {
+        const text first = tokens.peek().value;
+        const int unit = leading_unit(",");
+        if (unit == none) return call(name, position, bracketed());
+        const list<expr_id> rest = comma_separated();
         if (rest.size() == 1)
-            return closed(call(shifter, position, make(expr_kind::identifier, first.value, position), rest[0]));
-        return closed(call(shifter, position, rest[1], call(time_units[unit].interval, position, rest[0])));
+            return closed(call(name, position, make(expr_kind::identifier, first, position), rest[0]));
+        return closed(call(name, position, rest[1], call(time_units[unit].interval, position, rest[0])));
     }
 
     constexpr expr_id function_call(const token& word) {
@@ -293,15 +344,17 @@ private:
             head.index = operands.size();
             arguments(head, operands);
         }
-        if (tokens.accept("IGNORE", "NULLS")) {
-        } else if (tokens.accept("RESPECT", "NULLS")) {
+        if (!tokens.accept("IGNORE", "NULLS") && tokens.accept("RESPECT", "NULLS")) {
             head.name = joined(head.name, "_respect_nulls");
+            head.traits = has::own_name;
         }
         if (tokens.accept("FILTER", "(")) {
             tokens.expect("WHERE");
             operands.push(closed(expression()));
             head.name = joined(head.name, "If");
         }
+        if (head.name == "lambda" && operands.size() == 2 && is_call_of(operands[0], "tuple"))
+            return lambda(graph.operands(operands[0]), operands[1], word.position);
         const expr_id whole = add(head, operands);
         if (is(word, "COLUMNS")) return star(whole, word.position);
         return tokens.accept("OVER") ? window(whole) : whole;
@@ -309,16 +362,35 @@ private:
 
     constexpr void arguments(expr& head, list<expr_id>& out) {
         tokens.expect("(");
-        if (tokens.accept("DISTINCT"))
-            head.name = joined(equal_ignoring_case(head.name, "count") ? text{"count"} : head.name, "Distinct");
-        if (equal_ignoring_case(head.name, "count") && tokens.at("*", ")")) tokens.take();
+        if (at_modifier("DISTINCT") && tokens.accept("DISTINCT"))
+            head.name = joined(head.name, "Distinct");
+        else if (at_modifier("ALL"))
+            tokens.skip();
+        if (equal_ignoring_case(head.name, "count") && tokens.at("*", ")")) tokens.skip();
         if (at_query()) {
             out.push(subquery(query(), head.position));
         } else if (!tokens.at(")")) {
             out.append(comma_separated());
-            while (tokens.accept("FROM") || tokens.accept("FOR")) out.push(expression());  // SUBSTRING(s FROM 1 FOR 2)
+            // SUBSTRING(s FROM 1 FOR 2)
+            while (tokens.accept("PLACING") || tokens.accept("FROM") || tokens.accept("FOR")) out.push(expression());
+            gather_lambda_variables(out);
         }
         tokens.expect(")");
+    }
+
+    /// In `arrayMap(x, y -> x + y, a, b)`, `x` is the lambda's too.
+    constexpr void gather_lambda_variables(list<expr_id>& items) {
+        if (tokens.problem.failed) return;
+        int count = 0;
+        while (count < items.size() && is_bare_name(items[count])) ++count;
+        if (count == 0 || count == items.size() || graph[items[count]].kind != expr_kind::lambda ||
+            graph[items[count]].operands.count != 2)
+            return;
+        const expr_id last = items[count];
+        items[count] = graph.operand(last, 0);
+        list<expr_id> gathered{1, lambda({items.begin(), count + 1}, graph.operand(last, 1), graph[last].position)};
+        gathered.append({items.begin() + count + 1, items.size() - count - 1});
+        items = std::move(gathered);
     }
 
     /// `scope` is the qualifier before `.*`, or the call of COLUMNS, or `none`.

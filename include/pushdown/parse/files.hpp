@@ -69,7 +69,14 @@ inline std::string lower_name(const std::filesystem::path& file) {
     return name;
 }
 
-inline bool is_rollback(const std::filesystem::path& file) { return ('.' + lower_name(file)).ends_with(".down.sql"); }
+/// `*.down.sql`, `down.sql`, and Flyway's `U2__name.sql`.
+inline bool is_rollback(const std::filesystem::path& file) {
+    const std::string name = lower_name(file);
+    const std::size_t version_end = name.find("__");
+    const bool undoes = name.starts_with('u') && version_end != std::string::npos && is_digit(name[1]) &&
+                        name.find_first_not_of("0123456789._", 1) > version_end;
+    return undoes || ('.' + name).ends_with(".down.sql");
+}
 
 }  // namespace detail
 

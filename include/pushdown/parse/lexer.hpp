@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 #include "pushdown/support/failure.hpp"
 #include "pushdown/support/limits.hpp"
@@ -28,12 +29,14 @@ enum class char_class : std::uint8_t { other, space, letter, digit };
 inline constexpr auto char_classes = [] {
     struct {
         char_class of[256]{};
+        bool in_ascii_word[256]{};
     } classes;
     for (int c = 0; c < 256; ++c) {
         if (c == ' ' || (c >= '\t' && c <= '\r')) classes.of[c] = char_class::space;
         if (((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c == '$' || c >= 0x80)
             classes.of[c] = char_class::letter;
         if (c >= '0' && c <= '9') classes.of[c] = char_class::digit;
+        classes.in_ascii_word[c] = classes.of[c] >= char_class::letter && c < 0x80;
     }
     return classes;
 }();
@@ -63,43 +66,93 @@ public:
             problem.report(none, "the text is UTF-16; save it as UTF-8");
     }
 
+    /// Commas and ASCII words are most of any schema, so they take the fewest steps: a word is hashed as it is scanned.
     constexpr token next() {
-        skip_space();
-        const char* const start = at_;
-        token found = at_ == end_ || problem_->failed ? token{} : scan();
-        found.position = first_position_ + static_cast<int>(start - begin_);
-        found.end = first_position_ + static_cast<int>(at_ - begin_);
-        after_name_ = found.kind == token_kind::word || found.kind == token_kind::quoted_name ||
-                      found.kind == token_kind::number || found.value == ")" || found.value == "]";
-        after_dot_ = found.kind == token_kind::symbol && found.value == ".";
+        const char* p = at_;
+        const char* const end = end_;
+        while (p != end && (*p == ' ' || *p == '\n')) ++p;
+        at_ = p;
+        if (p == end || problem_->failed) return next_in_general();
+        const int start = first_position_ + static_cast<int>(p - begin_);
+        if (*p == ',') {
+            ++at_;
+            previous_ = preceding::other;
+            return {token_kind::symbol, ",", start, start + 1};
+        }
+        const bool* const in_word = char_classes.in_ascii_word;
+        if (*p < 'A' || !in_word[static_cast<unsigned char>(*p)]) return next_in_general();
+        unsigned hash = 0;
+        while (p != end && in_word[static_cast<unsigned char>(*p)]) hash = (hash ^ (*p++ | 0x20U)) * 16777619U;
+        if (p != end && (*p == '\'' || static_cast<unsigned char>(*p) >= 0x80)) return next_in_general();
+        const int size = static_cast<int>(p - at_);
+        token found{token_kind::word, {}, start, start + size};
+        found.value.data = at_;
+        found.value.size = size;
+        found.value.hash = hash;
+        at_ = p;
+        previous_ = preceding::operand;
         return found;
     }
 
     constexpr text between(int first, int last) const { return {begin_ + (first - first_position_), last - first}; }
 
 private:
+    /// What stands before decides whether `.5` and `1.2` are fractions or members.
+    enum class preceding : std::uint8_t { other, operand, dot };
+
     static constexpr char_class class_of(char c) { return char_classes.of[static_cast<unsigned char>(c)]; }
     constexpr char ahead(int n) const { return end_ - at_ > n ? at_[n] : '\0'; }
     constexpr int position() const { return first_position_ + static_cast<int>(at_ - begin_); }
     constexpr text since(const char* start) const { return {start, static_cast<int>(at_ - start)}; }
 
+    constexpr token next_in_general() {
+        skip_space();
+        const int start = position();
+        token found = at_ == end_ || problem_->failed ? token{} : scan();
+        found.position = start;
+        found.end = position();
+        const char last = found.kind == token_kind::symbol ? found.value.data[0] : '\0';
+        if (last == '.')
+            previous_ = preceding::dot;
+        else
+            previous_ = last == '\0' || last == ')' || last == ']' ? preceding::operand : preceding::other;
+        return found;
+    }
+
     constexpr token scan() {
         const char c = *at_;
         if (c == '\'') return quoted(token_kind::string);
         if (c == '`' || c == '"') return quoted(token_kind::quoted_name);
-        if (c == '$' && ahead(1) == '$') return heredoc();
-        if (class_of(c) == char_class::letter) return word(at_);
-        if (is_digit(c) || (c == '.' && !after_name_ && is_digit(ahead(1)))) return number();
-        return symbol();
+        if (is_digit(c) || (c == '.' && previous_ != preceding::operand && is_digit(ahead(1)))) return number();
+        if (class_of(c) != char_class::letter) return symbol();
+        if (c == '$' && heredoc_mark_size() > 0)
+            return enclosed(token_kind::string, heredoc_mark_size(), {at_, heredoc_mark_size()});
+        if (ahead(1) == '\'' && clickhouse_ && (to_lower(c) == 'x' || to_lower(c) == 'b')) return bytes();
+        if (c != '\xE2') return word(at_);
+        if (rest().starts_with("\xE2\x80\x98")) return enclosed(token_kind::string, 3, "\xE2\x80\x99");
+        if (rest().starts_with("\xE2\x80\x9C")) return enclosed(token_kind::quoted_name, 3, "\xE2\x80\x9D");
+        if (!rest().starts_with("\xE2\x88\x92")) return word(at_);
+        at_ += 3;  // typographers' quotes and minus sign, which the engine reads too
+        return {token_kind::symbol, "-"};
     }
 
+    constexpr std::string_view rest() const { return {at_, end_}; }
+
     constexpr token word(const char* start) {
-        const char* p = at_;
-        while (p != end_ && char_classes.of[static_cast<unsigned char>(*p)] >= char_class::letter &&
-               (*p != '\xC2' || p + 1 == end_ || p[1] != '\xA0'))
-            ++p;
-        at_ = p;
+        while (at_ != end_ && class_of(*at_) >= char_class::letter && wide_space_size() == 0) ++at_;
         return {token_kind::word, since(start)};
+    }
+
+    /// The bytes of the space ahead, if it is one beyond ASCII: as pasted from a page, or a BOM where files were
+    /// joined.
+    constexpr int wide_space_size() const {
+        const char c = *at_;
+        if (c == '\xC2') return ahead(1) == '\xA0' || ahead(1) == '\x85' ? 2 : 0;
+        if (c != '\xE2' && c != '\xE3' && c != '\xEF') return 0;
+        const unsigned code = (c & 0xFU) << 12U | (ahead(1) & 0x3FU) << 6U | (ahead(2) & 0x3FU);
+        const bool is_space = (code >= 0x2000 && code <= 0x200D) || code == 0x2028 || code == 0x2029 ||
+                              code == 0x202F || code == 0x205F || code == 0x2060 || code == 0x3000 || code == 0xFEFF;
+        return is_space && (ahead(1) & ahead(2) & 0x80) != 0 ? 3 : 0;
     }
 
     constexpr token number() {
@@ -108,7 +161,8 @@ private:
             for (at_ += 2; hex_value(ahead(0)) != none;) ++at_;
         } else {
             skip_digits();
-            if (ahead(0) == '.' && !after_dot_) {  // in `t.1.2` the digits are two members, not a fraction
+            if (ahead(0) == '.' &&
+                previous_ != preceding::dot) {  // in `t.1.2` the digits are two members, not a fraction
                 ++at_;
                 skip_digits();
             }
@@ -118,7 +172,7 @@ private:
                 skip_digits();
             }
         }
-        if (class_of(ahead(0)) >= char_class::letter && ahead(0) != '\xC2')
+        if (class_of(ahead(0)) >= char_class::letter && wide_space_size() == 0)
             return word(start);  // a name like `1m_rollup`
         return {token_kind::number, since(start)};
     }
@@ -183,17 +237,42 @@ private:
         }
     }
 
-    constexpr token heredoc() {
+    /// Of the `$$` or `$tag$` ahead, or 0.
+    constexpr int heredoc_mark_size() const {
+        int size = 1;
+        while (ahead(size) != '$' && class_of(ahead(size)) >= char_class::letter) ++size;
+        return ahead(size) == '$' ? size + 1 : 0;
+    }
+
+    /// Text without escapes, up to the closing mark.
+    constexpr token enclosed(token_kind kind, int opening_size, const text& closing) {
         const int opened = position();
-        const char* const start = at_ += 2;
-        while (at_ != end_ && (*at_ != '$' || ahead(1) != '$')) ++at_;
+        const char* const start = at_ += opening_size;
+        while (at_ != end_ && (*at_ != closing[0] || !rest().starts_with(closing.view()))) ++at_;
         if (at_ == end_) {
-            problem_->report(opened, "this `$$` is never closed");
+            problem_->report(opened, "this `", text{start - opening_size, opening_size}, "` is never closed");
             return {};
         }
         const text content = since(start);
-        at_ += 2;
-        return {token_kind::string, content};
+        at_ += closing.size;
+        return {kind, content};
+    }
+
+    /// `x'4142'` or `b'01000001'`.
+    constexpr token bytes() {
+        const int opened = position();
+        const int bits = to_lower(*at_++) == 'x' ? 4 : 1;
+        const text digits = quoted(token_kind::string).value;
+        string_buffer content;
+        int byte = 0;
+        for (int i = 0; i < digits.size; ++i) {
+            const int digit = hex_value(digits[i]);
+            if (digit == none || digit >> bits != 0)
+                problem_->report(opened, "this string holds more than digits of its base");
+            byte = byte << bits | (digit & 0xF);
+            if ((digits.size - 1 - i) % (8 / bits) == 0) content << static_cast<char>(std::exchange(byte, 0));
+        }
+        return {token_kind::string, store_->keep(content)};
     }
 
     constexpr void skip_space() {
@@ -205,10 +284,8 @@ private:
                 skip_line_comment();
             else if (c == '/' && ahead(1) == '*')
                 skip_block_comment();
-            else if (c == '\xC2' && ahead(1) == '\xA0')  // a no-break space, as pasted from a page
-                at_ += 2;
-            else if (c == '\xEF' && ahead(1) == '\xBB' && ahead(2) == '\xBF')  // a BOM, also where files were joined
-                at_ += 3;
+            else if (static_cast<unsigned char>(c) >= 0x80 && wide_space_size() > 0)
+                at_ += wide_space_size();
             else
                 return;
         }
@@ -261,8 +338,7 @@ private:
     failure* problem_;
     bool clickhouse_;
     int first_position_;
-    bool after_name_ = false;
-    bool after_dot_ = false;
+    preceding previous_ = preceding::other;
 };
 
 }  // namespace pushdown::detail

@@ -22,7 +22,7 @@ public:
             failure problem;
             if (!known->how.like.name.empty()) draft.report_missing(problem, known->how.like_position, known->how.like);
             if (problem.failed) throw error_for(problem);
-            bound.add(known->written);
+            bound.add(known->written, known->current_database);
         }
         for (int i = 0; i < bound.names.entries.size(); ++i) bound.bind(i);
         bound.names.suggests = true;

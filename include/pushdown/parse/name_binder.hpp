@@ -14,7 +14,8 @@ struct binding_context {
     failure& problem;
     bool prefers_columns = false;  ///< `prefer_column_name_to_alias`.
     bool is_draft = false;         ///< A typed query that may still get its GROUP BY.
-    text home_database;
+    text home_database;            ///< As in `search_path`.
+    text current_database;
 };
 
 /// Says what an identifier means: a lambda's variable, an alias, or a column, perhaps with a subcolumn after it.
@@ -48,25 +49,22 @@ protected:
         return !problem.failed;
     }
 
-    constexpr void declare_alias(const text& name, expr_id value, bool from_with = false) {
-        scope& s = here();
-        if (s.alias_names.find(name) == none) s.alias_names.set(name, s.aliases.push({value, none, false, from_with}));
-    }
-
     constexpr void declare_aliases_in(expr_id id, bool from_with = false) {
         for_each_term(*syntax, id, has::alias, [&](expr_id term) {
             if ((*syntax)[term].kind == expr_kind::alias)
-                declare_alias((*syntax)[term].name, syntax->operand(term, 0), from_with);
+                here().declare_alias((*syntax)[term].name, syntax->operand(term, 0), from_with);
         });
     }
 
     /// Binds what is written before `AS name`, once for all its uses.
     constexpr expr_id bind_aliased(const text& name, expr_id value) {
-        const int index = here().alias_names.find(name);
+        const int index = here().find_alias(name);
         if (index == none || here().aliases[index].binding) return bind(value);
         if (here().aliases[index].syntax == value) return bind_alias(index);
         here().aliases[index].binding = true;  // the same alias, written again
+        const expr_id outer_definition = std::exchange(definition_, here().aliases[index].syntax);
         const expr_id again = bind(value);
+        definition_ = outer_definition;
         here().aliases[index].binding = false;
         return again;
     }
@@ -83,6 +81,8 @@ protected:
             for (int inner = current; inner != level; inner = scopes[inner].outer) scopes[inner].correlated = true;
             return found;
         }
+        if (const auto [level, index] = outer_alias(path[0], false); level != none)
+            return members(bind_outer_alias(level, index), path, 1);
         if (const function& f = find_listed(written.name); path.size() == 1 && f.name.starts_with("current_"))
             return add_call(graph, f.name, f.result, {});
         return report_missing(path, written.position);
@@ -95,15 +95,23 @@ protected:
         return path;
     }
 
+    static constexpr string_buffer dotted(const list<text>& path, int first, int end) {
+        string_buffer name;
+        for (int i = first; i < end; ++i) name << (i > first ? text{"."} : text{}) << path[i];
+        return name;
+    }
+
     constexpr expr_id use_of(const column_match& match) {
+        if (graph.nodes[match.source].kind >= node_kind::join) here().uses_merged_column = true;
         return graph.add_column_use(match.source, match.index, columns_of(graph, match.source)[match.index]);
     }
 
-    /// The WITH expression of this name around the current SELECT: its scope and index, or `none`.
-    constexpr std::pair<int, int> outer_alias(const text& name) const {
+    /// The alias of this name around the current SELECT: its scope and index, or `none`.
+    constexpr std::pair<int, int> outer_alias(const text& name, bool only_from_with = true) const {
         for (int level = scopes[current].outer; level != none; level = scopes[level].outer) {
-            const int index = scopes[level].alias_names.find(name);
-            if (index != none && scopes[level].aliases[index].from_with && !scopes[level].aliases[index].binding)
+            const int index = scopes[level].find_alias(name);
+            if (index != none && (scopes[level].aliases[index].from_with || !only_from_with) &&
+                !scopes[level].aliases[index].binding)
                 return {level, index};
         }
         return {none, none};
@@ -116,28 +124,50 @@ protected:
     list<scope> scopes;
     int current = none;
     list<variable> variables;
+    int first_visible_variable = 0;
     range_of<named_column> own_columns;  ///< While a table's own expressions are bound.
+    bool as_written_only = false;        ///< Names were used in a way that the printer cannot give back.
 
 private:
     constexpr expr_id bind_alias(int index) {
-        if (here().aliases[index].bound != none) return here().aliases[index].bound;
+        expr_id bound = here().aliases[index].bound;
+        if (bound == none) bound = bind_definition(index);
+        // Within a lambda, the engine may let a variable capture a column of the alias.
+        for (const variable& shadowing : variables)
+            if (!all_columns(graph, bound, [&](const expr& used) { return used.name != shadowing.name; }))
+                as_written_only = true;
+        return bound;
+    }
+
+    constexpr expr_id bind_definition(int index) {
         const bool in_filter = std::exchange(here().in_filter, false);
-        list<variable> hidden = std::exchange(variables, {});
+        const int visible = std::exchange(first_visible_variable, variables.size());
+        const expr_id definition = here().aliases[index].syntax;
+        const expr_id outer_definition = std::exchange(definition_, definition);
+        const int circles = circles_;
         here().aliases[index].binding = true;
-        const expr_id bound = bind(here().aliases[index].syntax);
-        here().aliases[index].binding = false;
-        variables = std::move(hidden);
-        here().in_filter = in_filter;
-        return here().aliases[index].bound = bound;
+        const expr_id bound = bind(definition);
+        scope& s = here();
+        s.aliases[index].binding = false;
+        s.in_filter = in_filter;
+        first_visible_variable = visible;
+        definition_ = outer_definition;
+        // In `a AS b, b AS a`, what a name means depends on where the circle is entered.
+        if (circles == circles_) return s.aliases[index].bound = bound;
+        as_written_only = true;
+        may_expand((*syntax)[definition].position);
+        return bound;
     }
 
     /// A name of one part, or `none`.
     constexpr expr_id bind_name(const text& name) {
-        for (int i = variables.size() - 1; i >= 0; --i)
+        for (int i = variables.size() - 1; i >= first_visible_variable; --i)
             if (variables[i].name == name) return variables[i].value;
         scope& s = here();
-        const int alias = s.alias_names.find(name);
+        const int alias = s.find_alias(name);
         if (alias != none && !s.prefers_columns && !s.aliases[alias].binding) return captured(name, bind_alias(alias));
+        if (alias != none && !s.prefers_columns && definition_ != none && s.aliases[alias].syntax != definition_)
+            ++circles_;
         if (const column_match match = find_in_sources(graph, s.from, name, s.hint); match.found()) {
             s.hint = match.index + 1;
             return use_of(match);
@@ -205,8 +235,7 @@ private:
     }
 
     constexpr expr_id dotted_column(const list<text>& path, int first, int end, node_id from) {
-        string_buffer name;
-        for (int i = first; i < end; ++i) name << (i > first ? text{"."} : text{}) << path[i];
+        const string_buffer name = dotted(path, first, end);
         if (const int index = find_column(own_columns, name.str()); index != none)
             return graph.add_column_use(own_row, index, own_columns[index]);
         const column_match match = find_in_sources(graph, from, name.str());
@@ -221,17 +250,20 @@ private:
 
     constexpr expr_id report_missing(const list<text>& path, int position) {
         if (problem.failed) return fail(position);
-        string_buffer whole;
-        for (const text& part : path) whole << (whole.empty() ? text{} : text{"."}) << part;
         suggestion hint{path.back()};
         for (const named_column& column : own_columns) hint.offer(column.name);
         for_each_source(graph, here().from, [&](node_id id) {
             for (const named_column& column : columns_of(graph, id)) hint.offer(column.name);
         });
-        return fail(position, "no column `", whole, '`', sources_named{graph, here().from}, hint);
+        for (const scope::alias& known : here().aliases)
+            if (!known.binding) hint.offer(known.name);
+        return fail(position, "no column `", dotted(path, 0, path.size()), '`', sources_named{graph, here().from},
+                    hint);
     }
 
     int expansions_ = 0;
+    expr_id definition_ = none;  ///< Of the innermost alias being bound.
+    int circles_ = 0;
 };
 
 }  // namespace pushdown::detail

@@ -19,12 +19,13 @@ enum class precedence : std::uint8_t {
     concat,
     sum,
     product,
+    zone,
     unary
 };
 
 struct infix_operator {
     text spelling;
-    text function_name;
+    text function_name;  ///< Empty for the forms that are more than a word between two operands.
     precedence binds;
     text negated_name;  ///< After NOT.
 };
@@ -51,7 +52,15 @@ inline constexpr infix_operator infix_operators[] = {{"AND", "and", precedence::
                                                      {"/", "divide", precedence::product},
                                                      {"%", "modulo", precedence::product},
                                                      {"MOD", "modulo", precedence::product},
-                                                     {"DIV", "intDiv", precedence::product}};
+                                                     {"DIV", "intDiv", precedence::product},
+                                                     {"GLOBAL", {}, precedence::comparison},
+                                                     {"NOT", {}, precedence::comparison},
+                                                     {"BETWEEN", {}, precedence::between},
+                                                     {"IS", {}, precedence::is},
+                                                     {"AT", {}, precedence::zone},
+                                                     {"?", {}, precedence::ternary},
+                                                     {"->", {}, precedence::lambda}};
+inline constexpr keyword_index infix_index{infix_operators};
 
 /// Prefix, infix and postfix operators, by precedence climbing. What stands between them is left to `primary`.
 class operator_parser : public syntax_builder {
@@ -61,8 +70,11 @@ public:
     constexpr expr_id expression(precedence weakest = precedence::lambda) {
         const token_stream::level nested{tokens};
         expr_id left = prefixed();
-        while (!tokens.at_end() && !tokens.at(",") && !tokens.at(")")) {
-            const expr_id longer = continued(left, weakest);
+        for (int found = operator_at(tokens.current()); found != none; found = operator_at(tokens.current())) {
+            const infix_operator& infix = infix_operators[found];
+            if (infix.binds < weakest) break;
+            const expr_id longer =
+                infix.function_name.empty() ? continued(left, weakest) : binary(left, infix, infix.function_name);
             if (longer == none) break;
             left = longer;
         }
@@ -73,9 +85,36 @@ protected:
     constexpr ~operator_parser() = default;
     constexpr virtual expr_id primary() = 0;
 
+    /// The type keeps its written names, as the engine names the column by them.
     constexpr expr_id cast(expr_id value, int position) {
-        const type target = type_parser{tokens}.parse();
-        return call("CAST", position, value, graph.add_string(joined(target)));
+        const int start = tokens.position();
+        string_buffer usual;
+        usual << type_parser{tokens}.parse();
+        const text written = tokens.source_since(start);
+        if (written == usual.str()) return call("CAST", position, value, graph.add_string(written));
+        const bool is_word = is_plain_word(written);
+        const expr_id whole =
+            call("CAST", position, value, graph.add_string(is_word ? written : tokens.store.keep(usual)));
+        return is_word ? whole : with_own_name(whole);
+    }
+
+    constexpr expr_id lambda(range_of<expr_id> names, expr_id body, int position) {
+        list<expr_id> parts;
+        for (const expr_id id : names) {
+            if (id == none) return none;
+            if (!is_bare_name(id) && graph[id].kind != expr_kind::variable)
+                tokens.fail(position, "only names can stand before `->`");
+            parts.push(make(expr_kind::variable, graph[id].name, position));
+        }
+        parts.push(body);
+        return add({.kind = expr_kind::lambda, .position = position}, parts);
+    }
+
+    constexpr bool is_bare_name(expr_id id) const {
+        return graph[id].kind == expr_kind::identifier && graph[id].operands.count == 0;
+    }
+    constexpr bool is_call_of(expr_id id, const text& name) const {
+        return id != none && graph[id].kind == expr_kind::call && graph[id].name == name;
     }
 
 private:
@@ -87,6 +126,8 @@ private:
         if (tokens.accept("+")) return expression(precedence::unary);
         if (!tokens.accept("-")) return postfixed(primary(), position);
         if (tokens.current().kind == token_kind::number) return postfixed(number(tokens.take(), true), position);
+        if (tokens.accept("inf"))
+            return postfixed(graph.add({.name = "-inf", .result = types::float64, .position = position}), position);
         return call("negate", position, expression(precedence::unary));
     }
 
@@ -94,12 +135,12 @@ private:
         while (tokens.current().kind == token_kind::symbol) {
             const int position = tokens.position();
             if (tokens.accept("[")) {
-                value = call("arrayElement", position, value, expression());
+                value = tokens.at("]") ? make(expr_kind::member, ":`Array(JSON)`", position, value)
+                                       : call("arrayElement", position, value, expression());
                 tokens.expect("]");
             } else if (tokens.at("::")) {
                 // The engine casts a literal's spelling, so that `0.1::Decimal(38, 30)` loses no digit.
-                if (is_spelled_out(value) && !graph[value].is_string_literal())
-                    value = graph.add_string(tokens.source_since(start));
+                if (is_spelled_out(value, start)) value = graph.add_string(tokens.source_since(start));
                 tokens.take();
                 value = cast(value, position);
             } else if (tokens.accept(".")) {
@@ -111,13 +152,23 @@ private:
         return value;
     }
 
-    constexpr bool is_spelled_out(expr_id id) const {
-        if (id == none) return false;
-        const expr& e = graph[id];
-        if (e.kind == expr_kind::literal) return e.result != types::null && e.result != types::boolean;
-        bool all = e.kind == expr_kind::call && e.name == "array";
-        for (const expr_id item : graph.operands(id)) all = all && is_spelled_out(item);
-        return all;
+    /// Whether the value is written with numbers, strings and brackets alone, and is not just a string.
+    constexpr bool is_spelled_out(expr_id value, int start) const {
+        if (value == none ||
+            (graph[value].kind != expr_kind::literal && !is_call_of(value, "array") && !is_call_of(value, "tuple")))
+            return false;
+        constexpr text punctuation[] = {"(", ")", "[", "]", ",", "-"};
+        failure ignored;
+        token_stream parts{tokens.source_since(start).view(), tokens.store, ignored};
+        if (parts.current().kind == token_kind::string) return false;
+        for (bool after_value = false; !parts.at_end(); parts.skip()) {
+            const token& part = parts.current();
+            if (is_name(part) || (part.kind == token_kind::symbol && !is_one_of(part.value, punctuation)) ||
+                (after_value && is(part, "-")))
+                return false;
+            after_value = part.kind != token_kind::symbol || is(part, ")") || is(part, "]");
+        }
+        return true;
     }
 
     constexpr expr_id member_of(expr_id value, int position) {
@@ -125,58 +176,96 @@ private:
             return call("tupleElement", position, value, number(tokens.take(), false));
         if (tokens.current().kind == token_kind::string)
             return call("tupleElement", position, value, graph.add_string(tokens.take().value));
-        if (tokens.accept(":"))  // a JSON path's values of one type
-            return make(expr_kind::member, joined(':', type_parser{tokens}.parse()), position, value);
-        return make(expr_kind::member, tokens.name("a field's name or number"), position, value);
+        if (tokens.at(":") || tokens.at("^")) {  // a JSON path's values of one type, or its objects
+            string_buffer name;
+            name << tokens.take().value;
+            write_quoted(name, tokens.name("a name"), '`');
+            return make(expr_kind::member, tokens.store.keep(name), position, value);
+        }
+        const text name = tokens.name("a field's name or number");
+        if (value != none && graph[value].kind == expr_kind::member)
+            return make(expr_kind::member, name, position, value);
+        return call("tupleElement", position, value, graph.add_string(name));
     }
 
-    /// `left` with the operator that follows it, or `none` if there is none that binds strongly enough.
+    static constexpr int operator_at(const token& found) {
+        return found.kind == token_kind::word || found.kind == token_kind::symbol ? infix_index.find(found.value)
+                                                                                  : none;
+    }
+
+    /// `left` with the longer form that follows it, or `none` if its first word turns out to start none.
     constexpr expr_id continued(expr_id left, precedence weakest) {
         const int position = tokens.position();
-        if (const infix_operator* infix = operator_at(tokens.current()); infix != end_of_operators)
-            return infix->binds < weakest ? none : binary(left, *infix, infix->function_name);
-        if (weakest <= precedence::comparison && (tokens.at("GLOBAL", "IN") || tokens.at("GLOBAL", "NOT"))) {
-            tokens.take();
-            const bool negated = tokens.accept("NOT");
+        if (tokens.accept("BETWEEN")) return between(left, position, false);
+        if (tokens.accept("IS")) return is_test(left, position);
+        if (tokens.at("NOT")) return negated(left, weakest);
+        if (tokens.at("GLOBAL", "IN") || tokens.at("GLOBAL", "NOT")) {
+            tokens.skip();
+            const text name = tokens.accept("NOT") ? text{"globalNotIn"} : text{"globalIn"};
             tokens.expect("IN");
-            return call(negated ? text{"globalNotIn"} : text{"globalIn"}, position, left,
-                        expression(precedence::concat));
+            return call(name, position, left, expression(precedence::concat));
         }
-        if (weakest <= precedence::between && tokens.accept("BETWEEN")) return between(left, position, false);
-        if (weakest <= precedence::between && tokens.accept("NOT", "BETWEEN")) return between(left, position, true);
-        if (weakest <= precedence::comparison && tokens.at("NOT")) {
-            const infix_operator* infix = operator_at(tokens.peek());
-            if (infix == end_of_operators || infix->negated_name.empty()) return none;
-            tokens.take();
-            return binary(left, *infix, infix->negated_name);
+        if (tokens.accept("AT", "TIME")) {
+            tokens.expect("ZONE");
+            return call("toTimeZone", position, left, expression(precedence::unary));
         }
-        if (weakest <= precedence::is && tokens.accept("IS")) return is_test(left, position);
-        if (weakest <= precedence::ternary && tokens.accept("?")) {
+        if (tokens.accept("?")) {
             const expr_id then = expression(precedence::ternary);
             tokens.expect(":");
             return call("if", position, left, then, expression(precedence::ternary));
         }
-        if (weakest == precedence::lambda && tokens.accept("->")) return lambda(left, position);
-        return none;
+        if (!tokens.accept("->")) return none;
+        const expr_id body = expression();
+        return lambda(is_call_of(left, "tuple") ? graph.operands(left) : range_of<expr_id>{&left, 1}, body, position);
     }
 
-    static constexpr const infix_operator* end_of_operators = std::end(infix_operators);
-
-    static constexpr const infix_operator* operator_at(const token& found) {
-        const unsigned hash = found.value.hash;
-        const infix_operator* infix = infix_operators;
-        while (infix != end_of_operators && (infix->spelling.hash != hash || !is(found, infix->spelling))) ++infix;
-        return infix;
+    constexpr expr_id negated(expr_id left, precedence weakest) {
+        const int position = tokens.position();
+        if (weakest <= precedence::between && tokens.accept("NOT", "BETWEEN")) return between(left, position, true);
+        const int found = operator_at(tokens.peek());
+        if (found == none || infix_operators[found].negated_name.empty()) return none;
+        tokens.skip();
+        return binary(left, infix_operators[found], infix_operators[found].negated_name);
     }
 
     constexpr expr_id binary(expr_id left, const infix_operator& infix, const text& name) {
         const int position = tokens.take().position;
+        if (infix.binds == precedence::comparison && at_quantifier()) return quantified(left, name, position);
         const bool chains = infix.binds <= precedence::and_ || infix.binds == precedence::concat;
+        const expr_id right = expression(above(infix.binds));
+        if (!infix.negated_name.empty() && tokens.at("ESCAPE") && tokens.peek().kind == token_kind::string &&
+            tokens.accept("ESCAPE"))
+            return call(name, position, left, right, primary());
+        if (!chains || !tokens.at(infix.spelling)) return call(name, position, left, right);
         list<expr_id> operands;
         operands.push(left);
-        do operands.push(expression(above(infix.binds)));
-        while (chains && tokens.accept(infix.spelling));
+        operands.push(right);
+        while (tokens.accept(infix.spelling)) operands.push(expression(above(infix.binds)));
         return call(name, position, operands);
+    }
+
+    constexpr bool at_quantifier() const {
+        return (tokens.at("ANY") || tokens.at("ALL") || tokens.at("SOME")) && is(tokens.peek(), "(") &&
+               (is(tokens.peek(2), "SELECT") || is(tokens.peek(2), "WITH"));
+    }
+
+    /// `x > ALL (query)` is `x > (SELECT max(*) FROM (query))` to the engine, and so on.
+    constexpr expr_id quantified(expr_id left, const text& comparison, int position) {
+        const bool all = is(tokens.take(), "ALL");
+        const expr_id values = primary();
+        if (tokens.problem.failed) return none;
+        const bool equates = comparison == "equals" || comparison == "notEquals";
+        const text name = !equates ? comparison : comparison == "equals" ? text{"in"} : text{"notIn"};
+        if (equates && all == (comparison == "notEquals")) return call(name, position, left, values);
+        const text summary = equates                                    ? text{"singleValueOrNull"}
+                             : all == comparison.starts_with("greater") ? text{"max"}
+                                                                        : text{"min"};
+        const named_column only{.value = call(summary, position, make(expr_kind::star, {}, position))};
+        const node_id source =
+            graph.add(node{.kind = node_kind::subquery, .input = graph[values].node, .position = position});
+        const node_id query =
+            graph.add(node{.input = source, .columns = graph.add_columns({&only, 1}), .position = position});
+        return call(name, position, left, subquery(query, position));
     }
 
     constexpr expr_id between(expr_id value, int position, bool negated) {
@@ -197,19 +286,6 @@ private:
                         expression(precedence::comparison));
         if (!tokens.at("TRUE") && !tokens.at("FALSE")) tokens.expected("NULL, TRUE, FALSE or DISTINCT FROM");
         return call(negated ? text{"isDistinctFrom"} : text{"isNotDistinctFrom"}, position, value, primary());
-    }
-
-    constexpr expr_id lambda(expr_id variables, int position) {
-        if (variables == none) return none;
-        const bool several = graph[variables].kind == expr_kind::call && graph[variables].name == "tuple";
-        list<expr_id> parts;
-        for (const expr_id id : several ? graph.operands(variables) : range_of<expr_id>{&variables, 1}) {
-            if (graph[id].kind != expr_kind::identifier || graph[id].operands.count > 0)
-                tokens.fail(position, "only names can stand before `->`");
-            parts.push(make(expr_kind::variable, graph[id].name, position));
-        }
-        parts.push(expression());
-        return add({.kind = expr_kind::lambda, .position = position}, parts);
     }
 };
 

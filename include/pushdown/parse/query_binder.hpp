@@ -1,15 +1,13 @@
 #pragma once
 
-#include "pushdown/parse/select_list_binder.hpp"
+#include "pushdown/parse/source_binder.hpp"
 
 namespace pushdown::detail {
 
-/// Binds a query's sources and clauses.
-class query_binder : public select_list_binder {
+/// Binds a query's clauses, and the branches of a set operation.
+class query_binder : public source_binder {
 public:
-    using select_list_binder::select_list_binder;
-
-    int unusable = none;  ///< The directory's entry for whose sake binding failed, if it was for one.
+    using source_binder::source_binder;
 
 protected:
     constexpr ~query_binder() = default;
@@ -29,8 +27,9 @@ protected:
                                .sees_outer_columns = where == position_of_query::expression,
                                .prefers_columns = prefers_columns,
                                .typed = written.typed});
-        const node bound =
+        node bound =
             written.kind == node_kind::select ? bind_select(written, where) : bind_set_operation(written, where);
+        bound.as_written_only = bound.as_written_only || as_written_only;
         correlated = correlated || here().correlated;
         scopes.pop();
         current = outer;
@@ -38,101 +37,20 @@ protected:
         return add_measured(bound);
     }
 
-    constexpr node_id bind_source_query(node_id id) {
+    constexpr node_id bind_source_query(node_id id) override {
         bool correlated = false;
         return bind_query(id, position_of_query::source, correlated);
     }
 
-    constexpr node_id add_measured(const node& added) { return graph.add(measured(added)); }
-
-    /// The node with its size and depth, views included. A plan beyond the limits is refused.
-    constexpr node measured(node added) {
-        added.size = added.depth = 1;
-        const auto include = [&added](const node& below) {
-            added.size += below.size;
-            added.depth = larger(added.depth, below.depth + 1);
-            if (added.size > limits::plan_size) added.size = limits::plan_size + 1;
-        };
-        const auto include_subqueries = [&](expr_id id) {
-            for_each_term(graph, id, has::subquery, [&](expr_id term) {
-                if (graph[term].kind == expr_kind::subquery) include(graph.nodes[graph[term].node]);
-            });
-        };
-        if (added.input != none) include(graph.nodes[added.input]);
-        if (added.right != none) include(graph.nodes[added.right]);
-        if (added.resolved && added.source->is_view()) include(added.source->body.nodes[added.source->root]);
-        for (int i = 0; added.resolved && i < added.source->targets.count; ++i)
-            include(added.source->body.nodes[added.source->targets.first + i]);
-        if (has_subqueries_) {
-            for (const auto member : node_expressions) include_subqueries(added.*member);
-            for (const named_column& column : graph.columns_in(added.columns)) include_subqueries(column.value);
-        }
-        if (added.size > limits::plan_size)
-            problem.report(added.position, "with its views expanded, the query has more than ", limits::plan_size,
-                           " SELECTs, joins and reads");
-        if (added.depth > limits::plan_depth)
-            problem.report(added.position, "with its views expanded, the query is more than ", limits::plan_depth,
-                           " SELECTs, joins and reads deep");
-        return added;
-    }
-
-    /// Points a read at its table or view. False if there is none to use.
-    constexpr bool resolve(node& read) {
-        if (!read.resolved) {
-            const qualified_name id{read.database, read.name};
-            const int index = context.names.find(id, context.home_database);
-            if (index == none) return false;
-            const directory::entry& known = context.names.entries[index];
-            if (!known.problem.empty() && !problem.failed) {
-                problem.report(read.position, '`', id, "` cannot be used: ", known.problem);
-                unusable = index;
-            }
-            read.source = known.found;
-            read.resolved = known.problem.empty();
-        }
-        if (!read.resolved) return false;
-        if (read.database.empty()) read.database = read.source->id.database;
-        read.open = read.source->root != none && read.source->declared.count == 0
-                        ? read.source->body.nodes[read.source->root].open
-                        : read.source->declared.count == 0;
-        return true;
-    }
-
     constexpr expr_id bind_subquery(const expr& written) override {
         bool correlated = false;
-        list<variable> hidden = std::exchange(variables, {});
+        const int visible = std::exchange(first_visible_variable, variables.size());
         const node_id query = bind_query(written.node, position_of_query::expression, correlated);
-        variables = std::move(hidden);
+        first_visible_variable = visible;
         return subquery_term(query, correlated, written.position);
     }
 
-    constexpr expr_id bind_table_as_set(expr_id name) override {
-        const list<text> path = path_of(name);
-        if (path.size() > 2 || here().alias_names.find(path[0]) != none ||
-            find_in_sources(graph, here().from, path[0]).found())
-            return none;
-        const node read{.kind = node_kind::read,
-                        .database = path.size() > 1 ? path[0] : text{},
-                        .name = path.back(),
-                        .position = (*syntax)[name].position};
-        if (find_cte(read).first == none &&
-            context.names.find({read.database, read.name}, context.home_database) == none)
-            return none;
-        return subquery_term(add_measured({.input = bind_read(read), .position = read.position, .passes_input = true}),
-                             false, read.position);
-    }
-
 private:
-    constexpr expr_id subquery_term(node_id query, bool correlated, int position) {
-        has_subqueries_ = true;
-        const range_of<named_column> outputs = columns_of(graph, query);
-        return graph.add({.kind = expr_kind::subquery,
-                          .traits = has::subquery | has::throwing | (correlated ? has::correlation : 0),
-                          .node = query,
-                          .result = outputs.size == 1 ? outputs[0].result.bare().or_null() : type{},
-                          .position = position});
-    }
-
     constexpr node bind_set_operation(node combined, position_of_query where) {
         list<expr_id> branches;
         list<named_column> outputs;
@@ -172,15 +90,16 @@ private:
     constexpr void declare_names(const node& written) {
         declare_with(written.with);
         const range_of<named_column> items = syntax->columns_in(written.columns);
-        if (items.size > 8) here().alias_names.reserve(items.size), here().aliases.reserve(items.size);
+        scope& s = here();
+        if (items.size > 4) s.reserve_aliases(s.aliases.size() + items.size);
         for (int i = 0; i < items.size; ++i) {
-            if (items.data[i].name.size > 0) declare_alias(items.data[i].name, items.data[i].value);
-            if (syntax->exprs[items.data[i].value].uses(has::alias)) declare_aliases_in(items.data[i].value);
+            if (items.data[i].name.size > 0) s.declare_alias(items.data[i].name, items.data[i].value);
+            if ((syntax->exprs[items.data[i].value].traits & has::alias) != 0) declare_aliases_in(items.data[i].value);
         }
         for (const expr_id clause :
              {written.prewhere, written.where, written.group_by, written.having, written.qualify, written.order_by})
             if (clause != none) declare_aliases_in(clause);
-        here().windows = written.windows;
+        s.windows = written.windows;
     }
 
     constexpr expr_id bind_settings(expr_id written) {
@@ -199,7 +118,7 @@ private:
 
     constexpr node bind_select(const node& written, position_of_query where) {
         node s = written;
-        s.with = s.windows = none;
+        s.with = s.windows = s.arguments = none;
         s.columns = {};
         s.settings = bind_settings(written.settings);
         declare_names(written);
@@ -222,7 +141,9 @@ private:
         for (const expr_id late : {s.having, s.qualify, s.order_by})
             if (late != none) s.traits |= graph[late].traits;
         s.aggregates = s.group_by != none || (s.traits & has::aggregate) != 0;
-        if (!problem.failed) check_select(s);
+        if (here().uses_merged_column && hides_merged_column(s)) s.as_written_only = true;
+        if (!problem.failed) check_filters(graph, s, problem);
+        if (!problem.failed && s.typed && s.aggregates && !context.is_draft) check_grouping(s);
         return s;
     }
 
@@ -237,8 +158,9 @@ private:
     constexpr expr_id bind_keys(expr_id id, node& s) {
         if (id == none) return none;
         const expr& key = (*syntax)[id];
-        if (key.is_integer_literal() && key.integer >= 1 && key.integer <= output_count(s))
-            return output_of(s, static_cast<int>(key.integer) - 1);
+        if (const wide_int place = key.integer < 0 ? output_count(s) + key.integer : key.integer - 1;
+            key.is_integer_literal() && place >= 0 && place < output_count(s))
+            return as_key(output_of(s, static_cast<int>(place)), s);
         if (key.kind == expr_kind::identifier && equal_ignoring_case(key.name, "ALL") &&
             !find_in_sources(graph, s.input, key.name).found()) {
             s.as_written_only = true;
@@ -246,11 +168,21 @@ private:
             for (int i = 0; i < output_count(s); ++i) outputs.push(output_of(s, i));
             return add_call(graph, "tuple", {}, outputs);
         }
-        if (key.kind != expr_kind::list && key.kind != expr_kind::modifier) return bind(id);
+        if (key.kind != expr_kind::list && key.kind != expr_kind::modifier) return as_key(bind(id), s);
         list<expr_id> parts;
         for (const expr_id part : syntax->operands(id))
             parts.push(key.kind == expr_kind::list || parts.empty() ? bind_keys(part, s) : bind(part));
         return add_like(graph, key, parts);
+    }
+
+    /// A constant number that has no alias to go by would be printed as a place.
+    constexpr expr_id as_key(expr_id value, node& s) {
+        bool has_alias = false;
+        if (!graph[value].is_integer_literal()) return value;
+        for (const named_column& output : graph.columns_in(s.columns))
+            has_alias = has_alias || (output.value == value && !output.named_by_engine);
+        s.as_written_only = s.as_written_only || !has_alias;
+        return value;
     }
 
     constexpr expr_id unaggregated_outputs(const node& s) {
@@ -267,176 +199,27 @@ private:
         return graph.add_list(keys);
     }
 
-    constexpr void check_grouping(const node& s) {
-        const auto check = [&](const auto& self, expr_id id) -> void {
-            if (id == none || !graph[id].uses(has::column) || graph[id].callee->kind == function_kind::aggregate ||
-                graph[id].uses(has::unknown_function) || contains_same(graph, graph.operands(s.group_by), id))
-                return;
-            if (graph[id].kind == expr_kind::column)
-                problem.report(none, '`', graph[id].name, "` is neither aggregated nor in group_by");
-            for (const expr_id operand : graph.operands(id)) self(self, operand);
-        };
-        for (int i = 0; i < output_count(s); ++i) check(check, output_of(s, i));
-        check(check, s.having);
-        check(check, s.order_by);
-    }
-
-    constexpr void check_select(const node& s) {
-        for (const expr_id filter : {s.prewhere, s.where})
-            if (filter != none && graph[filter].uses(has::aggregate))
-                problem.report(graph[filter].position, '`', shown{graph, filter},
-                               "` has an aggregate, so it belongs in HAVING");
-        if (s.typed && s.aggregates && !context.is_draft) check_grouping(s);
-        if (s.prewhere == none) return;
-        node_id first = s.input;
-        while (first != none && graph.nodes[first].kind >= node_kind::join) first = graph.nodes[first].input;
-        const bool is_view = first != none && graph.nodes[first].resolved && graph.nodes[first].source->is_view();
-        if (first == none || graph.nodes[first].kind == node_kind::subquery || (is_view && first == s.input))
-            problem.report(graph[s.prewhere].position, "PREWHERE needs a table, not a view or a subquery; write WHERE");
-    }
-
-    constexpr node_id bind_source(node_id id) {
-        node source = syntax->nodes[id];
-        switch (source.kind) {
-        case node_kind::read: return bind_read(source);
-        case node_kind::join: return bind_join(source);
-        case node_kind::array_join: return bind_array_join(source);
-        case node_kind::subquery: return as_subquery(source, bind_source_query(source.input));
-        default:
-            source.open = true;
-            source.arguments = bind(source.arguments);
-            // Its arguments are text, in which a name from WITH would stay unexpanded.
-            for (int level = current; level != none; level = scopes[level].outer)
-                for (const scope::alias& known : scopes[level].aliases)
-                    source.as_written_only = source.as_written_only || known.from_with;
-            return add_measured(source);
+    /// Whether `left.id`, once printed with `AS id`, would capture a use of the `id` of USING, which differs from it.
+    constexpr bool hides_merged_column(const node& s) const {
+        for (const named_column& output : graph.columns_in(s.columns)) {
+            const column_match match = find_in_sources(graph, s.input, output.name);
+            if (!match.found() || graph.nodes[match.source].kind < node_kind::join ||
+                graph[output.value].node == match.source)
+                continue;
+            if (graph.nodes[match.source].join > join_kind::left || graph[output.value].name != output.name)
+                return true;
         }
-    }
-
-    constexpr node_id as_subquery(node source, node_id query) {
-        if (source.final)
-            problem.report(source.position, "FINAL cannot stand on a subquery; put it on the table inside");
-        source.kind = node_kind::subquery;
-        source.input = query;
-        source.passes_input = true;
-        source.open = graph.nodes[query].open;
-        return add_measured(source);
-    }
-
-    constexpr std::pair<int, int> find_cte(const node& read) const {
-        for (int level = current; level != none && read.database.empty() && !read.resolved; level = scopes[level].outer)
-            for (int i = 0; i < scopes[level].ctes.size(); ++i)
-                if (scopes[level].ctes[i].name == read.name && !scopes[level].ctes[i].binding) return {level, i};
-        return {none, none};
-    }
-
-    constexpr node_id bind_cte(int level, int index) {
-        if (scopes[level].ctes[index].bound != none) return scopes[level].ctes[index].bound;
-        const int user = std::exchange(current, level);
-        scopes[level].ctes[index].binding = true;
-        const node_id query = bind_source_query(scopes[level].ctes[index].syntax);
-        scopes[level].ctes[index].binding = false;
-        current = user;
-        return scopes[level].ctes[index].bound = query;
-    }
-
-    constexpr node_id bind_read(node read) {
-        if (const auto [level, index] = find_cte(read); level != none) {
-            read.final = false;  // the engine ignores it
-            return as_subquery(read, bind_cte(level, index));
-        }
-        read.arguments = bind(read.arguments);
-        if (resolve(read)) {
-            const relation& source = *read.source;
-            if (read.final && !source.engine.empty() && source.folds == folding::no_final &&
-                source.kind != relation_kind::distributed && source.kind != relation_kind::merge)
-                problem.report(read.position, source.id, " is a ", source.engine, ", which has no FINAL");
-        } else if (read.database == "system" || equal_ignoring_case(read.database, "information_schema") ||
-                   is_recursive(read)) {
-            read.open = true;
-        } else {
-            context.names.report_missing(problem, read.position, {read.database, read.name});
-        }
-        return add_measured(read);
-    }
-
-    constexpr bool is_recursive(const node& read) const {
-        for (int level = current; level != none; level = scopes[level].outer)
-            for (const scope::cte& known : scopes[level].ctes)
-                if (known.name == read.name && syntax->nodes[known.syntax].kind == node_kind::set_operation)
-                    return true;
         return false;
     }
 
-    constexpr node_id bind_join(node j) {
-        const range_of<expr_id> shared = syntax->operands(std::exchange(j.arguments, none));
-        const expr_id on = std::exchange(j.on, none);
-        j.input = bind_source(j.input);
-        j.right = bind_source(j.right);
-        list<named_column> merged;
-        for (const expr_id name : shared) {
-            here().from = j.input;
-            const bool prefers_columns = std::exchange(here().prefers_columns, true);
-            const expr_id left = bind(name);
-            here().from = j.right;
-            const expr_id right = bind(name);
-            here().prefers_columns = prefers_columns;
-            const text& column_name = (*syntax)[name].name;
-            j.as_written_only = j.as_written_only || here().alias_names.find(column_name) != none;
-            merged.push({.name = column_name,
-                         .result = common_type(graph[left].result, graph[right].result),
-                         .value = graph.add({.kind = expr_kind::list}, left, right)});
-        }
-        j.columns = graph.add_columns(merged);
-        here().from = graph.add(j);
-        declare_aliases_in(on);
-        j.on = bind(on);
-        graph.edit(here().from) = measured(j);  // ON is bound with its join in place
-        return here().from;
-    }
-
-    constexpr node_id bind_array_join(node j) {
-        const range_of<expr_id> arrays = syntax->operands(std::exchange(j.arguments, none));
-        here().from = j.input = bind_source(j.input);
-        list<named_column> elements;
-        for (const expr_id id : arrays) {
-            const expr& written = (*syntax)[id];
-            const bool aliased = written.kind == expr_kind::alias;
-            const expr_id array = aliased ? syntax->operand(id, 0) : id;
-            if (!aliased && add_nested(written.name, elements)) {
-                j.as_written_only = true;
-                continue;
-            }
-            const expr_id value = bind(array);
-            const bool is_column = graph[value].kind == expr_kind::column;
-            j.as_written_only =
-                j.as_written_only || (!aliased && !is_column) || here().alias_names.find(written.name) != none;
-            elements.push({.name = !aliased && is_column ? graph[value].name : written.name,
-                           .result = graph[value].result.element(),
-                           .value = value,
-                           .named_by_engine = !aliased});
-        }
-        j.columns = graph.add_columns(elements);
-        return add_measured(j);
-    }
-
-    /// `ARRAY JOIN nest` unfolds every `nest.x`.
-    constexpr bool add_nested(const text& nest, list<named_column>& elements) {
-        const int before = elements.size();
-        for_each_source(graph, here().from, [&](node_id source) {
-            const range_of<named_column> own = columns_of(graph, source);
-            for (int i = 0; i < own.size; ++i)
-                if (own[i].name.find('.') == nest.size && own[i].name.size > nest.size && own[i].name.starts_with(nest))
-                    elements.push({.name = own[i].name,
-                                   .result = own[i].result.element(),
-                                   .value = use_of({source, i}),
-                                   .named_by_engine = true});
-        });
-        return elements.size() > before;
+    constexpr void check_grouping(const node& s) {
+        const range_of<expr_id> keys = graph.operands(s.group_by);
+        for (int i = 0; i < output_count(s); ++i) check_grouped(graph, output_of(s, i), keys, problem);
+        check_grouped(graph, s.having, keys, problem);
+        check_grouped(graph, s.order_by, keys, problem);
     }
 
     int nesting_ = 0;
-    bool has_subqueries_ = false;
 };
 
 }  // namespace pushdown::detail

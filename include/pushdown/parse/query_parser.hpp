@@ -5,6 +5,20 @@
 
 namespace pushdown::detail {
 
+/// A name, or the `{name:Identifier}` that stands for one.
+constexpr text read_name_part(token_stream& tokens) {
+    if (!tokens.accept("{")) return tokens.name("a table's name");
+    string_buffer whole;
+    whole << '{' << tokens.name("a parameter's name") << ":Identifier}";
+    for (const text& word : {text{":"}, text{"Identifier"}, text{"}"}}) tokens.expect(word);
+    return tokens.store.keep(whole);
+}
+
+constexpr qualified_name read_table_name(token_stream& tokens) {
+    const text first = read_name_part(tokens);
+    return tokens.accept(".") ? qualified_name{first, read_name_part(tokens)} : qualified_name{{}, first};
+}
+
 /// SELECT and its clauses, joins and set operations.
 class query_parser : public expression_parser {
 public:
@@ -18,15 +32,18 @@ public:
     /// A query, perhaps with FORMAT and SETTINGS after it. The format's name is returned too.
     constexpr node_id statement(text& format) {
         const node_id root = query();
+        if (tokens.at("INTO", "OUTFILE"))
+            tokens.fail(tokens.position(), "INTO OUTFILE is for clickhouse-client; leave it out");
         if (tokens.accept("FORMAT")) format = tokens.name("a format's name");
-        if (tokens.accept("SETTINGS") && root != none) graph.edit(root).settings = settings(graph.nodes[root].settings);
+        if (tokens.accept("SETTINGS")) {
+            const expr_id all = settings(graph.nodes[root].settings);
+            graph.edit(root).settings = all;
+            graph.edit(root).as_written_only = graph.nodes[root].as_written_only || as_written_only;
+        }
         return root;
     }
 
-    constexpr qualified_name table_name() {
-        const text first = tokens.name("a table's name");
-        return tokens.accept(".") ? qualified_name{first, tokens.name("a table's name")} : qualified_name{{}, first};
-    }
+    constexpr qualified_name table_name() { return read_table_name(tokens); }
 
 protected:
     constexpr expr_id window(expr_id function) override {
@@ -37,7 +54,7 @@ protected:
             base = make(expr_kind::identifier, tokens.name("a window's name"), head.position);
         const expr_id partition = bracket && tokens.accept("PARTITION", "BY") ? key_list() : list_of({});
         const expr_id order = bracket && tokens.accept("ORDER", "BY") ? sort_keys() : list_of({});
-        if (bracket && at_frame()) head.name = source_until([] { return false; });
+        if (bracket && at_frame()) head.name = frame();
         if (bracket) tokens.expect(")");
         const expr_id parts[] = {function, partition, order, base};
         return add(head, {parts, base == none ? 3 : 4});
@@ -66,10 +83,40 @@ private:
 
     constexpr bool at_frame() const { return tokens.at("ROWS") || tokens.at("RANGE") || tokens.at("GROUPS"); }
 
+    /// A window's frame, as the engine spells it.
+    constexpr text frame() {
+        string_buffer out;
+        const token unit = tokens.take();
+        out << (is(unit, "ROWS") ? text{"ROWS"} : is(unit, "RANGE") ? text{"RANGE"} : text{"GROUPS"}) << " BETWEEN ";
+        const bool has_end = tokens.accept("BETWEEN");
+        frame_bound(out);
+        out << " AND ";
+        if (has_end) tokens.expect("AND");
+        has_end ? frame_bound(out) : void(out << "CURRENT ROW");
+        return tokens.store.keep(out);
+    }
+
+    constexpr void frame_bound(string_buffer& out) {
+        if (tokens.accept("CURRENT", "ROW")) return void(out << "CURRENT ROW");
+        if (tokens.accept("UNBOUNDED")) {
+            out << "UNBOUNDED";
+        } else if (const int start = tokens.position(); expression(precedence::sum) != none) {
+            // It stays text, in which a name would not be expanded.
+            const text distance = tokens.source_since(start);
+            as_written_only = as_written_only || !integer_value(distance);
+            out << distance;
+        }
+        const bool precedes = tokens.accept("PRECEDING");
+        if (!precedes) tokens.expect("FOLLOWING");
+        out << (precedes ? text{" PRECEDING"} : text{" FOLLOWING"});
+    }
+
+    /// A setting without a value is switched on.
     constexpr expr_id binding() {
         const int position = tokens.position();
         const text name = tokens.name("a setting's name");
-        tokens.expect("=");
+        if (!tokens.accept("=")) return make(expr_kind::binding, name, position, graph.add_integer(1));
+        as_written_only = as_written_only || tokens.at("DEFAULT") || (tokens.at("{") && !is_name(tokens.peek()));
         return make(expr_kind::binding, name, position, expression());
     }
 
@@ -115,17 +162,20 @@ private:
 
     constexpr node_id select() {
         node s{.position = tokens.position()};
-        if (tokens.accept("WITH")) with_clause(s);
+        if (tokens.accept("WITH")) s.with = with_clause();
         if (tokens.accept("FROM")) s.input = sources();
         tokens.expect("SELECT");
         if (tokens.accept("DISTINCT", "ON")) {
             s.limit_by = list_of(bracketed());
             s.limit_by_count = graph.add_integer(1);
-        } else if (!tokens.accept("ALL")) {
+        } else if (!at_modifier("ALL") || is(tokens.peek(), "FROM") || !tokens.accept("ALL")) {
             s.distinct = tokens.accept("DISTINCT");
         }
-        if (tokens.at("TOP") && tokens.peek().kind == token_kind::number && tokens.accept("TOP"))
-            s.limit = number(tokens.take(), false);
+        if (tokens.at("TOP") && (tokens.peek().kind == token_kind::number || is(tokens.peek(), "(")) &&
+            tokens.accept("TOP")) {
+            s.limit = primary();
+            s.with_ties = tokens.accept("WITH", "TIES");
+        }
         select_list(s);
         if (tokens.accept("FROM")) s.input = sources();
         if (tokens.accept("PREWHERE")) s.prewhere = aliased();
@@ -137,38 +187,66 @@ private:
         if (tokens.accept("ORDER", "BY")) s.order_by = sort_keys();
         if (tokens.accept("INTERPOLATE")) {
             if (tokens.at("(")) skip_balanced();
-            s.as_written_only = true;
+            as_written_only = true;
         }
         limits_of(s);
         if (tokens.accept("SETTINGS")) s.settings = settings();
+        s.as_written_only = as_written_only;
         return graph.add(s);
     }
 
     /// A CTE is a binding of its subquery; anything else is an alias.
-    constexpr void with_clause(node& s) {
-        s.as_written_only = tokens.at("RECURSIVE") && !is(tokens.peek(), "AS") && tokens.accept("RECURSIVE");
+    constexpr expr_id with_clause() {
+        if (tokens.at("RECURSIVE") && !is(tokens.peek(), "AS") && tokens.accept("RECURSIVE")) as_written_only = true;
         list<expr_id> items;
-        do {
-            const int position = tokens.position();
-            if (!is_name(tokens.current()) || !is(tokens.peek(), "AS") ||
-                !(is(tokens.peek(2), "(") || is(tokens.peek(3), "("))) {
-                items.push(aliased());
-                continue;
-            }
-            const text name = tokens.take().value;
-            tokens.expect("AS");
-            if (tokens.accept("MATERIALIZED")) s.as_written_only = true;
-            items.push(make(expr_kind::binding, name, position, subquery(branch(), position)));
-        } while (tokens.accept(",") && !tokens.at("SELECT"));
-        s.with = list_of(items);
+        do items.push(at_cte() ? cte() : aliased());
+        while (tokens.accept(",") && !tokens.at("SELECT"));
+        return list_of(items);
+    }
+
+    /// `name [(columns)] AS [MATERIALIZED] (`.
+    constexpr bool at_cte() const {
+        token_stream ahead = tokens;
+        if (!is_name(ahead.take())) return false;
+        if (ahead.accept("(")) {
+            while (is_name(ahead.current()) || ahead.at(",")) ahead.skip();
+            if (!ahead.accept(")")) return false;
+        }
+        return ahead.accept("AS") && (ahead.at("(") || ahead.at("MATERIALIZED", "("));
+    }
+
+    constexpr expr_id cte() {
+        const token name = tokens.take();
+        const expr_id names = tokens.at("(") ? list_of(bracketed()) : none;
+        tokens.expect("AS");
+        if (tokens.accept("MATERIALIZED")) as_written_only = true;
+        return make(expr_kind::binding, name.value, name.position, subquery(renamed(branch(), names), name.position));
+    }
+
+    /// The query with its columns called `names`, in order: `SELECT *` with these as its arguments.
+    constexpr node_id renamed(node_id query, expr_id names) {
+        if (names == none) return query;
+        const int position = graph.nodes[query].position;
+        const node_id source = graph.add(node{.kind = node_kind::subquery, .input = query, .position = position});
+        return graph.add(node{.input = source, .arguments = names, .position = position});
+    }
+
+    /// A column may be called `from`.
+    constexpr bool at_from_clause() const {
+        if (!tokens.at("FROM")) return false;
+        const token next = tokens.peek();
+        constexpr text after_a_column[] = {"FROM", "AS", "IN", "NOT", "LIKE", "ILIKE", "IS", "BETWEEN"};
+        return next.kind == token_kind::symbol ? is(next, "(") || is(next, "{")
+                                               : !is_one_of(next.value, after_a_column);
     }
 
     constexpr void select_list(node& s) {
+        if (at_from_clause()) tokens.expected("an expression");
         list<named_column> items;
         do {
             const expr_id value = expression();
             items.push({.name = alias(true), .value = value});
-        } while (tokens.accept(",") && !tokens.at("FROM"));
+        } while (tokens.accept(",") && !at_from_clause());
         s.columns = graph.add_columns(items);
     }
 
@@ -278,7 +356,7 @@ private:
                     j.on = aliased();
                 else if (tokens.accept("USING"))
                     j.arguments = key_list(tokens.at("("));
-                else if (j.join < join_kind::cross)
+                else if (j.join < join_kind::cross && j.arguments == none)
                     tokens.expected("ON or USING");
             }
             left = graph.add(j);
@@ -286,37 +364,35 @@ private:
         return left;
     }
 
+    constexpr bool join_word(node& j) {
+        for (int i = 0; const text& word : join_kind_words) {
+            if (tokens.accept(word)) return j.join = static_cast<join_kind>(i), true;
+            ++i;
+        }
+        for (int i = 0; const text& word : strictness_words) {
+            if (i == 0 && tokens.at(word)) j.name = word;  // said aloud, it overrides join_default_strictness
+            if (tokens.accept(word)) return j.strict = static_cast<strictness>(i), true;
+            ++i;
+        }
+        if (tokens.accept("ONLY"))
+            j.strict = strictness::anti;
+        else if (tokens.accept("GLOBAL"))
+            j.global = true;
+        else if (tokens.accept("ARRAY"))
+            j.kind = node_kind::array_join;
+        else if (tokens.accept("NATURAL"))  // USING (*)
+            j.arguments = list_of(list<expr_id>{1, make(expr_kind::star, {}, j.position)});
+        else
+            return tokens.accept("OUTER") || tokens.accept("LOCAL");
+        return true;
+    }
+
     /// Reads up to and including JOIN, if a join starts here.
     constexpr bool join_words(node& j) {
         for (bool started = false; !tokens.accept("JOIN"); started = true) {
-            if (tokens.accept("LEFT"))
-                j.join = join_kind::left;
-            else if (tokens.accept("RIGHT"))
-                j.join = join_kind::right;
-            else if (tokens.accept("FULL"))
-                j.join = join_kind::full;
-            else if (tokens.accept("CROSS"))
-                j.join = join_kind::cross;
-            else if (tokens.accept("PASTE"))
-                j.join = join_kind::paste;
-            else if (tokens.accept("ANY"))
-                j.strict = strictness::any;
-            else if (tokens.accept("SEMI"))
-                j.strict = strictness::semi;
-            else if (tokens.accept("ANTI"))
-                j.strict = strictness::anti;
-            else if (tokens.accept("ASOF"))
-                j.strict = strictness::asof;
-            else if (tokens.accept("GLOBAL"))
-                j.global = true;
-            else if (tokens.accept("ARRAY"))
-                j.kind = node_kind::array_join;
-            else if (tokens.accept("ALL"))
-                j.name = "ALL";
-            else if (!tokens.accept("INNER") && !tokens.accept("OUTER")) {
-                if (started) tokens.expected("JOIN");
-                return false;
-            }
+            if (join_word(j)) continue;
+            if (started) tokens.expected("JOIN");
+            return false;
         }
         if ((j.strict == strictness::semi || j.strict == strictness::anti) && j.join == join_kind::inner)
             j.join = join_kind::left;
@@ -325,17 +401,23 @@ private:
 
     constexpr node_id source() {
         node from{.kind = node_kind::read, .position = tokens.position()};
-        if (tokens.at("(")) {
+        if (tokens.at("(", "VALUES") || tokens.at("(", "EXPLAIN") || tokens.at("(", "DESCRIBE")) {
+            keep_as_text(from);
+            as_written_only = true;
+        } else if (tokens.at("(")) {
             from.kind = node_kind::subquery;
-            from.input = branch();
+            from.input = bracketed_source();
         } else {
             const qualified_name id = table_name();
             from.database = id.database;
             from.name = id.name;
             if (tokens.at("(")) source_arguments(from);
+            if (id.name.starts_with("{") || id.database.starts_with("{")) as_written_only = true;
         }
         from.final = tokens.accept("FINAL");
         from.alias = alias(true);
+        if (from.kind == node_kind::subquery && !from.alias.empty() && tokens.at("("))
+            from.input = renamed(from.input, list_of(bracketed()));
         from.final = tokens.accept("FINAL") || from.final;
         if (tokens.accept("SAMPLE")) {
             const int start = tokens.position();
@@ -346,18 +428,37 @@ private:
         return graph.add(from);
     }
 
-    /// `view(name = value)` reads a parameterised view; any other call is a table function, and is kept as text.
+    /// A subquery. `(a JOIN b ON ...)` is one too, with `SELECT * FROM` left out.
+    constexpr node_id bracketed_source() {
+        const token first = tokens.peek();
+        if (!is_name(first) || is(first, "SELECT") || is(first, "WITH") || is(first, "FROM")) return branch();
+        const token_stream::level nested{tokens};
+        tokens.skip();
+        const node_id query = graph.add(node{.input = sources(), .position = first.position});
+        tokens.expect(")");
+        as_written_only = true;
+        return query;
+    }
+
+    /// `name(parameter = value)` reads a parameterised view, and `view(SELECT ...)` its query.
     constexpr void source_arguments(node& from) {
         if (is(tokens.peek(2), "=")) {
-            tokens.take();
+            tokens.skip();
             from.arguments = settings();
             tokens.expect(")");
-            return;
+        } else if (from.name == "view" && from.database.empty()) {
+            from = {.kind = node_kind::subquery, .input = branch(), .position = from.position};
+            as_written_only = true;
+        } else {
+            keep_as_text(from);
         }
-        from.kind = node_kind::table_function;
+    }
+
+    constexpr void keep_as_text(node& table_function) {
+        table_function.kind = node_kind::table_function;
         const int start = tokens.position();
         skip_balanced();
-        from.arguments = graph.add_string(tokens.source_since(start));
+        table_function.arguments = graph.add_string(tokens.source_since(start));
     }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pushdown/parse/query_binder.hpp"
+#include "pushdown/support/name_index.hpp"
 
 namespace pushdown::detail {
 
@@ -72,6 +73,7 @@ public:
     constexpr void run() {
         head_ = written_;
         head_.declared = head_.targets = {};
+        in_view = !written_.id.name.empty();
         if (written_.root != none) head_.root = bind_source_query(written_.root);
         if (problem.failed) return;
         if (written_.is_view()) return convert_to_declared();
@@ -108,7 +110,9 @@ private:
             // Names without types rename the columns in order.
             const bool renames = !declared[i].result.is_known() && declared[i].value == none &&
                                  declared[i].named_by_engine && i < actual.size;
-            const int index = renames ? i : find_column(actual, declared[i].name, i);
+            int index = renames ? i : find_column(actual, declared[i].name, i);
+            // The engine's name for an expression is not always known.
+            if (index == none && declared.size == actual.size && graph.nodes[head_.root].as_written_only) index = i;
             if (index == none && !graph.nodes[inner].open)
                 return problem.report(written_.position, "its query has no column `", declared[i].name, '`');
             expr_id value =
@@ -128,8 +132,7 @@ private:
         const bool understood = for_each_target(written_, context.names, [&](const qualified_name& id) {
             node read{.kind = node_kind::read, .database = id.database, .name = id.name, .position = written_.position};
             // A Distributed table's shards may hold a table that this schema does not.
-            if (const int index = context.names.find(id, context.home_database);
-                index != none && context.names.entries[index].problem.empty())
+            if (const int index = find_relation(id); index != none && context.names.entries[index].problem.empty())
                 resolve(read);
             add_measured(read);
             ++head_.targets.count;
@@ -146,22 +149,29 @@ private:
     constexpr void bind_columns() {
         columns_.append(columns_as_written());
         own_columns = columns_;
-        name_index seen;
-        seen.reserve(columns_.size());
+        if (written_.declared.count > 0) check_distinct(columns_);
         for (int i = 0; i < columns_.size(); ++i) {
             named_column& column = columns_[i];
-            if (written_.declared.count == 0)
-                column = {.name = column.name, .result = column.result};
-            else if (seen.find(column.name) != none)
-                problem.report(written_.position, "the column `", column.name, "` is declared twice");
-            seen.set(column.name, i);
+            if (written_.declared.count == 0) column = {.name = column.name, .result = column.result};
             if (column.value == none) continue;
+            declare_aliases_in(column.value);
             column.value = bind(column.value);
             if (!column.result.is_known()) column.result = graph[column.value].result;
         }
         for (int i = 0; i < columns_.size() && !problem.failed; ++i)
             if (columns_[i].kind == column_kind::alias) expand_alias(i, 0);
         head_.declared = graph.add_columns(columns_);
+    }
+
+    constexpr void check_distinct(range_of<named_column> columns) {
+        name_index seen;
+        seen.reserve(columns.size);
+        for (int i = 0; i < columns.size; ++i) {
+            const text& name = columns.data[i].name;
+            if (seen.find(name) != none)
+                return problem.report(written_.position, "the column `", name, "` is declared twice");
+            seen.set(name, i);
+        }
     }
 
     /// Makes an ALIAS column's value one over stored columns, and of the column's own type.

@@ -28,6 +28,7 @@ class schema_binder {
 public:
     struct item {
         owned_relation* written = nullptr;
+        text current_database;
         std::unique_ptr<owned_relation> bound;
         enum class state : std::uint8_t { waiting, started, done } stage = state::waiting;
         failure problem;
@@ -36,10 +37,10 @@ public:
 
     explicit schema_binder(text_store& store) : store_{store} {}
 
-    int add(owned_relation& written) {
+    int add(owned_relation& written, const text& current_database) {
         const int index = names.add(written.get());
         names.entries[index].problem = "it is defined through itself";
-        items.push_back({&written, nullptr, {}, {}});
+        items.push_back({&written, current_database, nullptr, {}, {}});
         return index;
     }
 
@@ -66,7 +67,7 @@ public:
 private:
     void push_sources(const item& reader, std::vector<int>& stack) const {
         const auto push = [&](const qualified_name& id) {
-            const int source = names.find(id, reader.written->head.id.database);
+            const int source = names.find(id, reader.written->head.id.database, reader.current_database);
             if (source != none && items[source].stage == item::state::waiting) stack.push_back(source);
         };
         for_each_name_read(*reader.written, push);
@@ -79,7 +80,9 @@ private:
         own.problem = {};
         own.bound = std::make_unique<owned_relation>();
         relation_binder binder{
-            own.written->head, *own.bound, {names, store_, own.problem, false, false, own.written->head.id.database}};
+            own.written->head,
+            *own.bound,
+            {names, store_, own.problem, false, false, own.written->head.id.database, own.current_database}};
         binder.run();
         const int blocker = binder.unusable;
         if (blocker != none && items[blocker].stage == item::state::waiting) return blocker;

@@ -18,16 +18,17 @@ public:
     struct definition {
         owned_relation written;
         creation how;
+        text current_database;
         bool dropped = false;
         bool has_fixed_columns = false;
+
+        search_path path() const { return {written.head.id.database, current_database}; }
     };
 
     explicit schema_draft(text_store& store) : store_{store} {}
 
-    /// A name without a database is the default one's. Failing that it is `home`'s.
-    definition* find(const qualified_name& id, const text& home = {}) {
-        int index = index_.find(id);
-        if (index == none && id.database.empty() && !home.empty()) index = index_.find({home, id.name});
+    definition* find(const qualified_name& id, const search_path& path = {}) {
+        const int index = index_.find(id, path);
         return index == none ? nullptr : definitions[index].get();
     }
 
@@ -52,6 +53,15 @@ public:
         before_change_of(id);
         find(id)->dropped = true;
         index_.set(id, none);
+    }
+
+    /// Brings back what last had this name, if nothing has it now.
+    void restore(const qualified_name& id) {
+        for (int i = static_cast<int>(definitions.size()) - 1; i >= 0 && index_.find(id) == none; --i) {
+            if (definitions[i]->written.head.id != id) continue;
+            definitions[i]->dropped = false;
+            index_.set(id, i);
+        }
     }
 
     /// Gives each of two names to what had the other. Either may be free.
@@ -87,9 +97,9 @@ public:
         while (!pending.empty()) {
             definition& next = *pending.back();
             pending.pop_back();
-            binder.add(next.written);
+            binder.add(next.written, next.current_database);
             for_each_name_read(next.written, [&](const qualified_name& id) {
-                definition* const source = find(id, next.written.head.id.database);
+                definition* const source = find(id, next.path());
                 if (source != nullptr && seen.insert(source).second) pending.push_back(source);
             });
         }
@@ -124,7 +134,7 @@ private:
 
     /// For `CREATE TABLE copy AS model`, whose model may come later.
     bool take_structure(definition& copy) {
-        definition* const model = find(copy.how.like, copy.written.head.id.database);
+        definition* const model = find(copy.how.like, copy.path());
         if (model == nullptr || model == &copy || !model->how.like.name.empty()) return false;
         fix_columns(*model);
         if (!model->has_fixed_columns) return false;

@@ -3,17 +3,18 @@
 #include "pushdown/plan/relation.hpp"
 #include "pushdown/print/quoting.hpp"
 #include "pushdown/support/failure.hpp"
-#include "pushdown/support/name_index.hpp"
 
 namespace pushdown::detail {
 
 /// The names that one SELECT brings: its aliases, its CTEs and its sources.
 struct scope {
     struct alias {
+        text name;
         expr_id syntax = none;
-        expr_id bound = none;
-        bool binding = false;  ///< Within its own definition, the name means the column.
+        int next = none;  ///< In its bucket.
         bool from_with = false;
+        bool binding = false;  ///< Within its own definition, the name means the column.
+        expr_id bound = none;
     };
     struct cte {
         text name;
@@ -31,10 +32,32 @@ struct scope {
     node_id from = none;
     int hint = 0;
     list<alias> aliases;
-    name_index alias_names;
+    list<int> alias_buckets;  ///< Chained by hand: `name_index` would double the cost of a wide view to the compiler.
     list<cte> ctes;
     list<expr_id> captures;
     expr_id windows = none;
+    bool uses_merged_column = false;  ///< One of USING or of ARRAY JOIN.
+
+    constexpr int find_alias(const text& name) const {
+        const unsigned count = alias_buckets.size();
+        int index = count == 0 ? none : alias_buckets[name.hash % count];
+        while (index != none && aliases[index].name != name) index = aliases[index].next;
+        return index;
+    }
+
+    constexpr void reserve_aliases(int count) {
+        aliases.reserve(count);
+        alias_buckets = list<int>{2 * count + 1, none};
+        for (int i = 0; i < aliases.size(); ++i)
+            aliases[i].next = std::exchange(alias_buckets[aliases[i].name.hash % alias_buckets.size()], i);
+    }
+
+    /// The first of a name counts.
+    constexpr void declare_alias(const text& name, expr_id value, bool from_with = false) {
+        if (aliases.size() == aliases.capacity()) reserve_aliases(2 * aliases.size() + 4);
+        int& first = alias_buckets[name.hash % alias_buckets.size()];
+        if (first == none || find_alias(name) == none) first = aliases.push({name, value, first, from_with});
+    }
 };
 
 /// A column of a source, as found by its name.

@@ -30,9 +30,10 @@ private:
         constexpr text skipped[] = {"SELECT",   "WITH",     "FROM",     "INSERT", "SYSTEM",   "GRANT",  "REVOKE",
                                     "SET",      "OPTIMIZE", "TRUNCATE", "SHOW",   "DESCRIBE", "DESC",   "EXPLAIN",
                                     "EXISTS",   "CHECK",    "KILL",     "DELETE", "UPDATE",   "BEGIN",  "COMMIT",
-                                    "ROLLBACK", "BACKUP",   "CREATE",   "ALTER",  "DROP",     "DETACH", "("};
-        if (tokens_.at("ATTACH", "TABLE") && !attaches_definition())
-            skip();
+                                    "ROLLBACK", "BACKUP",   "CREATE",   "ALTER",  "DROP",     "ATTACH", "RESTORE",
+                                    "MOVE",     "START",    "("};
+        if (tokens_.at("DETACH") || tokens_.at("UNDROP") || (tokens_.at("ATTACH") && !attaches_definition()))
+            detach_or_restore();
         else if (ddl_parser::at_creation(tokens_))
             create();
         else if (tokens_.accept("ALTER", "TABLE"))
@@ -42,7 +43,7 @@ private:
         else if (tokens_.accept("EXCHANGE"))
             rename(true);
         else if (tokens_.accept("USE"))
-            database_ = tokens_.name("a database's name");
+            database_ = read_name_part(tokens_);
         else if (tokens_.accept("CREATE", "OR") || tokens_.at("CREATE"))
             create_other();
         else if (tokens_.accept("DROP"))
@@ -53,7 +54,24 @@ private:
             tokens_.expected("a statement, such as CREATE TABLE");
     }
 
-    bool attaches_definition() const { return is(tokens_.peek(3), "(") || is(tokens_.peek(5), "("); }
+    bool attaches_definition() const {
+        token_stream ahead = tokens_;
+        while (!ahead.at_end() && !ahead.at(";") && !ahead.at("(") && !ahead.at("SELECT")) ahead.skip();
+        return ahead.at("(") || ahead.at("SELECT");
+    }
+
+    /// A table that is not detached PERMANENTLY comes back with the server.
+    void detach_or_restore() {
+        const bool detaching = is(tokens_.take(), "DETACH");
+        if (!tokens_.accept("TABLE") && !tokens_.accept("VIEW") && !tokens_.accept("DICTIONARY")) return skip();
+        while (tokens_.accept("IF") || tokens_.accept("NOT") || tokens_.accept("EXISTS")) {
+        }
+        const qualified_name id = name();
+        if (tokens_.accept("ON", "CLUSTER")) tokens_.skip();
+        if (!detaching) schema_.restore(id);
+        if (detaching && tokens_.at("PERMANENTLY") && schema_.find(id) != nullptr) schema_.drop(id);
+        skip();
+    }
 
     /// A CREATE that follows without a semicolon starts the next statement, unless it is a privilege or is shown.
     void skip() {
@@ -70,11 +88,7 @@ private:
         return id;
     }
 
-    qualified_name name() {
-        const text first = tokens_.name("a table's name");
-        return tokens_.accept(".") ? qualified_name{first, tokens_.name("a table's name")}
-                                   : qualified_name{database_, first};
-    }
+    qualified_name name() { return located(read_table_name(tokens_)); }
 
     schema_draft::definition* existing(const qualified_name& id, int position) {
         schema_draft::definition* const found = schema_.find(id);
@@ -89,6 +103,7 @@ private:
         if (tokens_.problem.failed) return;
         relation& head = made->written.head;
         head.id = located(head.id);
+        made->current_database = database_;
         if (schema_.find(head.id) == nullptr || made->how.replaces)
             schema_.add(std::move(made));
         else if (!made->how.if_absent)
@@ -110,7 +125,8 @@ private:
 
     void rename(bool exchanging) {
         if (tokens_.accept("DATABASE")) return rename_database();
-        tokens_.take();  // TABLE, TABLES or DICTIONARY
+        if (!tokens_.accept("TABLE") && !tokens_.accept("TABLES") && !tokens_.accept("DICTIONARY"))
+            tokens_.accept("DICTIONARIES");
         do {
             const bool optional = tokens_.accept("IF", "EXISTS");
             const int position = tokens_.position();

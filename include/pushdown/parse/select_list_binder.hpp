@@ -1,56 +1,97 @@
 #pragma once
 
-#include "pushdown/parse/expression_binder.hpp"
+#include "pushdown/parse/column_namer.hpp"
 #include "pushdown/support/pattern.hpp"
 
 namespace pushdown::detail {
 
-/// Binds a SELECT list: expands `*`, and names each column as the engine would.
-class select_list_binder : public expression_binder {
+/// Binds a SELECT list: its expressions, and `*` with its modifiers.
+class select_list_binder : public column_namer {
 public:
-    using expression_binder::expression_binder;
+    using column_namer::column_namer;
 
 protected:
     constexpr ~select_list_binder() = default;
 
-    /// `names_matter` unless the query only yields a value or a set.
+    /// A SELECT with `arguments` gives its columns those names, in order.
     constexpr void bind_select_list(const node& written, node& s, bool names_matter) {
         const range_of<named_column> items = syntax->columns_in(written.columns);
-        if (items.empty() || (items.size == 1 && is_bare_star(items[0].value))) {
+        if (written.arguments == none && (items.empty() || (items.size == 1 && is_bare_star(items[0].value)))) {
             s.passes_input = star_passes_input();
             s.open = s.passes_input && graph.nodes[s.input].open;
+            s.as_written_only =
+                s.as_written_only || (in_view && s.passes_input && has_doubtful_names(graph.nodes[s.input]));
             if (s.passes_input) return;
         }
         list<named_column> outputs;
         outputs.reserve(items.size);
         graph.reserve(items.size + 8, items.size);
         if (items.empty()) expand_star(none, s, outputs);
-        for (int i = 0; i < items.size && !problem.failed; ++i) {
-            const named_column& item = items.data[i];
-            if (syntax->exprs[item.value].kind == expr_kind::star) {
-                expand_star(item.value, s, outputs);
-                continue;
-            }
-            const expr_id value = item.name.size == 0 ? bind(item.value) : bind_aliased(item.name, item.value);
-            outputs.push({.name = item.name, .result = graph.exprs[value].result, .value = value});
-            if (item.name.size == 0) name_output(outputs.back(), item.value, s, names_matter);
-        }
-        for (int i = 0; i < outputs.size(); ++i) s.traits |= graph.exprs[outputs[i].value].traits;
+        for (int i = bind_plain_columns(items, 0, s, outputs); i < items.size && !problem.failed;
+             i = bind_plain_columns(items, i + 1, s, outputs))
+            bind_item(items.data[i], s, outputs, names_matter);
+        if (written.arguments != none) rename(outputs, syntax->operands(written.arguments), s);
         s.columns = graph.add_columns(outputs);
     }
 
+    constexpr void bind_star(expr_id star, list<expr_id>& out) override {
+        node around;
+        list<named_column> columns;
+        expand_star(star, around, columns);
+        as_written_only = as_written_only || around.open;
+        for (const named_column& column : columns) out.push(column.value);
+    }
+
 private:
-    struct spelling {
-        string_buffer name;
-        bool changed = false;  ///< It was written with aliases or qualifiers, which printing does not give back.
-        bool guessed = false;  ///< The engine's name for it is not known.
-    };
+    /// Binds the items from `first` on that are just a column of the only source, perhaps renamed, and returns where it
+    /// stopped. They are most of a wide view, and need nothing of what aliases do.
+    constexpr int bind_plain_columns(range_of<named_column> items, int first, node& s, list<named_column>& outputs) {
+        if (first == items.size || !has_one_source()) return first;
+        scope& names = here();
+        const range_of<named_column> columns = columns_of(graph, names.from);
+        int i = first;
+        for (; i < items.size; ++i) {
+            const named_column& item = items.data[i];
+            const expr& written = syntax->exprs[item.value];
+            if (written.kind != expr_kind::identifier || written.operands.count > 0 ||
+                (!names.prefers_columns && names.find_alias(written.name) != none))
+                break;
+            const int index = find_column(columns, written.name, names.hint);
+            if (index == none) break;
+            names.hint = index + 1;
+            outputs.push({item.name.size > 0 ? item.name : written.name, columns.data[index].result,
+                          graph.add_column_use(names.from, index, columns.data[index])});
+        }
+        if (i > first) s.traits |= has::column;
+        return i;
+    }
+
+    constexpr void bind_item(const named_column& item, node& s, list<named_column>& outputs, bool names_matter) {
+        const expr& written = syntax->exprs[item.value];
+        if (written.kind == expr_kind::star) return expand_star(item.value, s, outputs);
+        const expr_id value = item.name.size == 0 ? bind(item.value) : bind_aliased(item.name, item.value);
+        s.traits |= graph.exprs[value].traits;
+        outputs.push({.name = item.name, .result = graph.exprs[value].result, .value = value});
+        if (item.name.size == 0) name_output(outputs.back(), item.value, s, names_matter);
+        if (written.kind == expr_kind::call && written.name == "untuple") s.open = s.as_written_only = true;
+    }
+
+    constexpr void rename(list<named_column>& outputs, range_of<expr_id> names, const node& s) {
+        if (names.size != outputs.size() && !s.open)
+            return problem.report(s.position, "this query has ", outputs.size(), " columns, and is given ", names.size,
+                                  " names");
+        for (int i = 0; i < outputs.size() && i < names.size; ++i) outputs[i].name = (*syntax)[names[i]].name;
+    }
+
+    /// Whether the engine may call a column of this view otherwise than we do, so that `*` must not be written out.
+    static constexpr bool has_doubtful_names(const node& source) {
+        return source.resolved && source.source->is_view() &&
+               source.source->body.nodes[source.source->root].as_written_only;
+    }
 
     constexpr bool is_bare_star(expr_id id) const {
         return (*syntax)[id].kind == expr_kind::star && (*syntax)[id].operands.count == 0;
     }
-    constexpr bool has_one_source() { return here().from != none && graph.nodes[here().from].kind < node_kind::join; }
-
     constexpr bool star_passes_input() {
         if (!has_one_source()) return false;
         const node& source = graph.nodes[here().from];
@@ -60,84 +101,6 @@ private:
             if (column.kind > column_kind::defaulted || (!here().aliases.empty() && is_alias(column.name)))
                 return false;
         return true;
-    }
-
-    constexpr bool is_alias(const text& name) { return here().alias_names.find(name) != none; }
-
-    constexpr void name_output(named_column& output, expr_id written, node& s, bool names_matter) {
-        const expr& e = (*syntax)[written];
-        if (e.kind == expr_kind::alias || (e.kind == expr_kind::identifier && e.operands.count == 0)) {
-            output.name = e.name;
-            return;
-        }
-        spelling spelled{.changed = !has_one_source() && here().from != none};
-        spell(written, spelled);
-        const text& bound_name = graph[output.value].name;
-        output.name = spelled.name.str() == bound_name ? bound_name : context.store.keep(spelled.name);
-        output.named_by_engine = !names_matter || (!spelled.changed && (here().outer == none || spelled.guessed));
-        if (spelled.guessed && names_matter && (spelled.changed || here().outer != none)) s.as_written_only = true;
-    }
-
-    /// The engine names an expression by its calls, as written, with aliases left standing.
-    constexpr void spell(expr_id id, spelling& out) {
-        const expr& e = (*syntax)[id];
-        const range_of<expr_id> operands = syntax->operands(id);
-        if (e.kind == expr_kind::identifier) return spell_identifier(id, out);
-        if (e.kind == expr_kind::alias) {
-            out.name << e.name;
-            out.changed = true;
-        } else if (e.kind == expr_kind::literal) {
-            print_literal(out.name, e);
-            out.guessed =
-                out.guessed || (e.result == types::float64 && (e.name.ends_with("0") || !e.name.contains('.')));
-        } else {
-            const function& callee = find_function(e.name);
-            const bool bracketed = callee.role == op::array || (callee.role == op::tuple && operands.size > 1);
-            out.guessed = out.guessed || e.kind != expr_kind::call || (bracketed && e.size > operands.size + 1);
-            out.changed = out.changed ||
-                          (e.kind == expr_kind::call && (callee.kind == function_kind::unknown ||
-                                                         (callee.name.size == e.name.size && callee.name != e.name)));
-            out.name << (bracketed                   ? text{}
-                         : e.kind == expr_kind::call ? e.name
-                                                     : text{"_expression"})
-                     << (callee.role == op::array ? '[' : '(');
-            for (int i = 0; i < operands.size; ++i) {
-                if (i > 0) out.name << (i == e.index ? text{")("} : text{", "});
-                if (e.kind == expr_kind::lambda)
-                    out.changed = out.changed || !here().aliases.empty() || here().outer != none;
-                else if (e.kind == expr_kind::window && i == 3)
-                    out.changed = true;
-                else
-                    spell(operands[i], out);
-            }
-            out.name << (callee.role == op::array ? ']' : ')');
-        }
-    }
-
-    /// A qualifier stays in the name only where the bare name would mean something else.
-    constexpr void spell_identifier(expr_id id, spelling& out) {
-        const list<text> path = path_of(id);
-        int first = 0;
-        for (int parts = 1; parts <= 2 && parts < path.size(); ++parts) {
-            const node_id source =
-                source_labelled(graph, here().from, {parts == 2 ? path[0] : text{}, path[parts - 1]});
-            if (source != none) first = needs_qualifier(source, path[parts]) ? parts - 1 : parts;
-        }
-        for (int i = first; i < path.size(); ++i) out.name << (i > first ? text{"."} : text{}) << path[i];
-        out.changed = out.changed || path.size() > 1 || is_alias(path[0]) || outer_alias(path[0]).first != none;
-    }
-
-    constexpr bool needs_qualifier(node_id source, const text& name) {
-        if (is_alias(name)) return true;
-        int sources = 0;
-        bool elsewhere = false;
-        bool leftmost = false;
-        for_each_source(graph, here().from, [&](node_id id) {
-            if (graph.nodes[id].kind >= node_kind::join) return;
-            if (sources++ == 0) leftmost = id == source;
-            elsewhere = elsewhere || (id != source && find_column(columns_of(graph, id), name) != none);
-        });
-        return elsewhere && !(leftmost && sources == 2);
     }
 
     /// `star` is `none` for the `*` that a typed query without `select` implies.
@@ -157,7 +120,9 @@ private:
             bool wanted = head == none || qualified || selects(head, column);
             for (const expr_id part : parts)
                 if (part != head) wanted = wanted && modified(part, column, s);
-            if (wanted) outputs.push(column);
+            if (!wanted) continue;
+            s.traits |= graph[column.value].traits;
+            outputs.push(column);
         }
         s.as_written_only = s.as_written_only || s.open;
     }
@@ -167,6 +132,7 @@ private:
         const node& source = graph.nodes[from];
         const range_of<named_column> own = columns_of(graph, from);
         s.open = s.open || source.open;
+        s.as_written_only = s.as_written_only || has_doubtful_names(source);
         if (source.kind >= node_kind::join) star_columns(source.input, s, out);
         if (source.kind == node_kind::join) star_columns(source.right, s, out);
         for (int i = 0; i < own.size; ++i) {
@@ -183,17 +149,20 @@ private:
         }
     }
 
-    /// A USING column stands once for both sides'; an element without an alias stands for its array.
+    /// A USING column stands once for both sides', before all others; an element without an alias stands for its array.
     constexpr void merge_into(list<named_column>& out, const column_match& match) {
         const named_column& merged = columns_of(graph, match.source)[match.index];
         const bool is_using = graph.nodes[match.source].kind == node_kind::join;
+        const auto whole = [&] {
+            return named_column{.name = merged.name, .result = merged.result, .value = use_of(match)};
+        };
         for (int i = out.size() - 1; i >= 0; --i) {
-            if (is_using && same(graph, out[i].value, graph.operand(merged.value, 1)))
+            if (is_using && contains_same(graph, graph.operands(merged.value), out[i].value))
                 out.erase(i);
-            else if (is_using ? same(graph, out[i].value, graph.operand(merged.value, 0))
-                              : merged.named_by_engine && same(graph, out[i].value, merged.value))
-                out[i] = {.name = merged.name, .result = merged.result, .value = use_of(match)};
+            else if (!is_using && merged.named_by_engine && same(graph, out[i].value, merged.value))
+                out[i] = whole();
         }
+        if (is_using) out.insert(match.index < out.size() ? match.index : out.size(), whole());
     }
 
     /// Whether the names or patterns under `chooser` pick the column.
@@ -210,17 +179,38 @@ private:
     constexpr bool modified(expr_id modifier, named_column& column, node& s) {
         const text& how = (*syntax)[modifier].name;
         if (how == "EXCEPT") return !selects(modifier, column);
-        if (how == "APPLY") {
-            s.open = true;
-            s.traits |= has::unknown_function;
-            return false;
-        }
+        if (how == "APPLY") return applied(syntax->operands(modifier), column, s);
         for (const expr_id id : syntax->operands(modifier)) {
             if ((*syntax)[id].kind != expr_kind::alias || (*syntax)[id].name != graph[column.value].name) continue;
             column.name = (*syntax)[id].name;
             column.value = bind(id);
             column.result = graph[column.value].result;
         }
+        return true;
+    }
+
+    /// A function's name or a lambda. With anything else, the columns are not known.
+    constexpr bool applied(range_of<expr_id> given, named_column& column, node& s) {
+        const expr& how = (*syntax)[given.empty() ? 0 : given[0]];
+        const expr_id argument = column.value;
+        s.as_written_only = true;
+        if (given.size == 1 && how.kind == expr_kind::identifier) {
+            expr head{.kind = expr_kind::call,
+                      .name = how.name,
+                      .callee = &find_function(how.name),
+                      .position = how.position};
+            column.value = call_over(head, {&argument, 1});
+        } else if (given.size == 1 && how.kind == expr_kind::lambda && how.operands.count == 2) {
+            column.value = bind_body(given[0], {&argument, 1});
+        } else {
+            s.open = true;
+            s.traits |= has::unknown_function;
+            return false;
+        }
+        string_buffer name;
+        name << graph[column.value].name << '(' << column.name << ')';
+        column.name = context.store.keep(name);
+        column.result = graph[column.value].result;
         return true;
     }
 };

@@ -8,6 +8,11 @@
 
 namespace pushdown::detail {
 
+namespace has {
+/// Only before names are bound: sugar whose column the engine names otherwise than the calls that stand for it.
+inline constexpr unsigned own_name = 1U << 30U;
+}  // namespace has
+
 /// What the parsers share: their tokens, the plan that they fill, and the making of terms. Names stay unbound here, and
 /// sugar such as BETWEEN and CASE becomes the calls that the engine makes of it.
 class syntax_builder {
@@ -38,6 +43,12 @@ protected:
         return add({.kind = expr_kind::call, .name = name, .position = position}, operands);
     }
     constexpr expr_id list_of(range_of<expr_id> items) { return add({.kind = expr_kind::list}, items); }
+    constexpr expr_id with_own_name(expr_id id) {
+        if (id == none) return none;
+        expr marked = graph[id];
+        marked.traits |= has::own_name;
+        return graph.add(marked);
+    }
     constexpr expr_id subquery(node_id query, int position) {
         return add({.kind = expr_kind::subquery, .traits = has::subquery, .node = query, .position = position}, {});
     }
@@ -76,6 +87,7 @@ protected:
 
     token_stream& tokens;
     plan& graph;
+    bool as_written_only = false;  ///< The statement has syntax that the printer cannot give back.
 };
 
 }  // namespace pushdown::detail

@@ -49,16 +49,19 @@ public:
         return false;
     }
 
+    constexpr void skip() {
+        taken_end_ = current_.end;
+        current_ = lexer_.next();
+    }
     constexpr token take() {
         const token taken = current_;
-        taken_end_ = taken.end;
-        current_ = lexer_.next();
+        skip();
         return taken;
     }
 
     constexpr bool accept(const text& word) {
         if (current_.value.hash != word.hash || !is(current_, word)) return false;
-        take();
+        skip();
         return true;
     }
     constexpr bool accept(const text& first, const text& second) {
@@ -71,8 +74,11 @@ public:
 
     /// Takes a bare or quoted name. `what` says, for the message, what it names.
     constexpr text name(const text& what) {
-        if (!is_name(current_) || current_.value.empty()) expected(what);
-        return take().value;
+        if (current_.kind != token_kind::word && (current_.kind != token_kind::quoted_name || current_.value.empty()))
+            expected(what);
+        const text taken = current_.value;
+        skip();
+        return taken;
     }
 
     constexpr void fail(int where, const auto&... parts) {

@@ -6,12 +6,26 @@
 
 namespace pushdown::detail {
 
+/// Where a name without a database is looked for: in the connection's, in the default one, then in `home`, that of the
+/// definition it stands in, as migrations run in their database without saying so.
+struct search_path {
+    text home;
+    text current;
+};
+
 /// A hash table from qualified names to indices.
 class relation_index {
 public:
     constexpr int find(const qualified_name& id) const {
         const int slot = slot_of(id);
         return slot == none ? none : slots_[slot].index;
+    }
+
+    constexpr int find(const qualified_name& id, const search_path& path) const {
+        if (!id.database.empty()) return find(id);
+        int index = path.current.empty() ? none : find({path.current, id.name});
+        if (index == none) index = find(id);
+        return index == none && !path.home.empty() ? find({path.home, id.name}) : index;
     }
 
     /// Storing `none` forgets the name.
@@ -67,10 +81,8 @@ public:
         return index;
     }
 
-    /// A name without a database is the connection's. Failing that it is `home`'s: migrations run in their database.
-    constexpr int find(const qualified_name& id, const text& home = {}) const {
-        const int index = index_.find(id);
-        return index == none && id.database.empty() && !home.empty() ? index_.find({home, id.name}) : index;
+    constexpr int find(const qualified_name& id, const text& home = {}, const text& current = {}) const {
+        return index_.find(id, {home, current});
     }
 
     constexpr void report_missing(failure& problem, int position, const qualified_name& id) const {

@@ -118,7 +118,7 @@ private:
         case expr_kind::member:
             print(operands[0], atom_strength);
             out << '.';
-            e.name.starts_with(":") ? out << e.name : out << field_name{e.name};
+            e.name.starts_with(":`") || e.name.starts_with("^`") ? out << e.name : out << field_name{e.name};
             return;
         case expr_kind::modifier:
             print(operands[0]);

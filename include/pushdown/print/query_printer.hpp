@@ -54,6 +54,7 @@ protected:
     }
 
     constexpr bool print_by_name(expr_id id) override {
+        if (is_named_subquery(graph[id])) return out << identifier{graph[id].name}, true;
         if (!scope_.after_select_list || !variables.empty() || graph[id].kind == expr_kind::column) return false;
         for (const named_column& output : scope_.outputs) {
             if (output.value != id || output.named_by_engine) continue;
@@ -74,6 +75,7 @@ private:
         bool after_select_list = false;
     };
 
+    static constexpr bool is_named_subquery(const expr& e) { return e.kind == expr_kind::subquery && !e.name.empty(); }
     static constexpr bool has_label(const node& source) { return source.kind < node_kind::join; }
 
     constexpr bool hides_column(const text& name) const {
@@ -116,7 +118,23 @@ private:
         return scope;
     }
 
+    /// A rule names a subquery that it uses twice. It is defined by the outermost SELECT that filters by it.
+    constexpr void print_with(const node& s) {
+        const int before = defined_.size();
+        for (const expr_id filter : {s.prewhere, s.where})
+            for_each_term(graph, filter, has::subquery, [&](expr_id id) {
+                const expr& e = graph[id];
+                if (!is_named_subquery(e) || defined_.contains(e.name)) return;
+                out << (defined_.push(e.name) == before ? text{"WITH "} : text{", "});
+                print_subquery(e.node);
+                out << " AS " << identifier{e.name};
+            });
+        if (defined_.size() > before) line({});
+    }
+
     constexpr void print_select(const node& s) {
+        const int defined_outside = defined_.size();
+        print_with(s);
         select_scope outer = std::exchange(scope_, scope_of(s));
         out << (s.distinct ? text{"SELECT DISTINCT "} : text{"SELECT "});
         if (s.passes_input) out << '*';
@@ -142,6 +160,7 @@ private:
         if (s.with_ties) out << " WITH TIES";
         clause("SETTINGS ", s.settings);
         scope_ = std::move(outer);
+        defined_.truncate(defined_outside);
     }
 
     constexpr void print_output(const named_column& output) {
@@ -217,12 +236,10 @@ private:
     }
 
     constexpr void print_join(const node& j) {
-        constexpr text strictness_words[] = {"", "ANY ", "SEMI ", "ANTI ", "ASOF "};
-        constexpr text kind_words[] = {"INNER ", "LEFT ", "RIGHT ", "FULL ", "CROSS ", "PASTE "};
         print_source(j.input);
         line(j.global ? text{"GLOBAL "} : text{});
-        out << (j.name.empty() ? strictness_words[static_cast<int>(j.strict)] : text{"ALL "})
-            << kind_words[static_cast<int>(j.join)] << "JOIN ";
+        if (!j.name.empty() || j.strict != strictness::all) out << strictness_words[static_cast<int>(j.strict)] << ' ';
+        out << join_kind_words[static_cast<int>(j.join)] << " JOIN ";
         print_source(j.right);
         if (j.on != none) out << " ON ", print(j.on);
         for (int i = 0; i < j.columns.count; ++i)
@@ -244,6 +261,7 @@ private:
     }
 
     select_scope scope_;
+    list<text> defined_;
     int depth_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pushdown/print/keywords.hpp"
 #include "pushdown/support/string_buffer.hpp"
 #include "pushdown/support/text.hpp"
 
@@ -28,27 +29,6 @@ constexpr bool is_plain_word(const text& name) {
     return !name.empty() && !is_digit(name[0]);
 }
 
-/// Words that end an expression or a table, so they are never an alias without AS.
-inline constexpr text clause_words[] = {
-    "FROM",   "WHERE",     "PREWHERE", "GROUP",  "HAVING", "ORDER",  "LIMIT", "OFFSET", "SETTINGS", "FORMAT", "UNION",
-    "EXCEPT", "INTERSECT", "JOIN",     "ON",     "USING",  "INNER",  "LEFT",  "RIGHT",  "FULL",     "CROSS",  "PASTE",
-    "ANY",    "ALL",       "ASOF",     "SEMI",   "ANTI",   "GLOBAL", "ARRAY", "FINAL",  "SAMPLE",   "WINDOW", "QUALIFY",
-    "WITH",   "INTO",      "FETCH",    "SELECT", "AS",     "AND",    "OR",    "NOT",    "LIKE",     "ILIKE",  "BETWEEN",
-    "IN",     "IS",        "COMMENT",  "CREATE", "ALTER",  "DROP",   "INSERT"};
-
-/// Words that mean something else where a name could stand.
-inline constexpr text value_words[] = {"NULL",  "TRUE",   "FALSE",    "CASE",       "WHEN",       "THEN",
-                                       "ELSE",  "END",    "INTERVAL", "DISTINCT",   "TOP",        "INF",
-                                       "NAN",   "EXISTS", "INDEX",    "PROJECTION", "CONSTRAINT", "PRIMARY",
-                                       "TABLE", "ROLLUP", "CUBE",     "GROUPING",   "RECURSIVE",  "VALUES"};
-
-constexpr bool is_one_of(const text& word, const auto& words) {
-    const unsigned hash = word.hash;
-    for (const text& candidate : words)
-        if (candidate.hash == hash && equal_ignoring_case(candidate, word)) return true;
-    return false;
-}
-
 /// Each of these prints its text so that it stays text, whatever it holds.
 struct string_literal {
     text content;
@@ -67,7 +47,7 @@ struct field_name {
 struct identifier {
     text name;
     friend constexpr string_buffer& operator<<(string_buffer& out, const identifier& id) {
-        const bool reserved = is_one_of(id.name, clause_words) || is_one_of(id.name, value_words);
+        const bool reserved = clause_words.contains(id.name) || value_words.contains(id.name);
         return reserved ? write_quoted(out, id.name, '`') : out << field_name{id.name};
     }
 };

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "pushdown/plan/relation.hpp"
+#include "pushdown/plan/traversal.hpp"
+#include "pushdown/support/failure.hpp"
+
+namespace pushdown::detail {
+
+/// Sets a node's size and depth, views included, from those of the nodes below it. A plan beyond the limits is refused.
+/// Its expressions are searched only if the plan `has_subqueries` in any.
+constexpr void measure(const plan_view& graph, node& added, bool has_subqueries, failure& problem) {
+    added.size = added.depth = 1;
+    const auto include = [&added](const node& below) {
+        added.size += below.size;
+        if (added.depth <= below.depth) added.depth = below.depth + 1;
+        if (added.size > limits::plan_size) added.size = limits::plan_size + 1;
+    };
+    const auto include_subqueries = [&](expr_id id) {
+        for_each_term(graph, id, has::subquery, [&](expr_id term) {
+            if (graph[term].kind == expr_kind::subquery) include(graph.nodes[graph[term].node]);
+        });
+    };
+    if (added.input != none) include(graph.nodes[added.input]);
+    if (added.right != none) include(graph.nodes[added.right]);
+    if (added.resolved && added.source->is_view()) include(added.source->body.nodes[added.source->root]);
+    for (int i = 0; added.resolved && i < added.source->targets.count; ++i)
+        include(added.source->body.nodes[added.source->targets.first + i]);
+    if (has_subqueries && !problem.failed) {
+        for (const auto member : node_expressions) include_subqueries(added.*member);
+        for (const named_column& column : graph.columns_in(added.columns)) include_subqueries(column.value);
+    }
+    if (added.size > limits::plan_size)
+        problem.report(added.position, "with its views expanded, the query has more than ", limits::plan_size,
+                       " SELECTs, joins and reads");
+    if (added.depth > limits::plan_depth)
+        problem.report(added.position, "with its views expanded, the query is more than ", limits::plan_depth,
+                       " SELECTs, joins and reads deep");
+}
+
+}  // namespace pushdown::detail
