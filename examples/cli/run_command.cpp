@@ -3,14 +3,13 @@
 #include <CLI/CLI.hpp>
 #include <cstdint>
 #include <iostream>
-#include <iterator>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "commands.hpp"
-#include "pushdown/parse/files.hpp"
+#include "input.hpp"
 #include "pushdown/queues/executor.hpp"
 #include "pushdown/queues/workloads.hpp"
 
@@ -26,11 +25,6 @@ struct run_options {
     bool workloads = false;
 };
 
-source_text read_script(const std::string& path) {
-    if (path != "-") return read_source(path);
-    return {"<stdin>", {std::istreambuf_iterator<char>{std::cin}, {}}};
-}
-
 /// What the engine allows itself: most of the machine's memory, or of its container's.
 std::uint64_t machine_memory(embedded::engine& database) {
     return std::stoull(database.query("SELECT getServerSetting('max_server_memory_usage')").text());
@@ -38,7 +32,7 @@ std::uint64_t machine_memory(embedded::engine& database) {
 
 /// Returns whether every statement succeeded. Bad input throws before the first one runs.
 bool run_script(const run_options& chosen) {
-    const source_text script = read_script(chosen.file);
+    const source_text script = read_input(chosen.file);
     const std::vector<queues::command> commands = queues::parse_script(script.text, script.name);
 
     embedded::engine database{chosen.engine};

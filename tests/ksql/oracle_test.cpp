@@ -27,6 +27,16 @@ const std::vector<std::pair<std::string, refusal>> causes = {
     {"does not support schema", refusal::format},
     {"Key format specified", refusal::property},
     {"Duplicate value", refusal::duplicate_name},
+    {"Duplicate column", refusal::duplicate_name},
+    {"clash with key", refusal::duplicate_name},
+    {"require a PRIMARY KEY", refusal::key_missing},
+    {"missing in projection", refusal::key_missing},
+    {"Invalid result type", refusal::wrong_kind},
+    {"Source names", refusal::syntax},
+    {"Type error", refusal::types},
+    {"WITHIN", refusal::join_window},
+    {"number of partitions", refusal::join_partitions},
+    {"Cannot repartition", refusal::partitioning},
     {"PARTITION BY", refusal::partitioning},
     {"GROUP BY", refusal::grouping},
     {"Aggregate functions", refusal::grouping},
@@ -35,6 +45,10 @@ const std::vector<std::pair<std::string, refusal>> causes = {
     {"self join", refusal::join_type},
     {"join condition", refusal::join_condition},
     {"comparison expression", refusal::join_condition},
+    {"join criteria", refusal::join_condition},
+    {"join expression", refusal::join_condition},
+    {"side of the join", refusal::join_condition},
+    {"types differ", refusal::join_condition},
 };
 
 refusal cause_of(const std::string& message) {

@@ -16,6 +16,9 @@ TEST_CASE("declarations put keys first and fold bare names") {
     check_refused("CREATE STREAM s (rowtime BIGINT)" + on, refusal::reserved_name, "`ROWTIME`");
     check_refused("CREATE STREAM s (size INT)" + on, refusal::syntax, "backquotes");
     check_refused("CREATE STREAM orders (a INT)" + on, refusal::duplicate_name, "exists already");
+    check_refused("CREATE STREAM `a.b` (a INT)" + on, refusal::syntax, "cannot be called `a.b`");
+    check_refused("CREATE STREAM s AS SELECT * FROM orders `o o`", refusal::syntax, "cannot be called `o o`");
+    check_refused("CREATE OR REPLACE SOURCE STREAM s (a INT)" + on, refusal::wrong_kind, "drop `OR REPLACE`");
 }
 
 TEST_CASE("WITH must name a topic and formats that hold the columns") {
@@ -31,6 +34,7 @@ TEST_CASE("WITH must name a topic and formats that hold the columns") {
     check_refused(with("a BOOLEAN KEY", "VALUE_FORMAT='JSON'"), refusal::format, "BOOLEAN column `A`");
     check_refused(with("a ARRAY<INT>", "FORMAT='DELIMITED'"), refusal::format, "set `VALUE_FORMAT='JSON'`");
     check_refused(with("a INT, b INT", "FORMAT='JSON', WRAP_SINGLE_VALUE=false"), refusal::property, "exactly one");
+    check_refused(with("a INT", "FORMAT='JSON', PARTITIONS=-1"), refusal::property, "a positive number");
     check_refused(with("a INT", "FORMAT='JSON', TIMESTAMP='a'"), refusal::types, "BIGINT");
     check_refused(with("a INT", "FORMAT='KAFKA'") + "CREATE TABLE t AS SELECT a, COUNT(*) FROM s GROUP BY a;",
                   refusal::format, "cannot be grouped");
@@ -67,6 +71,7 @@ TEST_CASE("a projection selects each key once, and keeps a value") {
     check_refused(as + "* FROM orders WHERE item = 1", refusal::types, "(STRING, INT)");
     check_refused(as + "* FROM orders WHERE item = NULL", refusal::types, "IS NULL");
     check_refused(as + "* FROM orders WHERE buyer == 1", refusal::syntax, "no `==`");
+    check_refused(as + "* FROM orders WHERE buyer = 0x10", refusal::syntax, "decimal digits");
 }
 
 TEST_CASE("PARTITION BY and GROUP BY make the key, in their own order") {
@@ -107,6 +112,10 @@ TEST_CASE("a join's key is the first selected column of its equality, or made up
 
     check_refused(stream + "item" + both + "o.id = p.id", refusal::key_missing, "`O.ID` or `P.ID`");
     check_refused(stream + "o.*" + both + "-o.id = -p.id", refusal::key_missing, "add `ROWKEY`");
+    check_refused(stream + "*" + both + "-o.id = -p.id WHERE ROWKEY > 1", refusal::unknown_name, "made up by the join");
+    check_refused(stream + "*" + both + "-o.id = -p.id PARTITION BY ROWKEY", refusal::unknown_name, "made up");
+    check_refused("CREATE TABLE t AS SELECT item, SUM(ROWKEY)" + both + "-o.id = -p.id GROUP BY item",
+                  refusal::unknown_name, "made up by the join");
     check_refused(stream + "id" + both + "o.id = p.id", refusal::ambiguous_name, "`O.ID` or `P.ID`");
     check_refused(stream + "*" + both + "o.id = p.id AND weight = 1", refusal::join_condition, "one equality");
     check_refused(stream + "*" + both + "o.id = 1", refusal::join_condition, "exactly one source");
@@ -118,6 +127,7 @@ TEST_CASE("a join's key is the first selected column of its equality, or made up
     check_refused(stream + "* FROM orders RIGHT JOIN buyers b ON buyer = b.id", refusal::join_type,
                   "only JOIN and LEFT");
     check_refused(stream + "* FROM buyers b JOIN orders ON buyer = b.id", refusal::join_type, "put ORDERS first");
+    check_refused(stream + "itme FROM buyers b JOIN orders ON buyer = b.id", refusal::unknown_name, "`ITEM`");
     check_refused(stream + "* FROM orders a JOIN orders b ON a.id = b.id", refusal::join_type, "itself");
     check_refused(
         "CREATE STREAM a WITH (PARTITIONS=2) AS SELECT * FROM orders;"
@@ -148,11 +158,12 @@ TEST_CASE("what is outside the subset is refused by name") {
 
 TEST_CASE("statements print so that they read back the same") {
     const std::string query =
-        "CREATE STREAM `a``b` WITH (KAFKA_TOPIC='it''s') AS SELECT O.ID AS `SELECT`, 'x''; --\\' AS T, "
+        "CREATE STREAM `a-b` WITH (KAFKA_TOPIC='it''s', RETENTION_MS=-1) AS SELECT O.ID AS `SELECT`, "
+        "'x''; --\\' AS `a``b`, "
         "O.BUYER - (1 - -2) * -(-3) AS N, CASE WHEN NOT (O.BUYER IN (1, 2)) THEN 1.5E0 ELSE NULL END AS C "
         "FROM ORDERS O LEFT JOIN PARCELS WITHIN (90 SECONDS, 1 DAY) GRACE PERIOD 0 DAYS ON PARCELS.ID = O.ID "
         "WHERE (O.PRICE > 0.5 OR O.ITEM IS NULL) AND (O.ID = 1) = TRUE EMIT CHANGES;";
-    CHECK(ksql::pipeline{shop + query}["a`b"].statement() == query);
+    CHECK(ksql::pipeline{shop + query}["a-b"].statement() == query);
     CHECK(ksql::pipeline{shop}["CITIES"].statement() ==
           "CREATE TABLE CITIES (ID INT PRIMARY KEY, NAME STRING) WITH (KAFKA_TOPIC='cities', FORMAT='JSON');");
 }

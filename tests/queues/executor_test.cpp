@@ -16,7 +16,6 @@ std::string hog(int mebibytes) {
     return fmt::format(
         "SELECT uniqExact(number % {}), sum(sleep(0.001)) FROM system.numbers SETTINGS max_execution_time = 100"
         ", low_priority_query_wait_time_ms = 1",  // or it would crawl beside one of a higher priority
-
         mebibytes * 65536 - 1000);
 }
 
@@ -90,6 +89,12 @@ TEST_CASE_METHOD(served_engine, "a queue sets the cap and priority for the lengt
     const std::string limits = "SELECT getSetting('max_memory_usage'), getSetting('priority'), currentDatabase()";
     text("SET target_resource_queue = 'q'");
     CHECK(text(limits) == "150000000\t2\tdefault\n");
+    CHECK(text(limits + " SETTINGS max_memory_usage = 0, priority = 1") == "150000000\t2\tdefault\n");
+    CHECK(text(limits + " SETTINGS priority = 1, max_threads = 1, max_memory_usage = '90M'") ==
+          "90000000\t2\tdefault\n");
+    CHECK(text(limits + " SETTINGS priority = 7, target_resource_queue = ''") == "0\t7\tdefault\n");
+    text("CREATE VIEW stored AS SELECT 1 SETTINGS priority = 3");
+    CHECK_THAT(text("SHOW CREATE stored"), contains("priority = 3"));
     text("SET max_memory_usage = 120000000, priority = 9");
     text("USE system");
     CHECK(text(limits) == "120000000\t2\tsystem\n");
@@ -127,7 +132,12 @@ TEST_CASE_METHOD(served_engine, "a query that outgrows the pool gets 241") {
     text("CREATE RESOURCE QUEUE q MEMORY = 30000000 TO default");
     CHECK_THROWS_WITH(text(hog(64)),
                       contains("Code: 241. A query outgrew resource queue `q`") && contains("MEMORY_LIMIT_EXCEEDED"));
-    CHECK(code(hog(64) + ", max_memory_usage = 0, log_comment = 'mine'") == 241);  // then the monitor stops it
+    CHECK(code(hog(64) + ", max_memory_usage = 0") == 241);
+    {
+        ticket neighbour = queues.admit({});  // the engine knows nothing of it, so only the monitor can stop the query
+        neighbour.allocate(29000000);
+        CHECK_THROWS_WITH(text(hog(8) + ", log_comment = 'mine'"), contains("Code: 241. A query that holds"));
+    }
     CHECK(text("SELECT 1") == "1\n");
     CHECK(queues.named("q").free_memory == 30000000);
 }

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <stop_token>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "pushdown/embedded/engine.hpp"
 #include "pushdown/queues/controller.hpp"
@@ -57,14 +59,19 @@ public:
         if (is(lexed.tokens[0], "KILL") || is(lexed.tokens[0], "USE"))
             return unrestricted().query(parsed.sql, values, format);
 
-        // The monitor knows a query by its log_comment, so the query must not replace it.
-        std::string sql = parsed.sql.substr(lexed.begin);
-        detail::setting_remover{lexed, sql}.remove({"log_comment"});
         ticket admitted = owner_->queues_.admit(parsed.applied_to(profile_), cancel);
-        return enforce(admitted, sql, values, format, cancel);
+        std::string sql = parsed.sql.substr(lexed.begin);
+        const limits asked = take_settings(lexed, sql, values);
+        return enforce(admitted, asked, sql, values, format, cancel);
     }
 
 private:
+    /// Two of the server's settings, for which 0 is no limit.
+    struct limits {
+        std::uint64_t memory = 0;
+        std::uint64_t priority = 0;
+    };
+
     embedded::result administer(const queue_statement& parsed, std::string_view format) {
         const listing shown = execute(owner_->queues_, parsed, profile_);
         if (shown.columns.empty()) return {};
@@ -74,23 +81,43 @@ private:
     embedded::result set(const command& parsed, const embedded::parameters& values) {
         if (!parsed.sql.empty()) {
             unrestricted().query(parsed.sql, values);
-            const embedded::row now = connection_
-                                          .query(
-                                              "SELECT getSetting('max_memory_usage'), getSetting('priority') SETTINGS "
-                                              "limit = 0, offset = 0 FORMAT TSV")
-                                          .rows()[0];
-            own_ = {std::stoull(now[0]), std::stoull(now[1])};
+            own_ = current_limits();
         }
         profile_ = parsed.applied_to(profile_);
         return {};
     }
 
-    embedded::result enforce(ticket& admitted, const std::string& sql, const embedded::parameters& values,
-                             std::string_view format, const std::stop_token& cancel) {
+    /// A query's SETTINGS would win over the executor's, so those that it relies on are taken out of the text: the
+    /// limits, which are returned, and the `log_comment` by which the monitor knows the query.
+    limits take_settings(const detail::lexed_statement& lexed, std::string& sql, const embedded::parameters& values) {
+        // In a definition, such as a workload's or a view's, the same names mean something to be stored.
+        const bool defines =
+            is(lexed.tokens[0], "CREATE") || is(lexed.tokens[0], "ALTER") || is(lexed.tokens[0], "ATTACH");
+        detail::setting_remover remover{lexed, sql};
+        auto taken =
+            defines ? remover.remove({"log_comment"}) : remover.remove({"log_comment", "max_memory_usage", "priority"});
+        std::erase_if(taken,
+                      [](const detail::assignment& each) { return each.nested || is(each.name, "log_comment"); });
+        if (taken.empty()) return own_;
+        unrestricted().query("SET " + detail::comma_list(taken, std::mem_fn(&detail::assignment::written)), values);
+        return current_limits();
+    }
+
+    /// Asked of the engine, which knows all the spellings of a value.
+    limits current_limits() {
+        constexpr std::string_view both =
+            "SELECT getSetting('max_memory_usage'), getSetting('priority') SETTINGS limit = 0, offset = 0 FORMAT TSV";
+        const embedded::row now = connection_.query(both).rows()[0];
+        return {std::stoull(now[0]), std::stoull(now[1])};
+    }
+
+    embedded::result enforce(ticket& admitted, const limits& asked, const std::string& sql,
+                             const embedded::parameters& values, std::string_view format,
+                             const std::stop_token& cancel) {
         const std::string queue = admitted.queue();
-        limits allowed = own_;
+        limits allowed = asked;
         if (!queue.empty()) {
-            allowed.memory = std::min(admitted.memory_limit(), own_.memory > 0 ? own_.memory : UINT64_MAX);
+            allowed.memory = std::min(admitted.memory_limit(), asked.memory > 0 ? asked.memory : UINT64_MAX);
             allowed.priority = detail::server_priority(admitted.priority());
         }
         const detail::monitor::watch watch{owner_->monitor_, admitted, cancel};
@@ -99,18 +126,12 @@ private:
         } catch (const embedded::error& failure) {
             const auto code = static_cast<error_code>(failure.code());
             if (const auto sentence = watch.sentence(); sentence && code == error_code::killed) throw error{*sentence};
-            if (code != error_code::out_of_memory || allowed.memory == own_.memory) throw;
+            if (code != error_code::out_of_memory || allowed.memory == asked.memory) throw;
             throw error{
                 code, fmt::format("A query outgrew resource queue `{}`, which allows it {} bytes. The engine said: {}",
                                   queue, allowed.memory, failure.what())};
         }
     }
-
-    /// Two of the server's settings, for which 0 is no limit.
-    struct limits {
-        std::uint64_t memory = 0;
-        std::uint64_t priority = 0;
-    };
 
     embedded::engine& limited(const limits& allowed, std::string_view tag) {
         connection_.query(fmt::format("SET max_memory_usage = {}, priority = {}, log_comment = {}", allowed.memory,

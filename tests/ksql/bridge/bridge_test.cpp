@@ -1,5 +1,6 @@
 // `feeds` against a real ClickHouse, which is given the test driver's values as its Kafka engine would be.
 #include "harness/catch.hpp"
+#include "pushdown/catalog.hpp"
 #include "pushdown/embedded/engine.hpp"
 #include "pushdown/ksql/ksql.hpp"
 #include "pushdown/ksql/test_driver.hpp"
@@ -68,6 +69,32 @@ TEST_CASE("feeds names what else keeps a column from arriving") {
     CHECK_THAT(judged("ip STRING, userid INT", "FORMAT='DELIMITED'"), contains("unknown: "));
 }
 
+TEST_CASE("feeds is yes for a table of a catalog only if the engine keeps every row") {
+    const auto [columns, expected, rows] = GENERATE(Catch::Generators::table<std::string, answer, std::string>({
+        {"id Int32 DEFAULT USERID, USERID Int32) ENGINE = MergeTree", answer::yes, "2"},
+        {"id Int32 MATERIALIZED USERID, USERID Int32) ENGINE = ReplacingMergeTree", answer::yes, "2"},
+        {"id Int32, USERID Int32) ENGINE = ReplacingMergeTree", answer::no, "1"},
+        {"id Int32 DEFAULT 0, USERID Int32) ENGINE = ReplacingMergeTree", answer::unknown, "1"},
+        {"id Int32 MATERIALIZED USERID, USERID Int32 EPHEMERAL, IP String) ENGINE = ReplacingMergeTree",
+         answer::unknown, "1"},
+    }));
+    const std::string created = "CREATE TABLE t (" + columns + " ORDER BY id";
+    INFO(created);
+    CHECK(ksql::verdicts::feeds(copied, catalog::from_text(created).at("t")).value() == expected);
+
+    embedded::engine database;
+    database.query(created);
+    database.query(R"(INSERT INTO t FORMAT JSONEachRow {"IP": "a", "USERID": 1} {"IP": "b", "USERID": 2})");
+    database.query("OPTIMIZE TABLE t FINAL");
+    CHECK(database.query("SELECT count() FROM t").text() == rows + '\n');
+}
+
+/// What JSONEachRow makes of a value in a column of this type.
+std::string read_as(embedded::engine& database, const std::string& type, const std::string& value) {
+    return database.query("SELECT toString(x) FROM format(JSONEachRow, $$x " + type + "$$, $${\"x\":" + value + "}$$)")
+        .text();
+}
+
 TEST_CASE("a type is compatible only if the engine reads its values unchanged") {
     const std::pair<detail::type, json> samples[] = {
         {detail::types::boolean, {true, false}},
@@ -95,11 +122,7 @@ TEST_CASE("a type is compatible only if the engine reads its values unchanged") 
     embedded::engine database;
     const auto read_back = [&](const std::string& target, const json& sent) -> std::optional<json> {
         try {
-            const json read = json::parse(database
-                                              .query("SELECT toString(x) FROM format(JSONEachRow, $$x " + target +
-                                                     "$$, $$" + json{{"x", sent}}.dump() + "$$)")
-                                              .text());
-            return read;
+            return json::parse(read_as(database, target, sent.dump()));
         } catch (const embedded::error&) {
             return std::nullopt;
         }
@@ -142,8 +165,7 @@ TEST_CASE("strings and numbers arrive as the times and identifiers that they spe
         detail::text_store store;
         detail::failure problem;
         CHECK(ksql::detail::arrives_as(from, detail::parse_type(target, store, problem)) == answer::yes);
-        CHECK(database.query("SELECT x FROM format(JSONEachRow, $$x " + target + "$$, $${\"x\":" + sent + "}$$)")
-                  .text() == expected + '\n');
+        CHECK(read_as(database, target, sent) == expected + '\n');
     }
     CHECK(ksql::detail::arrives_as(detail::types::int64, detail::types::datetime) == answer::unknown);
 }

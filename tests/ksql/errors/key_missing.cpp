@@ -1,5 +1,5 @@
 // expect: EVENTS must select its key: add `IP` to the SELECT list
-#include "pushdown/ksql/ksql.hpp"
+#include "pushdown/ksql/define.hpp"
 
 using namespace pushdown;
 

@@ -1,5 +1,5 @@
 // expect: its key is called `IP`; to have it in the value too, select `IP AS ROWKEY, AS_VALUE(IP) AS IP`
-#include "pushdown/ksql/ksql.hpp"
+#include "pushdown/ksql/define.hpp"
 
 using namespace pushdown;
 

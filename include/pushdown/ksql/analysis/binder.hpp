@@ -31,11 +31,12 @@ public:
         return column(side, index, read, position);
     }
 
-    /// From here on the made-up key of a join can be read under this name.
-    constexpr expr_id offer_synthetic_key(const field& key) {
+    /// The key that a join makes up. Its name resolves only after `allow_synthetic_key`.
+    constexpr expr_id make_synthetic_key(const field& key) {
         synthetic_ = key;
         return column(synthetic_key, 0, key, none);
     }
+    constexpr void allow_synthetic_key() { synthetic_allowed_ = true; }
 
     /// The input called `alias`.
     constexpr node_id side_called(const text& alias, int position) {
@@ -85,8 +86,13 @@ private:
                               "`; write `", sql(found), "` or `", sql(read), '`');
             found = read;
         }
-        if (found == none && only == none && e.name == synthetic_.name)
+        if (found == none && only == none && e.name == synthetic_.name) {
+            if (!synthetic_allowed_)
+                result.refuse(refusal::unknown_name, e.position, '`', e.name,
+                              "` is made up by the join, and only a SELECT list without GROUP BY can read it; "
+                              "derive the join first");
             return column(synthetic_key, 0, synthetic_, e.position);
+        }
         if (found == none) refuse_column(e, only == none ? left_side : only, only == none && query.joins());
         return found;
     }
@@ -133,7 +139,6 @@ private:
             e.result = exponent ? types::float64 : decimal_literal;
         else
             result.refuse(refusal::types, e.position, "this number does not fit a BIGINT");
-        if (e.name.contains('_')) result.refuse(refusal::syntax, e.position, "a number has no `_` in ksqlDB");
         return graph.add(e);
     }
 
@@ -220,6 +225,7 @@ private:
     }
 
     field synthetic_;
+    bool synthetic_allowed_ = false;
 };
 
 }  // namespace pushdown::ksql::detail

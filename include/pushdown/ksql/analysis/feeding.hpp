@@ -43,10 +43,13 @@ public:
         if (source_.value.bare)
             return because(answer::no, "the value of ", source_.name, " is no object; drop `WRAP_SINGLE_VALUE`");
 
-        verdict worst = because(answer::yes, "the value of ", source_.name, " has every column of ", table_.id);
+        if (columns_of(table_).empty()) return because(answer::unknown, "the columns of ", table_.id, " are not known");
+
+        verdict worst =
+            because(answer::yes, "the value of ", source_.name, " has each column that ", table_.id, " needs");
         for (const bool sorting : {true, false}) {  // a fault in the sorting key loses rows, so it is named first
             for (const named_column& column : columns_of(table_)) {
-                if (!column.in_star() || sorts_by(column) != sorting) continue;
+                if (is_computed(column) || sorts_by(column) != sorting) continue;
                 if (const verdict found = arrives(column); found.value() < worst.value()) worst = found;
                 if (worst.is_no()) return worst;
             }
@@ -55,11 +58,22 @@ public:
     }
 
 private:
+    static constexpr bool is_computed(const named_column& column) {
+        return column.kind == column_kind::materialized || column.kind == column_kind::alias;
+    }
+
+    constexpr bool folds_by(const named_column& column) const {
+        return table_.folds != folding::no_final && sorts_by(column);
+    }
+
     constexpr bool sorts_by(const named_column& column) const {
         return !all_columns(table_.body, table_.order_by, [&](const expr& used) { return used.name != column.name; });
     }
 
     constexpr verdict arrives(const named_column& column) const {
+        if (column.kind == column_kind::ephemeral)
+            return because(answer::unknown, '`', column.name, "` is EPHEMERAL in ", table_.id,
+                           ", so it arrives only if the INSERT lists it; check the table that reads the topic instead");
         if (const int found = source_.find(column.name); found >= source_.key_count)
             return fits(source_.fields[found], column);
         for (const field& sent : source_.values())
@@ -68,16 +82,25 @@ private:
                                column.name, "`, which only a server that ignores letter case matches; select it AS ",
                                sql_name{column.name});
         const int key = find_key(source_, column.name);
-        if (key == none && column.kind == column_kind::defaulted) return {answer::yes, {}};
+        if (key == none && column.kind == column_kind::defaulted) return left_to_default(column);
 
         string_buffer why;
         why << '`' << column.name
             << (key == none ? text{"` is not in the value of "} : text{"` is only in the key of "}) << source_.name
             << ", so " << table_.id << " gets its default";
-        if (table_.folds != folding::no_final && sorts_by(column)) why << " and folds different rows into one";
-        if (key == none) return because(answer::no, why, "; select it, or give the column a DEFAULT");
+        if (folds_by(column)) why << " and folds different rows into one";
+        if (key == none)
+            return because(answer::no, why, "; select it",
+                           folds_by(column) ? text{} : text{", or give the column a DEFAULT"});
         write_copy_fix(why, source_, source_.fields[key], column.name);
         return because(answer::no, why);
+    }
+
+    constexpr verdict left_to_default(const named_column& column) const {
+        if (!folds_by(column)) return {answer::yes, {}};
+        return because(answer::unknown, '`', column.name, "` is not in the value of ", source_.name,
+                       ", so its DEFAULT decides which rows ", table_.id,
+                       " folds into one; select it, or make the column MATERIALIZED");
     }
 
     constexpr verdict fits(const field& sent, const named_column& column) const {

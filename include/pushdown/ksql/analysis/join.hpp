@@ -23,10 +23,18 @@ public:
                            alias(left_side), '`');
         split_condition();
         if (result_.failed()) return;
-        choose_method();
-        check_types();
+        join_.method = method();
         query_.made.joins = true;
         query_.made.repartition = why_repartitioned();
+    }
+
+    /// What ksqlDB looks at once every name in the query is resolved.
+    constexpr void check_sources() {
+        if (query_.reads_tables() && !source(right_side).is_table)
+            result_.refuse(refusal::join_type, join_.position, "a table cannot be joined with a stream; put ",
+                           source(right_side).name, " first");
+        if (source(right_side).is_table) check_table();
+        check_types();
     }
 
     /// What ksqlDB finds only when it builds the topology, so after every fault of the SELECT list.
@@ -83,17 +91,14 @@ private:
         return source(side).key_count == 1 && on.kind == expr_kind::column && on.index == 0;
     }
 
-    constexpr void choose_method() {
+    constexpr join_method method() const {
+        if (!source(right_side).is_table) return join_method::stream_stream;
+        if (!query_.reads_tables()) return join_method::stream_table;
+        return joins_on_key(left_side) ? join_method::table_table : join_method::foreign_key;
+    }
+
+    constexpr void check_table() {
         const source_info& right = source(right_side);
-        if (query_.reads_tables() && !right.is_table) {
-            result_.refuse(refusal::join_type, join_.position, "a table cannot be joined with a stream; put ",
-                           right.name, " first");
-            return;
-        }
-        if (!right.is_table) return;
-        join_.method = !query_.reads_tables()    ? join_method::stream_table
-                       : joins_on_key(left_side) ? join_method::table_table
-                                                 : join_method::foreign_key;
         const bool too_outer = join_.keeps(right_side) && join_.method != join_method::table_table;
         if (too_outer && join_.method == join_method::stream_table) refuse_outer("a stream with a table");
         if (right.key_count > 1)

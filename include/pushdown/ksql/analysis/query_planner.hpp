@@ -16,7 +16,6 @@ public:
     using binder::binder;
 
     constexpr void plan_query() {
-        check_value_formats();
         join_planner joined{*this};
         if (query.joins()) joined.plan();
         if (result.failed()) return;
@@ -27,7 +26,10 @@ public:
         replace_key(query.partition_by, refusal::partitioning);
         bind_condition(query.having, "HAVING");
         if (result.failed()) return;
+        if (query.group_by.empty()) allow_synthetic_key();
         const list<selected> columns = select_list{*this, synthetic_}.expand();
+        check_value_formats();
+        if (query.joins()) joined.check_sources();
         if (result.failed()) return;
 
         list<expr_id> results;
@@ -65,7 +67,7 @@ private:
         if (!candidates_.empty()) return candidates_[0];
         int next = 0;
         const field key{unused_name(result, query.inputs, "ROWKEY", next), graph[query.join.on[left_side]].result};
-        return synthetic_ = offer_synthetic_key(key);
+        return synthetic_ = make_synthetic_key(key);
     }
 
     /// Asked before the items are bound, since the answer decides which names they can use.

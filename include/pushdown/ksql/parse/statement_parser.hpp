@@ -56,6 +56,17 @@ private:
         if (created.if_absent) tokens.expect("EXISTS");
         created.position = tokens.position();
         created.made.name = name("a name");
+        check_source_name(created.made.name, created.position);
+        if (created.replaces && created.read_only)
+            refuse(refusal::wrong_kind, first.position, "a SOURCE cannot be replaced; drop `OR REPLACE`");
+    }
+
+    /// Quotes do not lift this rule, which holds for a source's alias too.
+    constexpr void check_source_name(const text& chosen, int position) {
+        for (const char c : chosen)
+            if (c != '-' && !is_digit(c) && !is_plain_word({&c, 1}))
+                return refuse(refusal::syntax, position, "a source cannot be called `", chosen,
+                              "`; use only ASCII letters, digits, `_` and `-`");
     }
 
     constexpr bool another(int count) {
@@ -98,15 +109,20 @@ private:
             if (key.kind != token_kind::word && key.kind != token_kind::string) tokens.expected("a property");
             tokens.take();
             tokens.expect("=");
-            token value = tokens.current();
-            if (value.kind != token_kind::string && value.kind != token_kind::number && !is(value, "TRUE") &&
-                !is(value, "FALSE"))
-                tokens.expected("a string in single quotes, a number, TRUE or FALSE");
-            tokens.take();
+            token value = property_value();
             value.position = key.position;
             created.properties.push({folded(key.value), value});
         } while (another(created.properties.size()));
         tokens.expect(")");
+    }
+
+    constexpr token property_value() {
+        if (tokens.at("-") && tokens.peek().kind == token_kind::number && tokens.accept("-"))
+            return {token_kind::number, result.keep('-', tokens.take().value)};
+        const token_kind kind = tokens.current().kind;
+        if (kind != token_kind::string && kind != token_kind::number && !tokens.at("TRUE") && !tokens.at("FALSE"))
+            tokens.expected("a string in single quotes, a number, TRUE or FALSE");
+        return tokens.take();
     }
 
     constexpr void query(statement& created) {
@@ -151,6 +167,7 @@ private:
         const int position = tokens.position();
         const text wanted = name("a stream or table");
         const text named = alias();
+        check_source_name(named, position);
         if (const int found = result.find(wanted); found != none)
             return {result.sources[found], named.empty() ? wanted : named, position};
         suggestion hint{wanted};

@@ -101,7 +101,7 @@ private:
     constexpr expr_id operand() {
         const token first = tokens.current();
         const int position = first.position;
-        if (first.kind == token_kind::number) return number(tokens.take(), false);
+        if (first.kind == token_kind::number) return decimal_number();
         if (first.kind == token_kind::string) return graph.add_string(tokens.take().value, position);
         if (tokens.accept("(")) {
             const list<expr_id> items = comma_separated();
@@ -121,6 +121,14 @@ private:
         if (tokens.accept("(")) return function_call(folded(named), position);
         const expr_id column = make(expr_kind::identifier, named, position);
         return tokens.accept(".") ? make(expr_kind::identifier, name("a column"), position, column) : column;
+    }
+
+    constexpr expr_id decimal_number() {
+        const token digits = tokens.take();
+        for (const char c : digits.value)
+            if (c == '_' || to_lower(c) == 'x' || to_lower(c) == 'b')
+                tokens.fail(digits.position, "ksqlDB writes a number in decimal digits, without `_`");
+        return number(digits, false);
     }
 
     constexpr expr_id function_call(const text& function, int position) {

@@ -14,6 +14,7 @@ namespace pushdown::queues::detail {
 struct assignment {
     token name;
     token value;          ///< Its first token.
+    std::string written;  ///< All of `name = value`.
     bool nested = false;  ///< In a subquery.
 };
 
@@ -44,7 +45,9 @@ private:
             const std::size_t end = has_value ? end_of_value(name + 2) : name + 1;
             const bool unwanted = has_value && std::ranges::find(names, tokens_[name].value.view()) != names.end();
             if (unwanted) {
-                removed.push_back({tokens_[name], tokens_[name + 2], nested});
+                const int start = tokens_[name].position;
+                removed.push_back({tokens_[name], tokens_[name + 2],
+                                   sql_.substr(start - lexed_.begin, tokens_[end - 1].end - start), nested});
                 blank(name, end);
             }
             if (name > keyword + 1 && (unwanted || !kept_any)) blank(name - 1, name);  // the comma before it
