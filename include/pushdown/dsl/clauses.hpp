@@ -51,6 +51,7 @@ struct flag_clause : leaf {
 
 template <class... Items>
 struct select_clause : tree<Items...> {
+    using width = columns_listed<sizeof...(Items)>;
     using tree<Items...>::tree;
     static constexpr void lower_into(workspace& w, node& s) {
         w.written.graph.reserve(sizeof...(Items) + 8, 0);
@@ -61,9 +62,6 @@ struct select_clause : tree<Items...> {
         s.columns = w.written.graph.add_columns({outputs, sizeof...(Items)});
     }
 };
-
-template <class... Items>
-inline constexpr int width_of<select_clause<Items...>> = sizeof...(Items);
 
 template <expr_id node::* Member, class Condition>
 struct filter_clause : tree<Condition> {

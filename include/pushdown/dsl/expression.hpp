@@ -53,7 +53,7 @@ constexpr expr_id add_subquery(workspace& w, node_id query) {
 }  // namespace detail
 
 template <class T>
-concept expression = T::is_expression || std::remove_cvref_t<T>::is_expression;
+concept expression = requires { typename T::is_expression; } || requires { typename std::remove_cvref_t<T>::is_expression; };
 
 /// A query whose plan follows from its type: a typed tree, `sql<"...">`, or what the rules make of either.
 template <class T>
@@ -61,13 +61,13 @@ concept static_query = std::remove_cvref_t<T>::is_query;
 
 template <fixed_string Name>
 struct column_ref : detail::leaf {
-    static constexpr bool is_expression = true;
+    using is_expression = void;
     static constexpr detail::name_lowering lower{{Name.chars, static_cast<int>(sizeof Name.chars) - 1}};
 };
 
 template <detail::literal_value Value>
 struct literal : detail::leaf {
-    static constexpr bool is_expression = true;
+    using is_expression = void;
     static constexpr detail::expr_id lower(detail::workspace& w) {
         if constexpr (std::is_arithmetic_v<decltype(Value.value)>)
             return literal_for(w, Value.value);
@@ -77,7 +77,7 @@ struct literal : detail::leaf {
 };
 
 struct null_literal : detail::leaf {
-    static constexpr bool is_expression = true;
+    using is_expression = void;
     static constexpr detail::expr_id lower(detail::workspace& w) {
         return w.written.graph.add(detail::expr{.result = detail::types::null});
     }
@@ -85,7 +85,7 @@ struct null_literal : detail::leaf {
 
 template <class T>
 struct parameter {
-    static constexpr bool is_expression = true;
+    using is_expression = void;
     static constexpr bool has_values = true;
     using label = column_ref<"">;
     T value{};
@@ -108,7 +108,7 @@ struct parameter {
 /// A `std::optional`: whether it has a value, and the value. It is NULL when empty, unless a filter takes it apart.
 template <class Value>
 struct optional_value : detail::stored_children<parameter<bool>, Value> {
-    static constexpr bool is_expression = true;
+    using is_expression = void;
     using detail::stored_children<parameter<bool>, Value>::stored_children;
     static constexpr detail::expr_id lower(detail::workspace& w) {
         return detail::lower_over<parameter<bool>, Value, null_literal>(
@@ -119,14 +119,14 @@ struct optional_value : detail::stored_children<parameter<bool>, Value> {
 /// A query as a value, or as the set after IN.
 template <class Query>
 struct query_value : detail::tree<Query> {
-    static constexpr bool is_expression = true;
+    using is_expression = void;
     using detail::tree<Query>::tree;
     static constexpr detail::expr_id lower(detail::workspace& w) { return add_subquery(w, Query::lower_query(w)); }
 };
 
 template <fixed_string Function, class... Arguments>
 struct call : detail::tree<Arguments...> {
-    static constexpr bool is_expression = true;
+    using is_expression = void;
     using detail::tree<Arguments...>::tree;
     static constexpr detail::expr_id lower(detail::workspace& w) {
         const detail::expr_id operands[] = {Arguments::lower(w)..., detail::none};
@@ -137,7 +137,7 @@ struct call : detail::tree<Arguments...> {
 
 template <const function& Function, class... Arguments>
 struct own_call : detail::tree<Arguments...> {
-    static constexpr bool is_expression = true;
+    using is_expression = void;
     using detail::tree<Arguments...>::tree;
     static constexpr detail::expr_id lower(detail::workspace& w) {
         return detail::lower_over<Arguments...>(
@@ -148,7 +148,7 @@ struct own_call : detail::tree<Arguments...> {
 /// The first `Count` of the operands are the aggregate's parameters.
 template <fixed_string Function, int Count, class... Operands>
 struct parametric_call : detail::tree<Operands...> {
-    static constexpr bool is_expression = true;
+    using is_expression = void;
     using detail::tree<Operands...>::tree;
     static constexpr detail::expr_id lower(detail::workspace& w) {
         return detail::lower_over<Operands...>(
@@ -158,7 +158,7 @@ struct parametric_call : detail::tree<Operands...> {
 
 template <class Body, fixed_string... Variables>
 struct lambda_term : detail::tree<Body> {
-    static constexpr bool is_expression = true;
+    using is_expression = void;
     using detail::tree<Body>::tree;
     static constexpr detail::expr_id lower(detail::workspace& w) {
         detail::plan& graph = w.written.graph;
@@ -212,7 +212,7 @@ namespace detail {
 
 /// An expression that is all in its type. Making one afresh takes fewer instantiations than copying it.
 template <class T>
-concept valueless = T::is_expression && !T::has_values;
+concept valueless = expression<T> && !T::has_values;
 
 /// An operand as an expression.
 template <class T>

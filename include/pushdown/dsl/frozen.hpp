@@ -7,8 +7,8 @@
 #include "pushdown/dsl/workspace.hpp"
 
 /// Turns a definition or a query into a `constexpr` relation, once, however many checks and contracts then use it.
-/// A recipe is a type whose `build(workspace&)` leaves a bound relation there. Its `width`, if it has one, is about the
-/// number of columns that it lists.
+/// A recipe is a type whose `build(workspace&)` leaves a bound relation there. Its `width` is about the number of columns
+/// that it lists.
 namespace pushdown::detail {
 
 using builder = void (*)(workspace&);
@@ -57,17 +57,12 @@ struct frozen_plan {
 /// Enough for most plans of that width. It goes in steps, so that few sizes are instantiated.
 constexpr plan_size likely_size(int width) {
     const int columns = (width + 15) / 16 * 16;
-    return {columns * 5 / 4 + 32, columns / 2 + 48, 4, columns, 128};
+    return {columns * 5 / 4 + 32, columns / 2 + 48, columns / 8 + 8, columns, 128};
 }
-
-template <class Recipe>
-concept of_known_width = requires { Recipe::width; };
 
 /// A size is known only after a build, so the first one is given room by a guess, and most need no second.
 template <class Recipe>
-inline constexpr frozen_plan<plan_size{}> first_build{&Recipe::build};
-template <of_known_width Recipe>
-inline constexpr frozen_plan<likely_size(Recipe::width)> first_build<Recipe>{&Recipe::build};
+inline constexpr frozen_plan<likely_size(Recipe::width::value)> first_build{&Recipe::build};
 
 template <class Recipe>
 inline constexpr frozen_plan<first_build<Recipe>.needed> second_build{&Recipe::build};
@@ -127,18 +122,10 @@ template <class Query>
 concept well_begun = unopposed<if_failed<Query, draft<Query>>>;
 #endif
 
-template <class Recipe>
-constexpr const relation& built() {
-    static_assert(well_formed<Recipe>);
-    if constexpr (first_build<Recipe>.fits)
-        return first_build<Recipe>.head;
-    else
-        return second_build<Recipe>.head;
-}
-
 /// Builds a definition with the values in it as literals.
 template <const auto& Definition>
 struct with_values {
+    using width = std::remove_cvref_t<decltype(Definition)>::width;
     static constexpr void build(workspace& w) {
         Definition.for_each_value([&w](const auto& value) { w.values.push(value.as_literal(w)); });
         std::remove_cvref_t<decltype(Definition)>::build(w);
@@ -146,20 +133,29 @@ struct with_values {
 };
 
 template <class T>
-concept relation_definition = std::remove_cvref_t<T>::is_relation;
+concept relation_definition = requires { typename std::remove_cvref_t<T>::is_relation; };
+
+/// A view is its query, as that was built to check its last clause, under a name.
+template <class Definition>
+struct same_plan_as : std::type_identity<Definition> {};
+template <class View>
+    requires requires { typename View::query; }
+struct same_plan_as<View> : std::type_identity<typename View::query> {};
 
 template <const auto& Definition>
 constexpr relation relation_defined_by() {
     using definition = std::remove_cvref_t<decltype(Definition)>;
-    if constexpr (definition::has_values) {
-        return built<with_values<Definition>>();
-    } else if constexpr (requires { typename definition::query; }) {
-        relation view = built<typename definition::query>();  // as its last clause was checked
-        view.id = definition::id;
-        return view;
-    } else {
-        return built<definition>();
-    }
+    static_assert(relation_definition<definition>, "pushdown: this is no table, view or query");
+    using recipe =
+        std::conditional_t<definition::has_values, with_values<Definition>, typename same_plan_as<definition>::type>;
+    static_assert(well_formed<recipe>);
+    relation made;
+    if constexpr (first_build<recipe>.fits)
+        made = first_build<recipe>.head;
+    else
+        made = second_build<recipe>.head;
+    if constexpr (requires { definition::id; }) made.id = definition::id;
+    return made;
 }
 
 /// All that the analyses see of a table or view declared in C++.

@@ -11,7 +11,7 @@ concept operands = expression<A> || expression<B>;
 
 template <class T>
 struct type_literal : leaf {
-    static constexpr bool is_expression = true;
+    using is_expression = void;
     static constexpr expr_id lower(workspace& w) {
         string_buffer spelled;
         return w.written.graph.add_string(w.store.keep(spelled << T::value));

@@ -22,20 +22,23 @@ class select_query : public detail::tree<Source, Clauses...> {
     using plus = select_query<Source, Clauses..., Clause>;
 
     template <class Clause>
-    constexpr auto with(const Clause& added) const {
-        return detail::extended<plus<Clause>, Source, Clauses...>(*this, added);
+    constexpr auto with([[maybe_unused]] const auto&... operands) const {
+        if constexpr (plus<Clause>::has_values)
+            return detail::extended<plus<Clause>, Source, Clauses...>(*this, Clause{operands...});
+        else
+            return plus<Clause>{};
     }
 
 public:
     static constexpr bool is_query = true;
-    static constexpr int width = (0 + ... + detail::width_of<Clauses>);
-    static constexpr bool is_bare = (std::same_as<Clauses, detail::final_clause> && ...);
+    using width = detail::columns_listed<(0 + ... + Clauses::width::value)>;
+    using is_bare = std::bool_constant<(std::same_as<Clauses, detail::final_clause> && ...)>;
     using detail::tree<Source, Clauses...>::tree;
 
     [[nodiscard]] constexpr auto final() const
         requires detail::well_begun<plus<detail::final_clause>>
     {
-        return with(detail::final_clause{});
+        return with<detail::final_clause>();
     }
 
     /// A join takes any query, such as `from<users, "u">`, and a condition or `using_(columns...)`.
@@ -43,38 +46,38 @@ public:
         requires detail::terms<On> &&
                  detail::well_begun<plus<detail::join_clause<join_kind::inner, Matches, Right, On>>>
     [[nodiscard]] constexpr auto join(const Right& right, const On& condition) const {
-        return with(detail::join_clause<join_kind::inner, Matches, Right, On>{right, condition});
+        return with<detail::join_clause<join_kind::inner, Matches, Right, On>>(right, condition);
     }
 
     template <matches Matches = matches::all, class Right, class On>
         requires detail::terms<On> && detail::well_begun<plus<detail::join_clause<join_kind::left, Matches, Right, On>>>
     [[nodiscard]] constexpr auto left_join(const Right& right, const On& condition) const {
-        return with(detail::join_clause<join_kind::left, Matches, Right, On>{right, condition});
+        return with<detail::join_clause<join_kind::left, Matches, Right, On>>(right, condition);
     }
 
     template <matches Matches = matches::all, class Right, class On>
         requires detail::terms<On> &&
                  detail::well_begun<plus<detail::join_clause<join_kind::right, Matches, Right, On>>>
     [[nodiscard]] constexpr auto right_join(const Right& right, const On& condition) const {
-        return with(detail::join_clause<join_kind::right, Matches, Right, On>{right, condition});
+        return with<detail::join_clause<join_kind::right, Matches, Right, On>>(right, condition);
     }
 
     template <matches Matches = matches::all, class Right, class On>
         requires detail::terms<On> && detail::well_begun<plus<detail::join_clause<join_kind::full, Matches, Right, On>>>
     [[nodiscard]] constexpr auto full_join(const Right& right, const On& condition) const {
-        return with(detail::join_clause<join_kind::full, Matches, Right, On>{right, condition});
+        return with<detail::join_clause<join_kind::full, Matches, Right, On>>(right, condition);
     }
 
     template <class Right>
     [[nodiscard]] constexpr auto cross_join(const Right& right) const {
-        return with(detail::join_clause<join_kind::cross, matches::all, Right>{right});
+        return with<detail::join_clause<join_kind::cross, matches::all, Right>>(right);
     }
 
     /// Makes the join before it GLOBAL.
     [[nodiscard]] constexpr auto global() const
         requires detail::well_begun<plus<detail::global_clause>>
     {
-        return with(detail::global_clause{});
+        return with<detail::global_clause>();
     }
 
     /// Array columns, whose names then mean the element, and `as<"element">(array)`.
@@ -82,34 +85,30 @@ public:
         requires detail::terms<First, More...> &&
                  detail::well_begun<plus<detail::array_join_clause<join_kind::inner, First, More...>>>
     [[nodiscard]] constexpr auto array_join(const First& first, const More&... more) const {
-        return with(detail::array_join_clause<join_kind::inner, First, More...>{first, more...});
+        return with<detail::array_join_clause<join_kind::inner, First, More...>>(first, more...);
     }
 
     template <class First, class... More>
         requires detail::terms<First, More...> &&
                  detail::well_begun<plus<detail::array_join_clause<join_kind::left, First, More...>>>
     [[nodiscard]] constexpr auto left_array_join(const First& first, const More&... more) const {
-        return with(detail::array_join_clause<join_kind::left, First, More...>{first, more...});
+        return with<detail::array_join_clause<join_kind::left, First, More...>>(first, more...);
     }
 
     /// Expressions, `as<"name">(expression)` and `every_column`. A query without `select` is `SELECT *`.
     template <class First, class... More>
         requires detail::terms<First, More...> && detail::well_begun<plus<detail::select_clause<First, More...>>>
-    [[nodiscard]] constexpr auto select([[maybe_unused]] const First& first,
-                                        [[maybe_unused]] const More&... more) const {
-        if constexpr (detail::select_clause<First, More...>::has_values)
-            return with(detail::select_clause<First, More...>{first, more...});
-        else
-            return with(detail::select_clause<First, More...>{});
+    [[nodiscard]] constexpr auto select(const First& first, const More&... more) const {
+        return with<detail::select_clause<First, More...>>(first, more...);
     }
 
-    [[nodiscard]] constexpr auto distinct() const { return with(detail::flag_clause<&node::distinct, true>{}); }
+    [[nodiscard]] constexpr auto distinct() const { return with<detail::flag_clause<&node::distinct, true>>(); }
 
     /// An operand of `&&` that has a `std::optional` in it applies only when that has a value. So in the other filters.
     template <class Condition>
         requires detail::terms<Condition> && detail::well_begun<plus<detail::filter_clause<&node::where, Condition>>>
     [[nodiscard]] constexpr auto where(const Condition& condition) const {
-        return with(detail::filter_clause<&node::where, Condition>{condition});
+        return with<detail::filter_clause<&node::where, Condition>>(condition);
     }
 
     template <class Condition>
@@ -122,41 +121,41 @@ public:
     template <class Condition>
         requires detail::terms<Condition> && detail::well_begun<plus<detail::filter_clause<&node::prewhere, Condition>>>
     [[nodiscard]] constexpr auto prewhere(const Condition& condition) const {
-        return with(detail::filter_clause<&node::prewhere, Condition>{condition});
+        return with<detail::filter_clause<&node::prewhere, Condition>>(condition);
     }
 
     template <class... Keys>
         requires detail::terms<Keys...> && detail::well_begun<plus<detail::list_clause<&node::group_by, Keys...>>>
     [[nodiscard]] constexpr auto group_by(const Keys&... keys) const {
-        return with(detail::list_clause<&node::group_by, Keys...>{keys...});
+        return with<detail::list_clause<&node::group_by, Keys...>>(keys...);
     }
 
     [[nodiscard]] constexpr auto with_rollup() const {
-        return with(detail::flag_clause<&node::groups, detail::grouping::rollup>{});
+        return with<detail::flag_clause<&node::groups, detail::grouping::rollup>>();
     }
     [[nodiscard]] constexpr auto with_cube() const {
-        return with(detail::flag_clause<&node::groups, detail::grouping::cube>{});
+        return with<detail::flag_clause<&node::groups, detail::grouping::cube>>();
     }
-    [[nodiscard]] constexpr auto with_totals() const { return with(detail::flag_clause<&node::with_totals, true>{}); }
+    [[nodiscard]] constexpr auto with_totals() const { return with<detail::flag_clause<&node::with_totals, true>>(); }
 
     template <class Condition>
         requires detail::terms<Condition> && detail::well_begun<plus<detail::filter_clause<&node::having, Condition>>>
     [[nodiscard]] constexpr auto having(const Condition& condition) const {
-        return with(detail::filter_clause<&node::having, Condition>{condition});
+        return with<detail::filter_clause<&node::having, Condition>>(condition);
     }
 
     /// Filters on window functions.
     template <class Condition>
         requires detail::terms<Condition> && detail::well_begun<plus<detail::filter_clause<&node::qualify, Condition>>>
     [[nodiscard]] constexpr auto qualify(const Condition& condition) const {
-        return with(detail::filter_clause<&node::qualify, Condition>{condition});
+        return with<detail::filter_clause<&node::qualify, Condition>>(condition);
     }
 
     /// Expressions, `desc(key)` and `nulls_first(key)`.
     template <class... Keys>
         requires detail::terms<Keys...> && detail::well_begun<plus<detail::list_clause<&node::order_by, Keys...>>>
     [[nodiscard]] constexpr auto order_by(const Keys&... keys) const {
-        return with(detail::list_clause<&node::order_by, Keys...>{keys...});
+        return with<detail::list_clause<&node::order_by, Keys...>>(keys...);
     }
 
     /// At most `count` rows for each value of the keys.
@@ -164,23 +163,23 @@ public:
         requires detail::terms<First, More...> &&
                  detail::well_begun<plus<detail::list_clause<&node::limit_by, First, More...>>>
     [[nodiscard]] constexpr auto limit_by(const Count& count, const First& first, const More&... more) const {
-        return with(detail::count_clause<&node::limit_by_count, Count>{detail::lifted(count)})
-            .with(detail::list_clause<&node::limit_by, First, More...>{first, more...});
+        return with<detail::count_clause<&node::limit_by_count, Count>>(detail::lifted(count))
+            .template with<detail::list_clause<&node::limit_by, First, More...>>(first, more...);
     }
 
     template <class Count>
     [[nodiscard]] constexpr auto limit(const Count& count) const {
-        return with(detail::count_clause<&node::limit, Count>{detail::lifted(count)});
+        return with<detail::count_clause<&node::limit, Count>>(detail::lifted(count));
     }
 
     template <class Count>
     [[nodiscard]] constexpr auto offset(const Count& count) const {
-        return with(detail::count_clause<&node::offset, Count>{detail::lifted(count)});
+        return with<detail::count_clause<&node::offset, Count>>(detail::lifted(count));
     }
 
     template <fixed_string... Names, detail::literal_value... Values>
     [[nodiscard]] constexpr auto settings(const setting_value<Names, Values>&... given) const {
-        return with(detail::list_clause<&node::settings, setting_value<Names, Values>...>{given...});
+        return with<detail::list_clause<&node::settings, setting_value<Names, Values>...>>(given...);
     }
 
     static constexpr detail::node_id lower_query(detail::workspace& w) {

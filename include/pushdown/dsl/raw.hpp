@@ -42,7 +42,7 @@ constexpr expr_id lower_raw(workspace& w, const text& sql, const type& result, r
 
 template <fixed_string Sql, class Type, class... Arguments>
 struct raw_sql : detail::tree<Arguments...> {
-    static constexpr bool is_expression = true;
+    using is_expression = void;
     using detail::tree<Arguments...>::tree;
     static constexpr detail::expr_id lower(detail::workspace& w) {
         const detail::expr_id arguments[] = {Arguments::lower(w)..., detail::none};

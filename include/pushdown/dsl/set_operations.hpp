@@ -8,6 +8,7 @@ namespace pushdown {
 template <fixed_string Operator, class... Branches>
 struct set_query : detail::tree<Branches...> {
     static constexpr bool is_query = true;
+    using width = detail::columns_listed<(Branches::width::value + ...)>;
     using detail::tree<Branches...>::tree;
 
     static constexpr detail::node_id lower_query(detail::workspace& w) {

@@ -79,7 +79,7 @@ struct join_clause : tree<Right, Condition...> {
     using tree<Right, Condition...>::tree;
 
     static constexpr void lower_into(workspace& w, node& s) {
-        const node_id right = as_source(w.written.graph, Right::lower_query(w), requires { requires Right::is_bare; });
+        const node_id right = as_source(w.written.graph, Right::lower_query(w), requires { requires Right::is_bare::value; });
         // As in SQL, SEMI and ANTI are LEFT unless they say RIGHT.
         const bool one_sided = Matches == strictness::semi || Matches == strictness::anti;
         node join{.kind = node_kind::join,

@@ -37,8 +37,8 @@ constexpr void parse_creation(workspace& w, std::string_view sql) {
 
 template <fixed_string Text, const auto&... Sources>
 struct parsed_relation : detail::leaf {
-    static constexpr bool is_relation = true;
-    static constexpr int width = sizeof Text.chars / detail::chars_per_column;
+    using is_relation = void;
+    using width = detail::columns_listed<sizeof Text.chars / detail::chars_per_column>;
 
     static constexpr void build(detail::workspace& w) {
         (w.names.add(detail::relation_of<Sources>), ...);
@@ -51,7 +51,7 @@ struct parsed_relation : detail::leaf {
 template <fixed_string Text, const auto&... Sources>
 struct parsed_query : detail::leaf {
     static constexpr bool is_query = true;
-    static constexpr int width = sizeof Text.chars / detail::chars_per_column;
+    using width = detail::columns_listed<sizeof Text.chars / detail::chars_per_column>;
 
     static constexpr detail::node_id lower_query(detail::workspace& w) {
         (w.names.add(detail::relation_of<Sources>), ...);

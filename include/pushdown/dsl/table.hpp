@@ -117,15 +117,13 @@ namespace detail {
 
 template <class... Columns>
 struct column_list : tree<Columns...> {
+    using width = columns_listed<sizeof...(Columns)>;
     using tree<Columns...>::tree;
     static constexpr void lower_into(workspace& w, relation& table) {
         const named_column columns[] = {Columns::lower_column(w)...};
         table.declared = w.written.graph.add_columns({columns, sizeof...(Columns)});
     }
 };
-
-template <class... Columns>
-inline constexpr int width_of<column_list<Columns...>> = sizeof...(Columns);
 
 template <class... Settings>
 struct table_settings : leaf {
@@ -147,13 +145,16 @@ class table_definition : public detail::tree<Parts...> {
     using table_with = table_definition<Name, Parts..., Part>;
 
     template <class Part>
-    constexpr auto with(const Part& added) const {
-        return detail::extended<table_with<Part>, Parts...>(*this, added);
+    constexpr auto with([[maybe_unused]] const Part& added) const {
+        if constexpr (table_with<Part>::has_values)
+            return detail::extended<table_with<Part>, Parts...>(*this, added);
+        else
+            return table_with<Part>{};
     }
 
 public:
-    static constexpr bool is_relation = true;
-    static constexpr int width = (detail::width_of<Parts> + ...);
+    using is_relation = void;
+    using width = detail::columns_listed<(Parts::width::value + ...)>;
     using detail::tree<Parts...>::tree;
 
     template <fixed_string Prefix, fixed_string Engine, class... Arguments>
@@ -215,8 +216,8 @@ constexpr auto table([[maybe_unused]] const Columns&... columns) {
 
 template <fixed_string Name, fixed_string Cluster, const auto& Local, class... ShardingKey>
 struct distributed_definition : detail::tree<ShardingKey...> {
-    static constexpr bool is_relation = true;
-    static constexpr int width = columns_of(detail::relation_of<Local>).size;
+    using is_relation = void;
+    using width = detail::columns_listed<columns_of(detail::relation_of<Local>).size>;
     using detail::tree<ShardingKey...>::tree;
 
     static constexpr void build(detail::workspace& w) {
@@ -247,9 +248,10 @@ constexpr auto distributed(const ShardingKey&... key) {
 
 template <fixed_string Name, class Query>
 struct view_definition : detail::tree<Query> {
-    static constexpr bool is_relation = true;
+    using is_relation = void;
     static constexpr detail::qualified_name id = split_name(detail::text_of<Name>);
     using query = Query;
+    using width = Query::width;
     using detail::tree<Query>::tree;
 
     static constexpr void build(detail::workspace& w) {
@@ -261,8 +263,11 @@ struct view_definition : detail::tree<Query> {
 /// `view<"database.name">(query)`. C++ values in the query become literals, as a view has no run time.
 template <fixed_string Name, static_query Query>
     requires detail::well_formed<Query>
-constexpr auto view(const Query& definition) {
-    return view_definition<Name, Query>{definition};
+constexpr auto view([[maybe_unused]] const Query& definition) {
+    if constexpr (Query::has_values)
+        return view_definition<Name, Query>{definition};
+    else
+        return view_definition<Name, Query>{};
 }
 
 }  // namespace pushdown

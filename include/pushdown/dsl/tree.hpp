@@ -17,9 +17,15 @@ struct column_ref;
 
 namespace detail {
 
+template <int Count>
+using columns_listed = std::integral_constant<int, Count>;
+
+/// What a node says of itself is a member type where it can be: for g++ each static member is a symbol, named by the
+/// whole tree.
 struct leaf {
     static constexpr bool has_values = false;
     using label = column_ref<"">;  ///< Its name in a SELECT list.
+    using width = columns_listed<0>;
 
     constexpr void for_each_value(const auto& /*visit*/) const {}
 };
@@ -34,6 +40,7 @@ template <class... Children>
 struct stored_children {
     static constexpr bool has_values = true;
     using label = column_ref<"">;
+    using width = columns_listed<0>;
     boost::hana::basic_tuple<Children...> children{};
 
     constexpr stored_children() = default;
@@ -61,15 +68,13 @@ struct storage<true> {
 template <class... Children>
 using tree = storage<(Children::has_values || ...)>::template of<Children...>;
 
-/// `Whole`, of the parts of `earlier` and one more.
-template <class Whole, class... Parts, class Added>
-constexpr Whole extended([[maybe_unused]] const auto& earlier, [[maybe_unused]] const Added& added) {
+/// `Whole`, which has values, of the parts of `earlier` and one more.
+template <class Whole, class... Parts>
+constexpr Whole extended([[maybe_unused]] const auto& earlier, const auto& added) {
     if constexpr ((Parts::has_values || ...))
         return boost::hana::unpack(earlier.children, [&](const auto&... parts) { return Whole{parts..., added}; });
-    else if constexpr (Added::has_values)
-        return Whole{Parts{}..., added};
     else
-        return Whole{};
+        return Whole{Parts{}..., added};
 }
 
 template <class... Children>
@@ -77,10 +82,6 @@ constexpr expr_id lower_over(workspace& w, const expr& head) {
     const expr_id operands[] = {Children::lower(w)..., none};
     return w.written.graph.add(head, range_of<expr_id>{operands, sizeof...(Children)});
 }
-
-/// How many columns a part lists.
-template <class Part>
-inline constexpr int width_of = 0;
 
 template <class T>
 concept term = requires { T::has_values; };

@@ -19,11 +19,13 @@ concept loaded_relation = requires(const T& loaded) { relation_in(loaded); };
 
 template <static_query Query>
 constexpr verdict judge_type(const claim& asked, const profile& assumed) {
-    if constexpr (of_known_width<Query>)
-        if constexpr (first_build<Query>.fits) return judge(first_build<Query>.head, asked, data_of(assumed));
-    workspace w;
-    Query::build(w);
-    return w.problem.failed ? describe_failure(w) : judge(w.result(), asked, data_of(assumed));
+    if constexpr (first_build<Query>.fits) {
+        return judge(first_build<Query>.head, asked, data_of(assumed));
+    } else if constexpr (first_build<Query>.failed) {
+        return failure_of<Query>;
+    } else {
+        return judge(second_build<Query>.head, asked, data_of(assumed));
+    }
 }
 
 template <class Query>

@@ -31,12 +31,16 @@ struct window_frame : leaf {
 template <class Call, class... Parts>
 class windowed : public detail::tree<Call, Parts...> {
     template <class Part>
-    constexpr auto with(const Part& added) const {
-        return detail::extended<windowed<Call, Parts..., Part>, Call, Parts...>(*this, added);
+    constexpr auto with([[maybe_unused]] const Part& added) const {
+        using whole = windowed<Call, Parts..., Part>;
+        if constexpr (whole::has_values)
+            return detail::extended<whole, Call, Parts...>(*this, added);
+        else
+            return whole{};
     }
 
 public:
-    static constexpr bool is_expression = true;
+    using is_expression = void;
     using detail::tree<Call, Parts...>::tree;
 
     template <class... Keys>
