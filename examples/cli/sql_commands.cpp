@@ -1,15 +1,13 @@
-#include <unistd.h>
-
-#include <cstdlib>
 #include <iostream>
 #include <memory>
-#include <sstream>
 
 #include "commands.hpp"
+#include "input.hpp"
 #include "pushdown/check.hpp"
 #include "pushdown/report/dot.hpp"
 #include "pushdown/report/explain.hpp"
 #include "pushdown/report/json.hpp"
+#include "terminal.hpp"
 
 namespace pushdown::cli {
 namespace {
@@ -40,32 +38,17 @@ struct sql_options {
 
     query parse(const profile& in) const {
         const catalog schema = load();
-        const source_text given = query_text == "-" ? standard_input() : source_text{"<query>", query_text};
+        const source_text given = query_text == "-" ? read_input("-") : source_text{"<query>", query_text};
         return schema.parse(given, 0, given.text.size(), in);
     }
-
-    static source_text standard_input() {
-        std::ostringstream all;
-        all << std::cin.rdbuf();
-        return {"<stdin>", std::move(all).str()};
-    }
 };
-
-colours colours_for(int descriptor) {
-    return isatty(descriptor) != 0 && std::getenv("NO_COLOR") == nullptr ? colours::on : colours::off;
-}
-
-std::string label(std::string_view word, fmt::terminal_color colour) {
-    return colours_for(STDERR_FILENO) == colours::on ? fmt::format(fg(colour) | fmt::emphasis::bold, "{}", word)
-                                                     : std::string{word};
-}
 
 void explain_query(const sql_options& options) {
     const profile assumed = options.assumed();
     const explanation found = explain(options.parse(assumed), assumed);
     std::cout << (options.format == "json"  ? to_json(found)
                   : options.format == "dot" ? to_dot(found)
-                                            : to_text(found, colours_for(STDOUT_FILENO)));
+                                            : to_text(found, shows_colour(STDOUT_FILENO) ? colours::on : colours::off));
 }
 
 void rewrite_query(const sql_options& options) {
@@ -88,17 +71,16 @@ void check_files(const sql_options& options) {
     bool bad_input = false;
     for (const std::string& file : options.files) {
         try {
-            for (const checked_contract& one :
-                 check_contracts(schema, file == "-" ? sql_options::standard_input() : read_source(file), assumed)) {
+            for (const checked_contract& one : check_contracts(schema, read_input(file), assumed)) {
                 ++(one.result.is_yes() ? held : broken);
                 if (one.result.is_yes()) continue;
                 const std::string message =
                     fmt::format("{} {}: {}", one.contract, one.result.is_no() ? "does not hold" : "is unknown",
                                 one.result.reason());
-                std::cerr << one.where.diagnostic(label("error", fmt::terminal_color::red), message) << '\n';
+                diagnose("error", one.where, message);
             }
         } catch (const error& refused) {
-            std::cerr << refused.what() << '\n';
+            diagnose("error", refused.where(), refused.cause());
             bad_input = true;
         }
     }
@@ -124,9 +106,7 @@ void print_relation(const relation_info& info) {
 void show_schema(const sql_options& options) {
     const catalog schema = options.load();
     for (const relation_info& info : schema.relations()) {
-        if (const auto problem = info.problem())
-            std::cerr << problem->where().diagnostic(label("warning", fmt::terminal_color::yellow), problem->cause())
-                      << '\n';
+        if (const auto problem = info.problem()) diagnose("warning", problem->where(), problem->cause());
         if (options.format == "text") print_relation(info);
     }
     if (options.format == "json") std::cout << to_json(schema);

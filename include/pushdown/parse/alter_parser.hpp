@@ -208,7 +208,7 @@ private:
     }
 
     constexpr void modify_query() {
-        head.root = query();
+        defining_query();
         if (head.is_merge_tree()) return;
         head.declared = {};
         columns_changed_ = false;

@@ -110,6 +110,12 @@ protected:
         return list_of(is_call_of(whole, "tuple") ? graph.operands(whole) : range_of<expr_id>{&whole, 1});
     }
 
+    constexpr void defining_query() {
+        const int start = tokens.position();
+        head.root = query();
+        head.query_text = tokens.source_since(start);
+    }
+
     constexpr expr_id appended(expr_id items, expr_id item) {
         list<expr_id> all;
         all.append(graph.operands(items));
@@ -242,8 +248,8 @@ private:
         tokens.accept("EMPTY");
         if (tokens.accept("AS")) {
             if (at_query() || tokens.at("(")) {
-                const node_id source = query();
-                if (head.declared.count == 0) head.root = source;
+                defining_query();
+                if (head.declared.count > 0) head.root = none;
             } else {
                 how.like_position = tokens.position();
                 how.like = table_name();
@@ -327,7 +333,7 @@ private:
         security();
         if (tokens.accept("COMMENT")) tokens.take();
         tokens.expect("AS");
-        head.root = query();
+        defining_query();
         if (tokens.accept("COMMENT")) tokens.take();
     }
 

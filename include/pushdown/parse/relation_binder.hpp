@@ -124,6 +124,7 @@ private:
         head_.root = add_measured({.input = inner,
                                    .columns = graph.add_columns(outputs),
                                    .position = written_.position,
+                                   .as_written_only = as_written_only,
                                    .traits = has::column});
     }
 

@@ -26,7 +26,10 @@ public:
         if (subject_.runs_as_definer) out << " SQL SECURITY DEFINER";
         if (subject_.root == none) return;
         out << " AS\n";
-        print_query(subject_.root);
+        if (graph.nodes[subject_.root].as_written_only && !subject_.query_text.empty())
+            out << subject_.query_text;
+        else
+            print_query(subject_.root);
     }
 
     /// One expression of the table, whole.

@@ -99,14 +99,14 @@ inline std::string to_text(const explanation& subject, colours use = colours::of
 
 template <>
 struct fmt::formatter<pushdown::explanation> : fmt::formatter<fmt::string_view> {
-    auto format(const pushdown::explanation& subject, fmt::format_context& context) const {
+    auto format(const pushdown::explanation& subject, auto& context) const {
         return fmt::formatter<fmt::string_view>::format(to_text(subject), context);
     }
 };
 
 template <>
 struct fmt::formatter<pushdown::verdict> : fmt::formatter<fmt::string_view> {
-    auto format(const pushdown::verdict& subject, fmt::format_context& context) const {
+    auto format(const pushdown::verdict& subject, auto& context) const {
         return fmt::formatter<fmt::string_view>::format(
             fmt::format("{}: {}", to_string(subject.value()), subject.reason()), context);
     }

@@ -39,6 +39,22 @@ inline json json_of(const read_report& read) {
               {"primary_key", read.primary_key.ranges}}}};
 }
 
+inline json json_of(const layer_report& layer) {
+    const auto place = [](int index) { return index < 0 ? json{} : json(index); };
+    json conditions = json::array();
+    for (const condition_report& line : layer.conditions)
+        conditions.push_back({{"id", line.id},
+                              {"written", line.written},
+                              {"form", line.form},
+                              {"outcome", line.outcome},
+                              {"stopped", line.stopped},
+                              {"prunes", line.prunes}});
+    return {{"title", layer.title},
+            {"parent", place(layer.parent)},
+            {"read", place(layer.read)},
+            {"conditions", std::move(conditions)}};
+}
+
 /// JSON has no way to hold bytes that are not UTF-8, so those are replaced.
 inline std::string dumped(const json& document) {
     return document.dump(2, ' ', false, json::error_handler_t::replace) + '\n';
@@ -47,11 +63,13 @@ inline std::string dumped(const json& document) {
 }  // namespace detail
 
 inline std::string to_json(const explanation& subject) {
-    detail::json document{{"reads", detail::json::array()}, {"warnings", detail::json::array()}};
+    detail::json document{
+        {"reads", detail::json::array()}, {"warnings", detail::json::array()}, {"layers", detail::json::array()}};
     for (const read_report& read : subject.reads) document["reads"].push_back(detail::json_of(read));
     for (const warning& one : subject.warnings)
         document["warnings"].push_back(
             {{"code", one.code}, {"severity", to_string(one.severity)}, {"message", one.message}});
+    for (const layer_report& layer : subject.layers) document["layers"].push_back(detail::json_of(layer));
     return detail::dumped(document);
 }
 
