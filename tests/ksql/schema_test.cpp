@@ -54,6 +54,7 @@ TEST_CASE("a projection selects each key once, and keeps a value") {
           "K INT KEY, ITEM STRING, KSQL_COL_0 INT, ID INT, KSQL_COL_1 INT");
     CHECK(schema_of(as + "id, 1 FROM orders; CREATE STREAM t AS SELECT *, 2 FROM s") ==
           "ID INT KEY, KSQL_COL_0 INT, KSQL_COL_1 INT");
+    CHECK(schema_of(as + "id, ROWTIME `rowtime` FROM orders") == "ID INT KEY, `rowtime` BIGINT");
 
     check_refused(as + "item FROM orders", refusal::key_missing, "add `ID` to the SELECT list");
     check_refused(as + "AS_VALUE(id) AS id FROM orders", refusal::key_missing, "add `ID AS ROWKEY`");
@@ -121,6 +122,9 @@ TEST_CASE("a join's key is the first selected column of its equality, or made up
     check_refused(stream + "*" + both + "o.id = 1", refusal::join_condition, "exactly one source");
     check_refused(stream + "*" + both + "o.id = buyer", refusal::join_condition, "compare O with P");
     check_refused(stream + "*" + both + "item = p.id", refusal::join_condition, "`CAST(O.ITEM AS INT)`");
+    check_refused(stream + "*" + both + "price = p.id", refusal::join_condition, "`CAST(P.ID AS DOUBLE)`");
+    check_refused(stream + "* FROM orders o JOIN buyers b ON price = b.id", refusal::join_condition,
+                  "`CAST(O.PRICE AS INT)`");
     check_refused(stream + "* FROM orders o JOIN parcels p ON o.id = p.id", refusal::join_window, "needs a window");
     check_refused(stream + "* FROM orders JOIN buyers b WITHIN 1 DAY ON buyer = b.id", refusal::join_window, "drop");
     check_refused(stream + "* FROM orders JOIN buyers ON buyer = age", refusal::join_condition, "write `BUYERS.ID`");

@@ -11,7 +11,8 @@ namespace {
 
 using pushdown::embedded::engine;
 
-/// Holds a little more than `mebibytes`, a power of two, until it is stopped.
+/// Holds about `mebibytes`, a power of two, until it is stopped, and a quarter more while it grows to that.
+/// The engine counts in steps of 4 MiB a thread, so leave room on both sides.
 std::string hog(int mebibytes) {
     return fmt::format(
         "SELECT uniqExact(number % {}), sum(sleep(0.001)) FROM system.numbers SETTINGS max_execution_time = 100"
@@ -110,14 +111,14 @@ TEST_CASE_METHOD(served_engine, "a queue sets the cap and priority for the lengt
 TEST_CASE_METHOD(served_engine, "a real wait ends in 13005 or in a slot, and STAT shows it") {
     text("CREATE RESOURCE QUEUE q MEMORY = 200000000, CONCURRENCY = 1 TO default");
     background running{enforcer, "q", hog(16)};
-    REQUIRE(eventually([&] { return queues.named("q").allocated_memory >= 16_MiB; }));
+    REQUIRE(eventually([&] { return queues.named("q").allocated_memory >= 8_MiB; }));
     background waiting{enforcer, "q", "SELECT 1"};
     REQUIRE(eventually([&] { return queues.named("q").waiting_query == 1; }));
 
     const auto stat = nlohmann::json::parse(text("SHOW RESOURCE QUEUE STAT", "JSONEachRow"));
     CHECK(stat["running_query"] == 1);
     CHECK(stat["waiting_query"] == 1);
-    CHECK(stat["allocated_memory"].get<std::uint64_t>() >= 16_MiB);
+    CHECK(stat["allocated_memory"].get<std::uint64_t>() >= 8_MiB);
     CHECK(stat["allocated_memory"].get<std::uint64_t>() + stat["free_memory"].get<std::uint64_t>() == 200000000);
     CHECK(code("SELECT 1 SETTINGS resource_queue_max_wait_ms = 30") == 13005);
     CHECK(code("KILL QUERY WHERE query_id = 'none' ASYNC") == 0);
@@ -144,9 +145,10 @@ TEST_CASE_METHOD(served_engine, "a query that outgrows the pool gets 241") {
 
 TEST_CASE_METHOD(served_engine, "a borrower is really killed when the owner needs its memory") {
     queues.create({"reports", {.memory = 1_MiB, .priority = priority::high}});
-    queues.create({"loads", {.memory = 128_MiB, .priority = priority::low}});
+    // One fits with room to spare, and two collide before the owner's use passes the low watermark.
+    queues.create({"loads", {.memory = 104_MiB, .priority = priority::low}});
     background borrower{enforcer, "reports", hog(64)};
-    REQUIRE(eventually([&] { return queues.named("loads").grabbed_memory >= 64_MiB; }));
+    REQUIRE(eventually([&] { return queues.named("loads").grabbed_memory >= 56_MiB; }));
     CHECK(queues.named("loads").grabbing_query == 1);
 
     background owner{enforcer, "loads", hog(64)};

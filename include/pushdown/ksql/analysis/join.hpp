@@ -118,9 +118,12 @@ private:
     constexpr void check_types() {
         const type& left = graph_[join_.on[left_side]].result;
         const type& right = graph_[join_.on[right_side]].result;
-        if (left != right)
-            refuse_condition(join_.condition, "the join compares ", sql_type{left}, " with ", sql_type{right},
-                             "; write `CAST(", names_.sql(join_.on[left_side]), " AS ", sql_type{right}, ")`");
+        if (left == right) return;
+        // A narrowing cast makes different keys equal, but a table's key cannot be cast at all.
+        const bool widens_right = !source(right_side).is_table && widened(left, right) == left;
+        refuse_condition(join_.condition, "the join compares ", sql_type{left}, " with ", sql_type{right},
+                         "; write `CAST(", names_.sql(join_.on[widens_right ? right_side : left_side]), " AS ",
+                         sql_type{widens_right ? left : right}, ")`");
     }
 
     constexpr text why_repartitioned() {

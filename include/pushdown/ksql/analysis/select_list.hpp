@@ -57,7 +57,7 @@ private:
     }
 
     constexpr void check_name(const text& name, bool aliased) {
-        if (is_one_of(name, system_names))
+        if (is_system_name(name))
             names_.result.refuse(refusal::reserved_name, position_, '`', name, "` is a system column; ",
                                  aliased ? text{"choose another alias"} : text{"give it an alias to store it"});
     }

@@ -33,6 +33,9 @@ inline constexpr int pseudo_count = 3;
 
 inline constexpr text system_names[] = {"ROWTIME", "ROWPARTITION", "ROWOFFSET", "WINDOWSTART", "WINDOWEND"};
 
+/// Reserved in upper case only: `rowtime` between backquotes is an ordinary name.
+constexpr bool is_system_name(const text& name) { return is_one_of(name, system_names) && !has_lower_case(name); }
+
 /// A stream or table, as other statements and the contracts see it. It owns nothing.
 struct source_info {
     text name;

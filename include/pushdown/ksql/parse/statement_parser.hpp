@@ -80,7 +80,7 @@ private:
         do {
             const int position = tokens.position();
             const field declared{name("a column"), data_type()};
-            if (is_one_of(declared.name, system_names) && !has_lower_case(declared.name))
+            if (is_system_name(declared.name))
                 refuse(refusal::reserved_name, position, '`', declared.name,
                        "` is a system column; choose another name");
             if (taken.find(declared.name) != none)
