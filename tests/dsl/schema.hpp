@@ -18,8 +18,7 @@ inline constexpr auto event_dist = distributed<"ods.event_dist", "local", event_
 inline constexpr auto ods_event = view<"ods.event_v">(from<event_dist>.final());
 inline constexpr auto dds_event = view<"dds.event_v">(from<ods_event>.select(
     as<"counter_id">(col<"CounterID">), as<"watch_id">(col<"WatchID">), as<"event_date">(col<"EventDate">),
-    as<"event_type">(lower(col<"EventType">)), as<"event_week">(toStartOfWeek(col<"EventDate">)),
-    as<"weekday">(dateName(lit<"weekday">, col<"EventDate">))));
+    as<"event_type">(lower(col<"EventType">)), as<"event_week">(toStartOfWeek(col<"EventDate">))));
 inline constexpr auto dm_daily = view<"dm.daily">(
     from<dds_event>.select(as<"day">(col<"event_date">), col<"event_type">, as<"events">(count())).group_by(col<"day">, col<"event_type">));
 

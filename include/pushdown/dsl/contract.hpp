@@ -121,6 +121,50 @@ constexpr auto no_wrong_rows() {
     return detail::query_contract<Query, detail::claim_kind::no_wrong_rows, Options...>{};
 }
 
+// The same of a query at hand, whose values are not looked at. C++20 does not allow this form for a reference.
+
+template <detail::contract_option auto... Options, static_query Query>
+constexpr auto prunes_partitions(const Query& /*query*/) {
+    return prunes_partitions<Query, Options...>();
+}
+
+template <detail::contract_option auto... Options, static_query Query>
+constexpr auto uses_primary_key(const Query& /*query*/) {
+    return uses_primary_key<Query, Options...>();
+}
+
+template <int Length, detail::contract_option auto... Options, static_query Query>
+constexpr auto uses_key_prefix(const Query& /*query*/) {
+    return uses_key_prefix<Length, Query, Options...>();
+}
+
+template <detail::contract_option auto... Options, static_query Query>
+constexpr auto uses_skip_index(const Query& /*query*/) {
+    return uses_skip_index<Query, Options...>();
+}
+
+template <fixed_string Index, detail::contract_option auto... Options, static_query Query>
+constexpr auto uses_skip_index(const Query& /*query*/) {
+    return uses_skip_index<Index, Query, Options...>();
+}
+
+template <detail::contract_option auto... Options, static_query Query>
+constexpr auto moves_to_prewhere(const Query& /*query*/) {
+    return moves_to_prewhere<Query, Options...>();
+}
+
+template <detail::contract_option auto... Options, static_query Query>
+constexpr auto final_once(const Query& /*query*/) {
+    return final_once<Query, Options...>();
+}
+
+template <detail::contract_option auto... Options, static_query Query>
+constexpr auto no_wrong_rows(const Query& /*query*/) {
+    return no_wrong_rows<Query, Options...>();
+}
+
+// Of a view or a table.
+
 template <const auto& View, fixed_string Column, detail::contract_option auto... Options>
 constexpr auto exposes_key() {
     return detail::contract_for<detail::exposure_verdict<View, Column, Options...>>{};

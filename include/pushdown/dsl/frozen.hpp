@@ -7,8 +7,8 @@
 #include "pushdown/dsl/workspace.hpp"
 
 /// Turns a definition or a query into a `constexpr` relation, once, however many checks and contracts then use it.
-/// A recipe is a type whose `build(workspace&)` leaves a bound relation there. Its `width` is about the number of columns
-/// that it lists.
+/// A recipe is a type whose `build(workspace&)` leaves a bound relation there. Its `width` is about the number of
+/// columns that it lists.
 namespace pushdown::detail {
 
 using builder = void (*)(workspace&);
@@ -103,8 +103,12 @@ struct draft {
     }
 };
 
+/// What is no recipe, such as a query that was parsed at run time, has been checked already.
+template <class Recipe>
+concept failing = requires { typename Recipe::width; } && first_build<Recipe>.failed;
+
 template <class Recipe, class Suspect>
-using if_failed = std::conditional_t<first_build<Recipe>.failed, Suspect, void>;
+using if_failed = std::conditional_t<failing<Recipe>, Suspect, void>;
 
 /// `well_formed`: the names and types of a definition or query are right. If not, the compiler's message says what is
 /// wrong. `well_begun`: the same for a query that is not finished.

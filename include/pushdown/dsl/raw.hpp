@@ -6,19 +6,36 @@ namespace pushdown {
 
 namespace detail {
 
-/// Where the next `{}` outside quotes starts, or the size.
-constexpr int find_placeholder(const text& sql, int start) {
-    char quote = '\0';
-    for (int i = start; i + 1 < sql.size; ++i) {
-        if (quote == '\0' && sql[i] == '{' && sql[i + 1] == '}') return i;
-        if (quote == '\0' && (sql[i] == '\'' || sql[i] == '"' || sql[i] == '`'))
-            quote = sql[i];
-        else if (quote != '\0' && sql[i] == '\\')
-            ++i;
-        else if (sql[i] == quote)
-            quote = '\0';
+/// The index after the character at `at`, or after the whole of a quoted text that opens there. It is past the end if
+/// that is not closed.
+constexpr int after_character_or_quote(const text& sql, int at) {
+    const char quote = sql[at++];
+    if (quote != '\'' && quote != '"' && quote != '`') return at;
+    while (at < sql.size && sql[at] != quote) at += sql[at] == '\\' ? 2 : 1;
+    return at + 1;
+}
+
+constexpr bool has_pair(const text& sql, int at, char first, char second) {
+    return at + 1 < sql.size && sql[at] == first && sql[at + 1] == second;
+}
+
+/// Whether the text ends where the brackets that are printed around it do, and so cannot reach into the query.
+constexpr bool is_self_contained(const text& sql) {
+    int depth = 0;
+    int at = 0;
+    for (; at < sql.size && depth >= 0; at = after_character_or_quote(sql, at)) {
+        if (sql[at] == ';' || sql[at] == '#' || has_pair(sql, at, '-', '-') || has_pair(sql, at, '/', '*') ||
+            has_pair(sql, at, '/', '/'))
+            return false;
+        depth += sql[at] == '(' ? 1 : sql[at] == ')' ? -1 : 0;
     }
-    return sql.size;
+    return depth == 0 && at == sql.size && !sql.empty();
+}
+
+/// Where the next `{}` outside quotes starts, or the size.
+constexpr int find_placeholder(const text& sql, int at) {
+    while (at < sql.size && !has_pair(sql, at, '{', '}')) at = after_character_or_quote(sql, at);
+    return at < sql.size ? at : sql.size;
 }
 
 constexpr expr_id lower_raw(workspace& w, const text& sql, const type& result, range_of<expr_id> arguments) {
@@ -32,6 +49,9 @@ constexpr expr_id lower_raw(workspace& w, const text& sql, const type& result, r
         if (placeholders < arguments.size) parts.push(arguments[placeholders]);
         start = end + 2;
     }
+    if (!is_self_contained(sql))
+        w.problem.report(none, "the raw SQL `", sql,
+                         "` must be one expression, with its brackets and quotes closed and without comments");
     if (placeholders != arguments.size)
         w.problem.report(none, "the raw SQL `", sql, "` has ", placeholders, " of `{}`, and is given ", arguments.size,
                          " arguments");

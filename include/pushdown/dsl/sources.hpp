@@ -69,8 +69,16 @@ struct global_clause : leaf {
 };
 
 /// A query as the right side of a join. A SELECT that has nothing but its source, and perhaps FINAL, is that source.
+/// Any other goes by the name of its own source, so that a filter added to it does not change what the join may say.
 constexpr node_id as_source(plan& graph, node_id query, bool is_bare) {
-    return is_bare ? graph.nodes[query].input : graph.add(node{.kind = node_kind::subquery, .input = query});
+    const node_id source = graph.nodes[query].input;
+    if (is_bare) return source;
+    node wrapper{.kind = node_kind::subquery, .input = query};
+    if (source != none) {
+        const node& inner = graph.nodes[source];
+        wrapper.alias = inner.alias.empty() ? inner.name : inner.alias;
+    }
+    return graph.add(wrapper);
 }
 
 template <join_kind Kind, strictness Matches, class Right, class... Condition>
@@ -79,7 +87,8 @@ struct join_clause : tree<Right, Condition...> {
     using tree<Right, Condition...>::tree;
 
     static constexpr void lower_into(workspace& w, node& s) {
-        const node_id right = as_source(w.written.graph, Right::lower_query(w), requires { requires Right::is_bare::value; });
+        const node_id right =
+            as_source(w.written.graph, Right::lower_query(w), requires { requires Right::is_bare::value; });
         // As in SQL, SEMI and ANTI are LEFT unless they say RIGHT.
         const bool one_sided = Matches == strictness::semi || Matches == strictness::anti;
         node join{.kind = node_kind::join,

@@ -33,6 +33,13 @@ constexpr void parse_creation(workspace& w, std::string_view sql) {
                   : copy_structure(*w.names.entries[model].found, w.written);
 }
 
+/// The compiler has no catalog, which a missing table's message must tell a newcomer.
+constexpr void hint_at_sources(failure& problem) {
+    const text message = problem.message.str();
+    if (message.starts_with("no table or view") && !message.ends_with("?"))
+        problem.message << "; list its C++ declaration after the SQL text";
+}
+
 }  // namespace detail
 
 template <fixed_string Text, const auto&... Sources>
@@ -45,6 +52,7 @@ struct parsed_relation : detail::leaf {
         parse_creation(w, Text.view());
         w.bind({w.names, w.store, w.problem, false, false, w.written.head.id.database});
         w.file = Text.view();
+        hint_at_sources(w.problem);
     }
 };
 
@@ -65,6 +73,7 @@ struct parsed_query : detail::leaf {
         w.file = Text.view();
         w.written.head.root = parse_query(w, Text.view());
         w.bind();
+        hint_at_sources(w.problem);
     }
 };
 

@@ -23,7 +23,10 @@ struct column_definition : detail::tree<Value...> {
     constexpr auto alias(const expression auto& value) const { return valued<detail::column_kind::alias>(value); }
 
     static constexpr detail::named_column lower_column([[maybe_unused]] detail::workspace& w) {
-        return {detail::text_of<Name>, Type::value, (detail::none, ..., Value::lower(w)), Kind};
+        if constexpr (sizeof...(Value) == 0)
+            return {detail::text_of<Name>, Type::value};
+        else
+            return {detail::text_of<Name>, Type::value, Value::lower(w)..., Kind};
     }
 
 private:
