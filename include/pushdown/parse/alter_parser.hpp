@@ -77,7 +77,16 @@ private:
     /// Where FIRST or AFTER puts a column.
     constexpr int placement(int otherwise) {
         if (tokens.accept("FIRST")) return 0;
-        return tokens.accept("AFTER") ? existing_column(false) + 1 : otherwise;
+        if (!tokens.accept("AFTER")) return otherwise;
+        for (int i = columns_.size() - 1; i >= 0; --i)
+            if (is_in_nest_ahead(columns_[i].name)) return tokens.skip(), i + 1;
+        return existing_column(false) + 1;
+    }
+
+    /// Whether the name ahead is that of the Nested column to which this one belongs.
+    constexpr bool is_in_nest_ahead(const text& name) const {
+        const text& nest = tokens.current().value;
+        return name.size > nest.size && name[nest.size] == '.' && name.starts_with(nest) && !is(tokens.peek(), ".");
     }
 
     constexpr void add_column() {
@@ -97,10 +106,8 @@ private:
 
     constexpr void drop_column() {
         bool optional = if_exists();
-        const text nest = tokens.current().value;
-        for (int i = columns_.size() - 1; i >= 0 && !is(tokens.peek(), "."); --i) {
-            const text& name = columns_[i].name;
-            if (name.size <= nest.size || name[nest.size] != '.' || !name.starts_with(nest)) continue;
+        for (int i = columns_.size() - 1; i >= 0; --i) {
+            if (!is_in_nest_ahead(columns_[i].name)) continue;
             columns_.erase(i);
             optional = true;
         }

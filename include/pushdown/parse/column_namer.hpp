@@ -137,18 +137,34 @@ private:
         spell_each(partition, out);
         for (int i = 0; i < order.size; ++i) {
             out.name << (i > 0 ? text{", "} : partition.empty() ? text{"ORDER BY "} : text{" ORDER BY "});
-            const bool descends = (*syntax)[order[i]].kind == expr_kind::modifier && (*syntax)[order[i]].name == "DESC";
-            spell(descends ? syntax->operand(order[i], 0) : order[i], out);
-            out.name << (descends ? text{" DESC"} : text{" ASC"});
+            spell_sort_key(order[i], out);
         }
         out.name << (e.name.empty() || partition.size + order.size == 0 ? text{} : text{" "}) << e.name << ')';
+    }
+
+    constexpr void spell_sort_key(expr_id key, spelling& out) {
+        const expr& e = (*syntax)[key];
+        if (e.kind == expr_kind::modifier && e.name != "DESC") {
+            spell_sort_key(syntax->operand(key, 0), out);
+            out.name << ' ' << e.name;
+            out.guessed = out.guessed || !e.name.starts_with("NULLS");
+            return;
+        }
+        spell(e.kind == expr_kind::modifier ? syntax->operand(key, 0) : key, out);
+        out.name << (e.kind == expr_kind::modifier ? text{" DESC"} : text{" ASC"});
     }
 
     static constexpr void spell_literal(const expr& e, spelling& out) {
         if (e.result == types::float64) return spell_fraction(e.name, out);
         print_literal(out.name, e);
-        for (const char c : e.name)
-            out.guessed = out.guessed || (static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t' && c != '\r');
+        for (int i = 0; i < e.name.size; i += character_size(e.name, i)) {
+            const char c = e.name[i];
+            if (character_size(e.name, i) > 0 &&
+                (static_cast<unsigned char>(c) >= ' ' || c == '\n' || c == '\t' || c == '\r'))
+                continue;
+            out.guessed = true;
+            return;
+        }
     }
 
     /// `1.50` is `1.5`, and `1.0` is `1.`. Longer numbers are rounded, and small ones get an exponent.
@@ -164,18 +180,27 @@ private:
         out.guessed = out.guessed || !is_plain;
     }
 
+    /// In `geo.lat FROM t AS geo`, `geo` is the column if the table has none called `lat`.
+    constexpr bool is_member_of_column(const list<text>& path, node_id source) {
+        return !graph.nodes[source].open && !find_in_sources(graph, source, path[1]).found() &&
+               (find_in_sources(graph, here().from, path[0]).found() ||
+                find_in_sources(graph, here().from, dotted(path, 0, path.size()).str()).found());
+    }
+
     constexpr void spell_identifier(expr_id id, spelling& out) {
         const list<text> path = path_of(id);
         int first = 0;
         for (int parts = 1; parts <= 2 && parts < path.size(); ++parts) {
             const node_id source =
                 source_labelled(graph, here().from, {parts == 2 ? path[0] : text{}, path[parts - 1]});
-            if (source != none) first = needs_qualifier(source, path[parts]) ? parts - 1 : parts;
+            if (source != none && !(parts == 1 && is_member_of_column(path, source)))
+                first = needs_qualifier(source, path[parts]) ? parts - 1 : parts;
         }
         out.name << dotted(path, first, path.size());
         // What is no column of a source is an alias, or a function without brackets.
-        out.changed = out.changed || path.size() > 1 || is_alias(path[0]) ||
-                      outer_alias(path[0], false).first != none || find_listed(path[0]).name.starts_with("current_");
+        out.changed =
+            out.changed || path.size() > 1 || is_alias(path[0]) || outer_alias(path[0], false).first != none ||
+            (!function_without_brackets(path[0]).empty() && !find_in_sources(graph, here().from, path[0]).found());
     }
 };
 

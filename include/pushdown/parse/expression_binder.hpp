@@ -59,8 +59,12 @@ protected:
     constexpr expr_id call_over(expr& head, range_of<expr_id> operands) {
         const function& callee = *head.callee;
         if (problem.failed) return fail(head.position);
-        if (callee.kind == function_kind::unknown)
+        if (callee.kind == function_kind::unknown) {
             if (const expr_id expanded = expand_macro(head, operands); expanded != none) return expanded;
+            // These show the names of their arguments, which printing may change.
+            as_written_only =
+                as_written_only || head.name.starts_with("formatRow") || head.name == "dumpColumnStructure";
+        }
 
         if (callee.any_case && callee.name.size == head.name.size) head.name = callee.name;
         head.role = role_in_call(callee, operands.size);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pushdown/functions/patterns.hpp"
 #include "pushdown/parse/operator_parser.hpp"
 #include "pushdown/parse/time_units.hpp"
 
@@ -13,7 +14,8 @@ inline constexpr text special_word_list[] = {
     "TRIM",          "LTRIM",          "RTRIM",    "EXTRACT",      "SUBSTRING",
     "POSITION",      "OVERLAY",        "GROUPING", "dateDiff",     "date_diff",
     "timestampDiff", "timestamp_diff", "dateAdd",  "date_add",     "timestampAdd",
-    "timestamp_add", "dateSub",        "date_sub", "timestampSub", "timestamp_sub"};
+    "timestamp_add", "dateSub",        "date_sub", "timestampSub", "timestamp_sub",
+    "COLUMNS"};
 inline constexpr keyword_index special_words{special_word_list};
 
 /// Literals, names, calls and the forms with keywords of their own. Subqueries are left to `query`.
@@ -152,6 +154,7 @@ private:
             if (tokens.accept(".", "*")) return star(path, first.position);
             if (!is_name(tokens.peek())) break;
             tokens.skip();
+            if (tokens.at("COLUMNS", "(")) return star(path, tokens.take().position, true);
             path = make(expr_kind::identifier, tokens.name("a name"), first.position, path);
         }
         return path;
@@ -179,6 +182,7 @@ private:
         if (is(word, "CASE")) return case_of(word.position);
         if (is(word, "INTERVAL") && starts_interval()) return interval(word.position);
         if (!tokens.at("(")) return none;
+        if (is(word, "COLUMNS")) return star(none, word.position, true);
         if (is(word, "CAST")) return cast_call(word.position);
         if (is(word, "TRIM")) return trim(word.position);
         if (is(word, "POSITION")) return position_call(word.position);
@@ -202,7 +206,10 @@ private:
     constexpr bool starts_interval() const {
         const token& next = tokens.current();
         if (next.kind == token_kind::word)
-            return !clause_words.contains(next.value) && !is(next, "DESC") && !is(next, "ASC");
+            return !clause_words.contains(next.value) && !is(next, "DESC") && !is(next, "ASC") && !is(next, "THEN") &&
+                   !is(next, "ELSE") && !is(next, "END") && !is(next, "WHEN") &&
+                   (find_time_unit(next.value) == none || tokens.peek().kind == token_kind::symbol ||
+                    find_time_unit(tokens.peek().value) != none);
         if (is(next, "-")) return is(tokens.peek(), "(") || find_time_unit(tokens.peek(2).value) != none;
         return next.kind != token_kind::end && (next.kind != token_kind::symbol || is(next, "(") || is(next, "{"));
     }
@@ -356,7 +363,6 @@ private:
         if (head.name == "lambda" && operands.size() == 2 && is_call_of(operands[0], "tuple"))
             return lambda(graph.operands(operands[0]), operands[1], word.position);
         const expr_id whole = add(head, operands);
-        if (is(word, "COLUMNS")) return star(whole, word.position);
         return tokens.accept("OVER") ? window(whole) : whole;
     }
 
@@ -393,10 +399,14 @@ private:
         items = std::move(gathered);
     }
 
-    /// `scope` is the qualifier before `.*`, or the call of COLUMNS, or `none`.
-    constexpr expr_id star(expr_id scope, int position) {
+    /// What follows `*`, or with `chooses` the word COLUMNS. `qualifier` may be `none`.
+    constexpr expr_id star(expr_id qualifier, int position, bool chooses = false) {
         list<expr_id> parts;
-        if (scope != none) parts.push(scope);
+        if (qualifier != none) parts.push(qualifier);
+        if (chooses)
+            parts.push(call("COLUMNS", position, bracketed()));
+        else if (tokens.at("LIKE") || tokens.at("ILIKE"))
+            parts.push(call("COLUMNS", position, like_as_regex()));
         while (tokens.at("REPLACE") || tokens.at("APPLY") || (tokens.at("EXCEPT") && !starts_branch())) {
             const token word = tokens.take();
             tokens.accept("STRICT");
@@ -407,6 +417,26 @@ private:
             parts.push(add({.kind = expr_kind::modifier, .name = name, .position = word.position}, items));
         }
         return add({.kind = expr_kind::star, .position = position}, parts);
+    }
+
+    /// The regular expression for the `LIKE 'pattern'` ahead.
+    constexpr expr_id like_as_regex() {
+        const bool any_case = is(tokens.take(), "ILIKE");
+        if (tokens.current().kind != token_kind::string) tokens.expected("a pattern in quotes");
+        const token pattern = tokens.take();
+        string_buffer regex;
+        regex << '^';
+        for (int i = 0; i < pattern.value.size; ++i) {
+            const bool escaped = pattern.value[i] == '\\' && i + 1 < pattern.value.size;
+            const char c = pattern.value[escaped ? ++i : i];
+            if (!escaped && (c == '%' || c == '_'))
+                regex << (c == '%' ? text{".*"} : text{"."});
+            else if (any_case && to_lower(c) >= 'a' && to_lower(c) <= 'z')
+                regex << '[' << c << static_cast<char>(c ^ 0x20) << ']';
+            else
+                regex << (is_regex_operator(c) ? text{"\\"} : text{}) << c;
+        }
+        return graph.add_string(tokens.store.keep(regex << '$'), pattern.position);
     }
 
     constexpr bool starts_branch() const { return is(tokens.peek(), "SELECT") || is(tokens.peek(2), "SELECT"); }

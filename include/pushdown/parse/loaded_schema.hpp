@@ -35,7 +35,7 @@ public:
         failure whole;
         const relation& head = unbound.written->head;
         const int position = unbound.problem.position == none ? head.position : unbound.problem.position;
-        unbound.in_circle ? whole.report(position, head.id, " is part of a circle of views: ", unbound.problem.message)
+        unbound.in_circle ? whole.report(position, "the views form a circle: ", unbound.problem.message)
                           : whole.report(position, head.id, " cannot be resolved: ", unbound.problem.message);
         return error_for(whole);
     }

@@ -18,6 +18,18 @@ struct binding_context {
     text current_database;
 };
 
+/// The function that a name calls where no column or alias has it, or nothing.
+constexpr text function_without_brackets(const text& name) {
+    constexpr text times[] = {"now", "current_timestamp", "localtimestamp"};
+    constexpr text dates[] = {"today", "current_date", "curdate"};
+    constexpr text users[] = {"currentUser", "current_user", "session_user", "user"};
+    constexpr text databases[] = {"currentDatabase", "current_database", "database"};
+    if (is_one_of(name, times)) return times[0];
+    if (is_one_of(name, dates)) return dates[0];
+    if (is_one_of(name, users)) return users[0];
+    return is_one_of(name, databases) ? databases[0] : text{};
+}
+
 /// Says what an identifier means: a lambda's variable, an alias, or a column, perhaps with a subcolumn after it.
 class name_binder {
 public:
@@ -83,8 +95,12 @@ protected:
         }
         if (const auto [level, index] = outer_alias(path[0], false); level != none)
             return members(bind_outer_alias(level, index), path, 1);
-        if (const function& f = find_listed(written.name); path.size() == 1 && f.name.starts_with("current_"))
-            return add_call(graph, f.name, f.result, {});
+        if (const text name = function_without_brackets(written.name); path.size() == 1 && !name.empty())
+            return add_call(graph, name, find_listed(name).result, {});
+        if (here().from == none && own_columns.empty() && path.back() == "dummy") {  // the one column of system.one
+            as_written_only = true;
+            return graph.add_integer(0);
+        }
         return report_missing(path, written.position);
     }
 
@@ -165,8 +181,10 @@ private:
             if (variables[i].name == name) return variables[i].value;
         scope& s = here();
         const int alias = s.find_alias(name);
-        if (alias != none && !s.prefers_columns && !s.aliases[alias].binding) return captured(name, bind_alias(alias));
-        if (alias != none && !s.prefers_columns && definition_ != none && s.aliases[alias].syntax != definition_)
+        if (alias != none && !s.settings.prefers_columns && !s.aliases[alias].binding)
+            return captured(name, bind_alias(alias));
+        if (alias != none && !s.settings.prefers_columns && definition_ != none &&
+            s.aliases[alias].syntax != definition_)
             ++circles_;
         if (const column_match match = find_in_sources(graph, s.from, name, s.hint); match.found()) {
             s.hint = match.index + 1;

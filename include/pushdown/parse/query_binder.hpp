@@ -21,11 +21,12 @@ protected:
             problem.report(written.position, "nested more than ", limits::nesting, " deep");
         if (problem.failed) return graph.add(node{});
         const int outer = current;
-        const bool prefers_columns =
-            written.typed || (outer == none || here().typed ? context.prefers_columns : here().prefers_columns);
+        binding_settings settings = outer == none ? binding_settings{} : here().settings;
+        if (written.typed || outer == none || here().typed)
+            settings.prefers_columns = written.typed || context.prefers_columns;
         current = scopes.push({.outer = outer,
                                .sees_outer_columns = where == position_of_query::expression,
-                               .prefers_columns = prefers_columns,
+                               .settings = settings,
                                .typed = written.typed});
         node bound =
             written.kind == node_kind::select ? bind_select(written, where) : bind_set_operation(written, where);
@@ -59,6 +60,10 @@ private:
         while (first->kind != node_kind::select)
             first = &syntax->nodes[(*syntax)[syntax->operand(first->arguments, 0)].node];
         declare_with(first->with);
+        // The SETTINGS that end a statement hold for all of its branches.
+        if (const range_of<expr_id> all = syntax->operands(combined.arguments); here().outer == none)
+            heed_settings(syntax->nodes[(*syntax)[all[all.size - 1]].node].settings);
+        combined.settings = bind_settings(combined.settings);
         for (const expr_id written : syntax->operands(combined.arguments)) {
             bool correlated = false;
             const node_id branch = bind_query((*syntax)[written].node, where, correlated);
@@ -75,7 +80,6 @@ private:
         }
         combined.arguments = graph.add_list(branches);
         combined.columns = graph.add_columns(outputs);
-        combined.settings = bind_settings(combined.settings);
         return combined;
     }
 
@@ -94,7 +98,9 @@ private:
         if (items.size > 4) s.reserve_aliases(s.aliases.size() + items.size);
         for (int i = 0; i < items.size; ++i) {
             if (items.data[i].name.size > 0) s.declare_alias(items.data[i].name, items.data[i].value);
-            if ((syntax->exprs[items.data[i].value].traits & has::alias) != 0) declare_aliases_in(items.data[i].value);
+            if ((syntax->exprs[items.data[i].value].traits & has::alias) == 0) continue;
+            declare_aliases_in(items.data[i].value);
+            s.replaces = s.replaces || (*syntax)[items.data[i].value].kind == expr_kind::star;
         }
         for (const expr_id clause :
              {written.prewhere, written.where, written.group_by, written.having, written.qualify, written.order_by})
@@ -102,15 +108,19 @@ private:
         s.windows = written.windows;
     }
 
+    constexpr void heed_settings(expr_id written) {
+        for (const expr_id id : syntax->operands(written))
+            if (!here().settings.heed((*syntax)[id].name, (*syntax)[syntax->operand(id, 0)])) as_written_only = true;
+    }
+
     constexpr expr_id bind_settings(expr_id written) {
         if (written == none) return none;
+        heed_settings(written);
         list<expr_id> items;
         for (const expr_id id : syntax->operands(written)) {
             const expr& value = (*syntax)[syntax->operand(id, 0)];
             const expr_id bound =
                 value.kind == expr_kind::identifier ? graph.add_string(value.name) : bind(syntax->operand(id, 0));
-            if ((*syntax)[id].name == "prefer_column_name_to_alias")
-                here().prefers_columns = value.integer != 0 || value.name == "1";
             items.push(graph.add((*syntax)[id], bound));
         }
         return graph.add_list(items);
@@ -130,7 +140,7 @@ private:
         here().in_filter = false;
         s.group_by = written.group_by_all ? unaggregated_outputs(s) : bind_keys(written.group_by, s);
         // After the SELECT list, even a typed query means its aliases.
-        if (s.typed) here().prefers_columns = false;
+        if (s.typed) here().settings.prefers_columns = false;
         s.having = bind(written.having);
         s.qualify = bind(written.qualify);
         s.order_by = bind_keys(written.order_by, s);

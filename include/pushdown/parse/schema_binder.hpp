@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -55,7 +56,7 @@ public:
                 push_sources(next, stack);
             } else if (next.stage == item::state::done) {
                 stack.pop_back();
-            } else if (const int missing = attempt(index); missing != none) {
+            } else if (const int missing = attempt(index, stack); missing != none) {
                 stack.push_back(missing);
             }
         }
@@ -75,7 +76,7 @@ private:
     }
 
     /// Returns an item that has to be bound first, if binding met one.
-    int attempt(int index) {
+    int attempt(int index, const std::vector<int>& stack) {
         item& own = items[index];
         own.problem = {};
         own.bound = std::make_unique<owned_relation>();
@@ -89,6 +90,7 @@ private:
 
         own.stage = item::state::done;
         own.in_circle = blocker != none && (blocker == index || items[blocker].stage == item::state::started);
+        if (own.in_circle) own.problem.message = circle_from(blocker, stack);
         directory::entry& entry = names.entries[index];
         if (!own.problem.failed)
             entry = {&own.bound->get()};
@@ -97,6 +99,22 @@ private:
         constexpr int most_suggestions = 100;
         if (own.problem.failed && ++failures_ == most_suggestions) names.suggests = false;
         return none;
+    }
+
+    /// `a reads b, which reads a`. What is being bound stands on the stack, each above its reader.
+    string_buffer circle_from(int first, const std::vector<int>& stack) const {
+        constexpr int most_named = 10;
+        string_buffer words;
+        words << items[stack.back()].written->head.id << " reads ";
+        const auto start = std::find(stack.rbegin(), stack.rend(), first).base() - 1;
+        int named = 0;
+        for (auto at = start; *at != stack.back() && named < most_named; ++at) {
+            if (items[*at].stage != item::state::started) continue;
+            words << items[*at].written->head.id
+                  << (++named < most_named ? text{", which reads "} : text{", and so on to "});
+        }
+        words << items[stack.back()].written->head.id;
+        return words;
     }
 
     text_store& store_;

@@ -34,7 +34,13 @@ public:
 
     void add(std::unique_ptr<definition> added) {
         const qualified_name id = added->written.head.id;
-        if (find(id) != nullptr) drop(id);
+        if (find(id) != nullptr) {
+            // A table may be made from the one that it replaces.
+            if (added->written.head.is_merge_tree() && added->written.head.root != none) fix_columns(*added);
+            if (added->how.like == id || (added->how.like.database.empty() && added->how.like.name == id.name))
+                take_structure(*added);
+            drop(id);
+        }
         definition& own = *definitions.emplace_back(std::move(added));
         index_.set(id, static_cast<int>(definitions.size()) - 1);
         note_reads(own);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pushdown/parse/binding_settings.hpp"
 #include "pushdown/plan/relation.hpp"
 #include "pushdown/print/quoting.hpp"
 #include "pushdown/support/failure.hpp"
@@ -26,9 +27,10 @@ struct scope {
     int outer = none;
     bool sees_outer_columns = false;  ///< A subquery in an expression does; one in FROM does not.
     bool correlated = false;
-    bool prefers_columns = false;
+    binding_settings settings;
     bool typed = false;
     bool in_filter = false;
+    bool replaces = false;  ///< It has `* REPLACE`.
     node_id from = none;
     int hint = 0;
     list<alias> aliases;
@@ -123,6 +125,22 @@ constexpr node_id source_labelled(const plan_view& graph, node_id from, const qu
         if ((label.database.empty() && source.alias == label.name) || (by_name && found == none)) found = id;
     });
     return found;
+}
+
+/// Whether an outer join under `from` makes up rows for this source where nothing matches.
+constexpr bool is_padded_by_join(const plan_view& graph, node_id from, node_id source) {
+    bool padded = false;
+    const auto look_in = [&](node_id side) {
+        for_each_source(graph, side, [&](node_id id) { padded = padded || id == source; });
+    };
+    for_each_source(graph, from, [&](node_id id) {
+        const node& j = graph.nodes[id];
+        if (j.kind != node_kind::join) return;
+        if (j.join == join_kind::left || j.join == join_kind::full) look_in(j.right);
+        if (j.join == join_kind::right || j.join == join_kind::full) look_in(j.input);
+        padded = padded || (j.join == join_kind::full && id == source);
+    });
+    return padded;
 }
 
 /// Says in a message where a column was looked for.

@@ -31,6 +31,9 @@ protected:
              i = bind_plain_columns(items, i + 1, s, outputs))
             bind_item(items.data[i], s, outputs, names_matter);
         if (written.arguments != none) rename(outputs, syntax->operands(written.arguments), s);
+        if (const binding_settings& set = here().settings;
+            set.join_use_nulls || set.group_by_use_nulls || set.cast_keep_nullable)
+            for (named_column& output : outputs) allow_nulls(output, s);
         s.columns = graph.add_columns(outputs);
     }
 
@@ -54,7 +57,7 @@ private:
             const named_column& item = items.data[i];
             const expr& written = syntax->exprs[item.value];
             if (written.kind != expr_kind::identifier || written.operands.count > 0 ||
-                (!names.prefers_columns && names.find_alias(written.name) != none))
+                (!names.settings.prefers_columns && names.find_alias(written.name) != none))
                 break;
             const int index = find_column(columns, written.name, names.hint);
             if (index == none) break;
@@ -73,7 +76,28 @@ private:
         s.traits |= graph.exprs[value].traits;
         outputs.push({.name = item.name, .result = graph.exprs[value].result, .value = value});
         if (item.name.size == 0) name_output(outputs.back(), item.value, s, names_matter);
+        if (item.name.size == 0 && here().replaces) s.as_written_only = true;  // its name may show the replacement
         if (written.kind == expr_kind::call && written.name == "untuple") s.open = s.as_written_only = true;
+    }
+
+    /// Some settings bring in NULLs. A column is then Nullable, and the type of what is computed from it is not known.
+    constexpr void allow_nulls(named_column& output, const node& s) {
+        const binding_settings& set = here().settings;
+        const expr& value = graph[output.value];
+        const auto is_padded = [&](const expr& used) { return is_padded_by_join(graph, here().from, used.node); };
+        const auto casts_null = [&](expr_id id) {
+            return graph[id].role == op::cast &&
+                   (graph[graph.operand(id, 0)].result.is_nullable() || !graph[graph.operand(id, 0)].result.is_known());
+        };
+        const bool gains_nulls =
+            (set.join_use_nulls &&
+             !all_columns(graph, output.value, [&](const expr& used) { return !is_padded(used); })) ||
+            (set.group_by_use_nulls && s.groups != grouping::plain && value.uses(has::column) &&
+             value.callee->kind != function_kind::aggregate) ||
+            (set.cast_keep_nullable && any_term(graph, output.value, has::column, casts_null));
+        if (!gains_nulls || value.result.is_nullable()) return;
+        const bool is_scalar = value.result.is_number() || value.result.is_string() || value.result.is_temporal();
+        output.result = value.kind == expr_kind::column && is_scalar ? value.result.or_null() : type{};
     }
 
     constexpr void rename(list<named_column>& outputs, range_of<expr_id> names, const node& s) {
@@ -93,7 +117,7 @@ private:
         return (*syntax)[id].kind == expr_kind::star && (*syntax)[id].operands.count == 0;
     }
     constexpr bool star_passes_input() {
-        if (!has_one_source()) return false;
+        if (!has_one_source() || here().settings.widens_star) return false;
         const node& source = graph.nodes[here().from];
         const bool may_hide = source.resolved && !source.source->is_view();
         if (!may_hide && here().aliases.empty()) return true;
@@ -108,18 +132,20 @@ private:
         const range_of<expr_id> parts = syntax->operands(star);
         const expr_id head = !parts.empty() && (*syntax)[parts[0]].kind != expr_kind::modifier ? parts[0] : none;
         const bool qualified = head != none && (*syntax)[head].kind == expr_kind::identifier;
+        const expr_id chooser = chooser_among(parts);
         node_id from = here().from;
         if (qualified) {
             const list<text> path = path_of(head);
             from = source_labelled(graph, from, {path.size() > 1 ? path[0] : text{}, path.back()});
         }
-        if (from == none) s.open = true;
+        if (from == none || here().settings.widens_star) s.open = true;
         list<named_column> found;
-        star_columns(from, s, found);
+        star_columns(from, s, found, chooser != none);
+        if (chooser != none) found = chosen(chooser, found, s);
         for (named_column& column : found) {
-            bool wanted = head == none || qualified || selects(head, column);
+            bool wanted = true;
             for (const expr_id part : parts)
-                if (part != head) wanted = wanted && modified(part, column, s);
+                if ((*syntax)[part].kind == expr_kind::modifier) wanted = wanted && modified(part, column, s);
             if (!wanted) continue;
             s.traits |= graph[column.value].traits;
             outputs.push(column);
@@ -127,18 +153,40 @@ private:
         s.as_written_only = s.as_written_only || s.open;
     }
 
-    constexpr void star_columns(node_id from, node& s, list<named_column>& out) {
+    /// The call of COLUMNS, or `none`.
+    constexpr expr_id chooser_among(range_of<expr_id> parts) const {
+        for (const expr_id part : parts)
+            if ((*syntax)[part].kind == expr_kind::call) return part;
+        return none;
+    }
+
+    /// COLUMNS takes what a pattern matches in the order of the source, and names in the order given.
+    constexpr list<named_column> chosen(expr_id chooser, range_of<named_column> offered, node& s) {
+        list<named_column> picked;
+        for (const expr_id id : syntax->operands(chooser)) {
+            const expr& item = (*syntax)[id];
+            const int before = picked.size();
+            for (const named_column& column : offered)
+                if (picks(item, column, s)) picked.push(column);
+            if (item.is_string_literal()) continue;
+            // It may be an alias, or one of two columns of that name.
+            if (picked.size() != before + 1 || item.operands.count > 0 || is_alias(item.name)) s.open = true;
+        }
+        return picked;
+    }
+
+    constexpr void star_columns(node_id from, node& s, list<named_column>& out, bool with_computed) {
         if (from == none) return;
         const node& source = graph.nodes[from];
         const range_of<named_column> own = columns_of(graph, from);
         s.open = s.open || source.open;
         s.as_written_only = s.as_written_only || has_doubtful_names(source);
-        if (source.kind >= node_kind::join) star_columns(source.input, s, out);
-        if (source.kind == node_kind::join) star_columns(source.right, s, out);
+        if (source.kind >= node_kind::join) star_columns(source.input, s, out, with_computed);
+        if (source.kind == node_kind::join) star_columns(source.right, s, out, with_computed);
         for (int i = 0; i < own.size; ++i) {
             if (source.kind >= node_kind::join) {
                 merge_into(out, {from, i});
-            } else if (own[i].in_star()) {
+            } else if (own[i].in_star() || (with_computed && own[i].kind != column_kind::ephemeral)) {
                 string_buffer name;
                 const text& label = source.alias.empty() ? source.name : source.alias;
                 if (!label.empty() && needs_qualifier(from, own[i].name)) name << label << '.' << own[i].name;
@@ -165,22 +213,22 @@ private:
         if (is_using) out.insert(match.index < out.size() ? match.index : out.size(), whole());
     }
 
-    /// Whether the names or patterns under `chooser` pick the column.
-    constexpr bool selects(expr_id chooser, const named_column& column) {
+    /// Whether a name or a pattern picks the column. With a pattern beyond the matcher, the columns are not known.
+    constexpr bool picks(const expr& item, const named_column& column, node& s) const {
         const text& name = graph[column.value].name;
-        for (const expr_id id : syntax->operands(chooser)) {
-            const expr& item = (*syntax)[id];
-            if (item.is_string_literal() ? pattern_matcher{item.name, name}.search() : item.name == name) return true;
-        }
-        return false;
+        if (!item.is_string_literal()) return item.name == name;
+        pattern_matcher matcher{item.name, name};
+        const bool found = matcher.search();
+        s.open = s.open || !matcher.understood();
+        return found;
     }
 
     /// Applies EXCEPT, REPLACE or APPLY, and says whether the column stays.
     constexpr bool modified(expr_id modifier, named_column& column, node& s) {
         const text& how = (*syntax)[modifier].name;
-        if (how == "EXCEPT") return !selects(modifier, column);
         if (how == "APPLY") return applied(syntax->operands(modifier), column, s);
         for (const expr_id id : syntax->operands(modifier)) {
+            if (how == "EXCEPT" && picks((*syntax)[id], column, s)) return false;
             if ((*syntax)[id].kind != expr_kind::alias || (*syntax)[id].name != graph[column.value].name) continue;
             column.name = (*syntax)[id].name;
             column.value = bind(id);

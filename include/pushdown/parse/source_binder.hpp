@@ -80,7 +80,9 @@ protected:
         case node_kind::array_join: return bind_array_join(source);
         case node_kind::subquery: return as_subquery(source, bind_source_query(source.input));
         default:
-            source.open = true;
+            source.open = source.name != "numbers" && source.name != "numbers_mt";
+            if (const named_column number{"number", types::uint64}; !source.open)
+                source.columns = graph.add_columns({&number, 1});
             source.arguments = bind(source.arguments);
             // Its arguments are text, in which a name from WITH would stay unexpanded.
             for (int level = current; level != none; level = scopes[level].outer)
@@ -178,13 +180,13 @@ private:
     constexpr named_column bind_using(node& j, expr_id written) {
         const expr& item = (*syntax)[written];
         const bool renames = item.kind == expr_kind::alias;
-        const bool prefers_columns = std::exchange(here().prefers_columns, true);
+        const bool prefers_columns = std::exchange(here().settings.prefers_columns, true);
         here().from = j.input;
         const expr_id left = bind(renames ? syntax->operand(written, 0) : written);
         here().from = j.right;
         const column_match match = renames ? find_in_sources(graph, j.right, item.name) : column_match{};
         const expr_id right = match.found() ? use_of(match) : bind(written);
-        here().prefers_columns = prefers_columns;
+        here().settings.prefers_columns = prefers_columns;
         j.as_written_only = j.as_written_only || item.kind != expr_kind::identifier || item.operands.count > 0 ||
                             here().find_alias(item.name) != none;
         return merged_column(item.name, left, right);

@@ -29,7 +29,7 @@ SELECT *, upper(country) AS country2, order_id, order_id FROM shop.sales WHERE u
 SELECT DISTINCT country FROM shop.sales WHERE user_id < 3;
 SELECT DISTINCT ON (user_id) user_id, order_id FROM shop.sales WHERE month = '2026-02-01' ORDER BY order_id;
 SELECT TOP 2 order_id FROM shop.sales WHERE user_id = 1 ORDER BY order_id DESC;
-FROM shop.sales SELECT order_id, amount, WHERE user_id = 1;
+FROM shop.sales SELECT order_id, amount WHERE user_id = 1;
 SELECT order_id, amount, FROM shop.sales WHERE user_id = 1;
 SELECT id FROM shop.orders o FINAL PREWHERE user_id = 1 WHERE status = 'paid';
 SELECT id FROM shop.users SAMPLE 1/2 OFFSET 1/2 WHERE id > 0;
@@ -75,7 +75,7 @@ SELECT a.id, b.id FROM shop.ranked a ASOF LEFT JOIN shop.ranked b ON a.user_id =
 SELECT * FROM shop.ranked NATURAL JOIN shop.latest WHERE id = 1;
 SELECT * FROM (SELECT id FROM shop.users ORDER BY id) a PASTE JOIN (SELECT order_id FROM shop.sales ORDER BY order_id LIMIT 3) b WHERE id > 1;
 SELECT n.number, order_id FROM numbers(3) n JOIN shop.sales ON order_id = n.number WHERE user_id < 2;
-SELECT * FROM numbers(2) CROSS JOIN shop.latest WHERE id = 1;
+SELECT * FROM numbers(2) AS n CROSS JOIN shop.latest WHERE id = 1;
 SELECT x, y FROM VALUES('x UInt8, y String', (1, 'a'), (2, 'b')) WHERE x IN (SELECT user_id FROM shop.sales WHERE user_id = 1);
 SELECT name FROM system.databases WHERE name IN (SELECT 'shop' FROM shop.sales WHERE user_id = 1);
 SELECT * FROM view(SELECT order_id FROM shop.sales) WHERE order_id = 1;

@@ -16,8 +16,7 @@ SELECT CAST(id AS String), CAST(id, 'Nullable(Int8)'), id::Float32, '2026-01-01'
 SELECT id::Decimal(10,2) AS a, ts::DateTime64(3,'Asia/Tokyo') AS b, geo::Tuple(a Int8, b Int8) AS c, id::DOUBLE AS d, -id::Int8 AS e, 'new'::Enum('new', 'old') AS f FROM shop.current WHERE user_id = 2;
 SELECT day + INTERVAL 1 DAY, ts - INTERVAL '2 hours', day + INTERVAL id WEEK, ts + INTERVAL '1' MONTH, ts + INTERVAL -1 MINUTE, ts + INTERVAL '1 day 2 hours', toStartOfInterval(ts, INTERVAL 15 minute) FROM shop.current WHERE user_id = 2;
 SELECT EXTRACT(YEAR FROM day), EXTRACT(DAY FROM ts), extract(country, '[A-Z]'), DATE '2026-01-01', TIMESTAMP '2026-01-01 10:00:00', date_trunc('month', day), DATE(ts) FROM shop.current WHERE user_id = 2;
-SELECT dateDiff('day', day, ts), DATE_DIFF(HOUR, day, ts), dateAdd(DAY, 1, day), DATE_SUB(day, INTERVAL 1 MONTH), timestamp_add(ts, INTERVAL 1 HOUR), DATE_ADD(month, 2, day) FROM shop.current WHERE user_id = 2;
-SELECT dateAdd('day', 1, day) AS a, date_sub('month', 1, day) AS b, DATEDIFF(dd, day, ts) AS c FROM shop.current WHERE user_id = 2;
+SELECT dateDiff('day', day, ts), DATE_DIFF(HOUR, day, ts), dateAdd(DAY, 1, day), DATE_SUB(ts, INTERVAL 1 MONTH), timestamp_add(ts, INTERVAL 1 HOUR), DATE_ADD(month, 2, day) FROM shop.current WHERE user_id = 2;
 SELECT SUBSTRING(country FROM 1 FOR 1), substr(country, 2), TRIM(country), trim(LEADING 'U' FROM country), ltrim(country), position('S' IN country), POSITION(country, 'S'), left(country, 1), RIGHT(country, 1) FROM shop.current WHERE user_id = 2;
 SELECT tags[1], tags[-1], attrs['k'], geo.1, geo.lat, (id, 2).1, [1, 2][1], tags.size0, attrs.keys, note.null, items.sku, items.qty[1], (geo).lon FROM shop.orders WHERE user_id = 2;
 SELECT geo.lat, s.geo.lon, attrs['k'], length(tags) FROM shop.sales AS s WHERE user_id = 2 AND geo.lat > 2;

@@ -10,7 +10,7 @@ CREATE TABLE types
     v LowCardinality(Nullable(String)), w DEFAULT a + 1, x MATERIALIZED toDate(h), y String EPHEMERAL, z ALIAS lower(c),
     aa Nested(k String, inner Nested(v UInt8)), ab Time64(3), ac BFloat16, ad QBit(Float32, 8), ae IPv6, af BINARY(4), ag TIMESTAMP
 ) ENGINE = MergeTree ORDER BY tuple();
-CREATE TABLE words (index UInt8, `table` String, engine String, key UInt8, comment String COMMENT 'c', projection Date, ttl DateTime, settings Map(String, String), values Array(UInt8), first UInt8, default UInt8, alias String, codec String, constraint Decimal(9, 2), primary UInt8, INDEX i index TYPE minmax) ENGINE = MergeTree() ORDER BY (key, index) PARTITION BY projection TTL ttl + INTERVAL 1 DAY DELETE WHERE key = 1, ttl + INTERVAL 2 DAY RECOMPRESS CODEC(ZSTD) COMMENT 'as it says';
+CREATE TABLE words (`index` UInt8, `table` String, engine String, key UInt8, comment String COMMENT 'c', `projection` Date, ttl DateTime, settings Map(String, String), values Array(UInt8), first UInt8, default UInt8, alias String, codec String, `constraint` Decimal(9, 2), primary UInt8, INDEX i index TYPE minmax) ENGINE = MergeTree() ORDER BY (key, index) PARTITION BY projection TTL ttl + INTERVAL 1 DAY DELETE WHERE key = 1, ttl + INTERVAL 2 DAY RECOMPRESS CODEC(ZSTD) COMMENT 'as it says';
 CREATE TABLE inline_key (a UInt8 PRIMARY KEY, b UInt8 PRIMARY KEY, c String) ENGINE = MergeTree;
 CREATE TABLE listed_key (a UInt8, b Date, PRIMARY KEY (a)) ENGINE = SummingMergeTree ORDER BY (a, toStartOfMonth(b));
 CREATE TABLE no_engine (a UInt8, b UInt8) ORDER BY (a + b) * 2;
@@ -52,6 +52,9 @@ RENAME TABLE one TO three, two TO one;
 CREATE OR REPLACE TABLE two (c Date) ENGINE = MergeTree ORDER BY c;
 CREATE OR REPLACE TABLE two AS three;
 REPLACE TABLE three (d Date) ENGINE = Null;
+CREATE TABLE rebuilt (a UInt8, b String) ENGINE = MergeTree ORDER BY a;
+CREATE OR REPLACE TABLE rebuilt ENGINE = MergeTree ORDER BY b AS SELECT * FROM rebuilt;
+CREATE OR REPLACE TABLE rebuilt AS rebuilt ENGINE = ReplacingMergeTree ORDER BY (b, a);
 CREATE TABLE gone (a UInt8) ENGINE = Memory;
 CREATE VIEW gone_too AS SELECT 1;
 DROP TABLE IF EXISTS gone, never SYNC;
