@@ -14,8 +14,8 @@ template <const profile& Profile = default_profile>
 class by_pruning {
 public:
     /// The names must outlive the policy.
-    constexpr by_pruning(std::string_view interactive, std::string_view batch)
-        : interactive_{interactive}, batch_{batch} {}
+    constexpr by_pruning(std::string_view interactive_name, std::string_view batch_name)
+        : interactive_{interactive_name}, batch_{batch_name} {}
 
     /// Whether the query prunes, and why.
     template <any_query Query>
