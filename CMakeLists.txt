@@ -3,12 +3,17 @@ project(pushdown VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Predicts whether a Cli
 
 include(GNUInstallDirs)
 include(.cmake/dependencies.cmake)
+include(.cmake/codegen.cmake)
 
 add_library(pushdown INTERFACE)
 add_library(pushdown::pushdown ALIAS pushdown)
 target_compile_features(pushdown INTERFACE cxx_std_20)
-target_include_directories(pushdown INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set(system "")
+if(NOT PROJECT_IS_TOP_LEVEL)
+    set(system SYSTEM)  # as when installed: another project's warning flags are not meant for these headers
+endif()
+target_include_directories(pushdown ${system} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                        $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(pushdown INTERFACE Boost::headers range-v3::range-v3 fmt::fmt Threads::Threads)
 
 add_library(pushdown_embedded INTERFACE)

@@ -6,6 +6,6 @@ write_basic_package_version_file(pushdown-config-version.cmake COMPATIBILITY Sam
 install(DIRECTORY include/pushdown TYPE INCLUDE)
 install(TARGETS pushdown pushdown_embedded EXPORT pushdown-targets)
 install(EXPORT pushdown-targets NAMESPACE pushdown:: DESTINATION ${package_dir})
-install(FILES .cmake/pushdown-config.cmake .cmake/dependencies.cmake
+install(FILES .cmake/pushdown-config.cmake .cmake/dependencies.cmake .cmake/codegen.cmake .cmake/codegen.cpp
               ${PROJECT_BINARY_DIR}/pushdown-config-version.cmake DESTINATION ${package_dir})
 install(FILES LICENSE TYPE DOC)

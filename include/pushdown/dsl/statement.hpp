@@ -4,17 +4,13 @@
 #include <utility>
 #include <vector>
 
+#include "pushdown/client/binding.hpp"
+#include "pushdown/client/constant_text.hpp"
 #include "pushdown/dsl/verdicts.hpp"
 #include "pushdown/print/ddl_printer.hpp"
 #include "pushdown/support/error.hpp"
 
 namespace pushdown {
-
-/// What a client sends: SQL with `{name:Type}` placeholders, and each one's name and value as text.
-struct statement {
-    std::string sql;
-    std::vector<std::pair<std::string, std::string>> parameters;
-};
 
 /// One use of a rule.
 struct rule_use {
@@ -49,11 +45,18 @@ inline std::string ddl_of(const relation& subject) {
     return std::string{out.view()};
 }
 
-inline std::string sql_of(const workspace& w, const relation& query) {
-    if (!w.source.empty()) return std::string{w.source.view()};
-    string_buffer out;
+constexpr void write_sql(string_buffer& out, const workspace& w, const relation& query) {
+    if (!w.source.empty()) {
+        out << w.source;
+        return;
+    }
     print_query(out, query.body, query.root);
     if (!w.format.empty()) out << "\nFORMAT " << field_name{w.format};
+}
+
+inline std::string sql_of(const workspace& w, const relation& query) {
+    string_buffer out;
+    write_sql(out, w, query);
     return std::string{out.view()};
 }
 
@@ -68,22 +71,41 @@ inline std::vector<rule_use> trace_of(const workspace& w, const relation& query)
 
 }  // namespace detail
 
+/// The SQL of a static query, rewritten or not: a constant, whatever values the query holds.
+template <static_query Query>
+inline constexpr std::string_view sql_text = detail::constant_text<std::remove_cvref_t<Query>, detail::write_sql>;
+
 /// A query as ClickHouse SQL. One that was parsed, and that no rule has changed, comes back as it was written.
-std::string to_sql(const any_query auto& query) { return detail::with_plan(query, &detail::sql_of); }
+template <any_query Query>
+std::string to_sql(const Query& query) {
+    if constexpr (static_query<Query>)
+        return std::string{sql_text<Query>};
+    else
+        return detail::with_plan(query, &detail::sql_of);
+}
 
 /// The SQL, and the query's C++ values as its parameters. Values never become SQL text.
 template <any_query Query>
 statement to_statement(const Query& query) {
-    statement made{to_sql(query), {}};
+    statement made{to_sql(query)};
     if constexpr (static_query<Query>) {
-        query.for_each_value([&made](const auto& given) {
-            detail::string_buffer name;
-            detail::string_buffer value;
-            write_parameter_name(name, static_cast<int>(made.parameters.size()));
-            write_value(value, given.value);
-            made.parameters.emplace_back(name.view(), value.view());
-        });
+        std::size_t count = 0;
+        query.for_each_value([&count](const auto& /*value*/) { ++count; });
+        made.parameters.reserve(count);
+        detail::bind_values(made.parameters, query);
+    } else {
+        made.parameters = parameters_of(query);
     }
+    return made;
+}
+
+/// The same with settings for this request. Throws `error` for one that verdicts depend on, as no contract has seen it.
+statement to_statement(const any_query auto& query, named_texts settings) {
+    for (const auto& given : settings)
+        if (profile::heeds(given.first))
+            throw error{"verdicts depend on `" + given.first + "`; put it in the query's own SETTINGS"};
+    statement made = to_statement(query);
+    made.settings = std::move(settings);
     return made;
 }
 

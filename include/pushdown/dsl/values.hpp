@@ -2,9 +2,11 @@
 
 #include <charconv>
 #include <concepts>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "pushdown/dsl/workspace.hpp"
 
@@ -14,9 +16,24 @@ namespace pushdown::detail {
 struct day_count {
     int days = 0;
 };
+struct wide_day_count {
+    int days = 0;
+};
 struct second_count {
     long long seconds = 0;
 };
+template <long long PerSecond>
+struct tick_count {
+    static constexpr long long per_second = PerSecond;
+    static constexpr int digits = PerSecond == 1'000 ? 3 : PerSecond == 1'000'000 ? 6 : 9;
+    long long ticks = 0;
+};
+
+template <class T>
+concept stored_ticks = requires { T::per_second; };
+
+template <class T>
+concept stored_list = std::same_as<T, std::vector<typename T::value_type>>;
 
 /// `<chrono>` is recognised by shape, so that only those who use it pay for including it.
 template <class T>
@@ -25,8 +42,8 @@ concept calendar_day = requires(const T& date) {
 };
 
 template <class T>
-concept whole_time_point =
-    requires { T::clock::to_time_t({}); } && std::integral<typename T::rep> && T::period::den == 1;
+concept system_time_point =
+    requires { T::clock::to_time_t({}); } && std::integral<typename T::rep> && 1'000'000'000 % T::period::den == 0;
 
 /// How a value is kept. A `std::string` is copied; any other string is referred to.
 template <class T>
@@ -37,18 +54,45 @@ constexpr T stored(T number) {
 inline std::string stored(std::string owned) { return owned; }
 constexpr std::string_view stored(std::string_view borrowed) { return borrowed; }
 constexpr std::string_view stored(const char* borrowed) { return borrowed; }
+constexpr wide_day_count stored(std::same_as<wide_day_count> auto day) { return day; }
+
 constexpr day_count stored(const calendar_day auto& date) {
     if (!date.ok()) throw std::invalid_argument{"pushdown: this date does not exist"};
     return {day_number({static_cast<int>(date.year()), static_cast<int>(static_cast<unsigned>(date.month())),
                         static_cast<int>(static_cast<unsigned>(date.day()))})};
 }
-template <whole_time_point T>
+
+template <system_time_point T>
 constexpr auto stored(const T& moment) {
-    const long long seconds = moment.time_since_epoch().count() * T::period::num;
-    if constexpr (T::period::num % seconds_per_day == 0)
-        return day_count{static_cast<int>(seconds / seconds_per_day)};
-    else
-        return second_count{seconds};
+    using period = typename T::period;
+    // Clamped, so that a time point's max() stays out of range instead of wrapping into it.
+    const auto scaled = [&moment](long long factor, long long bound) {
+        const wide_int exact = wide_int{moment.time_since_epoch().count()} * factor;
+        return static_cast<long long>(exact > bound ? bound : exact < -bound ? -bound : exact);
+    };
+    if constexpr (period::den != 1) {
+        constexpr long long per_second = 1'000 % period::den == 0       ? 1'000
+                                         : 1'000'000 % period::den == 0 ? 1'000'000
+                                                                        : 1'000'000'000;
+        return tick_count<per_second>{scaled(per_second / period::den * period::num, INT64_MAX)};
+    } else if constexpr (period::num % seconds_per_day == 0) {
+        return day_count{static_cast<int>(scaled(period::num / seconds_per_day, INT32_MAX))};
+    } else {
+        return second_count{scaled(period::num, INT64_MAX)};
+    }
+}
+
+/// The elements of a range are copied. Nested ranges are not values.
+template <class Range>
+    requires(!std::convertible_to<const Range&, std::string_view>) && requires(const Range& values) {
+        detail::stored(*std::begin(values));
+        std::end(values);
+    }
+auto stored(const Range& values) {
+    std::vector<decltype(stored(*std::begin(values)))> kept;
+    if constexpr (requires { std::size(values); }) kept.reserve(static_cast<std::size_t>(std::size(values)));
+    for (const auto& value : values) kept.push_back(stored(value));
+    return kept;
 }
 
 template <class T>
@@ -61,72 +105,164 @@ constexpr type type_for() {
         return sizeof(T) == 4 ? types::float32 : types::float64;
     else if constexpr (std::same_as<T, day_count>)
         return types::date;
+    else if constexpr (std::same_as<T, wide_day_count>)
+        return types::date32;
     else if constexpr (std::same_as<T, second_count>)
         return {"DateTime('UTC')", type_family::datetime, 4};
+    else if constexpr (stored_ticks<T>)
+        return {T::digits == 3   ? text{"DateTime64(3, 'UTC')"}
+                : T::digits == 6 ? text{"DateTime64(6, 'UTC')"}
+                                 : text{"DateTime64(9, 'UTC')"},
+                type_family::datetime, 8};
+    else if constexpr (stored_list<T>)
+        return type_for<typename T::value_type>().array();
     else
         return types::string;
 }
 
-/// The shortest decimal that reads back as the number. `std::to_chars` is not constant, so the compiler finds it by
-/// trying each power of ten that a double holds exactly.
-constexpr void write_real(string_buffer& out, double number) {
-    if (!std::is_constant_evaluated()) {
-        char digits[32];
-        const std::string_view spelled{digits, std::to_chars(digits, digits + sizeof digits, number).ptr};
-        out << spelled << (spelled.find_first_of(".en") == std::string_view::npos ? text{".0"} : text{});
-        return;
-    }
-    const double size = number < 0 ? -number : number;
-    long long scale = 10;
-    for (int places = 1; places <= 18 && size * static_cast<double>(scale) < 9e15;
-         ++places, scale *= places <= 18 ? 10 : 1) {
-        const auto digits = static_cast<long long>(size * static_cast<double>(scale) * 2 + 1) / 2;
-        if (static_cast<double>(digits) / static_cast<double>(scale) != size) continue;
-        return write_padded(out << (number < 0 ? text{"-"} : text{}) << digits / scale << '.', digits % scale, places);
-    }
-    throw std::invalid_argument{"pushdown: a floating-point literal may have at most 15 digits"};
-}
+/// A number, a date or a time as the engine reads it. One that its type cannot hold is refused, as the engine would
+/// wrap or clamp it.
+class spelled_value {
+public:
+    constexpr explicit spelled_value(std::same_as<bool> auto truth) { put(truth ? "true" : "false"); }
 
-/// A value as the engine reads a parameter's. A time that its type cannot hold is refused, as the engine would wrap it.
-template <class T>
-constexpr void write_value(string_buffer& out, const T& value) {
-    if constexpr (std::floating_point<T>) {
-        write_real(out, static_cast<double>(value));
-    } else if constexpr (std::same_as<T, day_count>) {
-        if (value.days < 0 || value.days > highest_of(types::date))
-            throw std::out_of_range{"pushdown: a Date lies between 1970-01-01 and 2149-06-06"};
-        write_date(out, date_of(value.days));
-    } else if constexpr (std::same_as<T, second_count>) {
-        if (value.seconds < 0 || value.seconds > highest_of(types::datetime))
-            throw std::out_of_range{"pushdown: a DateTime lies between 1970 and 2106"};
-        write_padded(out, value.seconds, 10);  // the engine takes fewer digits for a year
-    } else if constexpr (std::integral<T>) {
-        out << wide_int{value};
-    } else {
-        out << std::string_view{value};
+    template <std::integral T>
+        requires(!std::same_as<T, bool>)
+    explicit spelled_value(T number) {
+        put_number(+number);
     }
-}
+
+    constexpr explicit spelled_value(std::floating_point auto number) {
+        if (std::is_constant_evaluated()) {
+            put_constant(static_cast<double>(number));
+        } else {
+            put_number(static_cast<double>(number));
+            if (view().find_first_of(".en") == std::string_view::npos) put(".0");
+        }
+    }
+
+    constexpr explicit spelled_value(day_count date) {
+        if (date.days < 0 || date.days > UINT16_MAX)
+            throw std::out_of_range{"pushdown: a Date lies between 1970-01-01 and 2149-06-06; date32(day) is wider"};
+        put_date(date.days);
+    }
+
+    constexpr explicit spelled_value(wide_day_count date) { put_date(date.days); }
+
+    constexpr explicit spelled_value(second_count moment) {
+        if (moment.seconds < 0 || moment.seconds > UINT32_MAX)
+            throw std::out_of_range{"pushdown: a DateTime lies between 1970 and 2106; milliseconds are wider"};
+        put_time(moment.seconds);
+    }
+
+    template <stored_ticks T>
+    constexpr explicit spelled_value(T moment) {
+        const long long rest = moment.ticks % T::per_second;
+        put_time(moment.ticks / T::per_second - (rest < 0 ? 1 : 0));
+        put('.', rest < 0 ? rest + T::per_second : rest, T::digits);
+    }
+
+    constexpr std::string_view view() const { return {chars_, size_}; }
+
+private:
+    constexpr void put(std::string_view more) {
+        for (const char c : more) chars_[size_++] = c;
+    }
+
+    constexpr void put_digits(long long value, int digits) {
+        for (int i = digits - 1; i >= 0; --i, value /= 10) chars_[size_ + i] = static_cast<char>('0' + value % 10);
+        size_ += digits;
+    }
+
+    constexpr void put(char separator, long long value, int digits) {
+        chars_[size_++] = separator;
+        put_digits(value, digits);
+    }
+
+    void put_number(auto number) { size_ = std::to_chars(chars_, std::end(chars_), number).ptr - chars_; }
+
+    /// The shortest decimal that reads back as the number. `std::to_chars` is not constant, so the compiler finds it by
+    /// trying each power of ten that a double holds exactly.
+    constexpr void put_constant(double number) {
+        const double size = number < 0 ? -number : number;
+        long long scale = 10;
+        for (int places = 1; places <= 18 && size * static_cast<double>(scale) < 9e15;
+             ++places, scale *= places <= 18 ? 10 : 1) {
+            const auto digits = static_cast<long long>(size * static_cast<double>(scale) * 2 + 1) / 2;
+            if (static_cast<double>(digits) / static_cast<double>(scale) != size) continue;
+            string_buffer whole;
+            put((whole << (number < 0 ? text{"-"} : text{}) << digits / scale).view());
+            return put('.', digits % scale, places);
+        }
+        throw std::invalid_argument{"pushdown: a floating-point literal may have at most 15 digits"};
+    }
+
+    constexpr void put_date(long long days) {
+        constexpr int first = day_number({1900});
+        constexpr int beyond = day_number({2300});
+        if (days < first || days >= beyond)
+            throw std::out_of_range{"pushdown: a Date32 or a DateTime64 lies between the years 1900 and 2299"};
+        const civil_date date = date_of(static_cast<int>(days));
+        put_digits(date.year, 4);
+        put('-', date.month, 2);
+        put('-', date.day, 2);
+    }
+
+    constexpr void put_time(long long seconds) {
+        const long long of_day = (seconds % seconds_per_day + seconds_per_day) % seconds_per_day;
+        put_date((seconds - of_day) / seconds_per_day);
+        put(' ', of_day / 3600, 2);
+        put(':', of_day / 60 % 60, 2);
+        put(':', of_day % 60, 2);
+    }
+
+    char chars_[32]{};
+    std::size_t size_ = 0;
+};
 
 template <class T>
 constexpr expr_id literal_for(workspace& w, const T& value) {
     plan& graph = w.written.graph;
+    constexpr type result = type_for<T>();
+    string_buffer spelled;
     if constexpr (std::integral<T>) {
-        return graph.add(
-            expr{.result = std::same_as<T, bool> ? types::boolean : type_of_integer(value), .integer = value});
+        return graph.add(expr{.result = result == types::boolean ? result : type_of_integer(value), .integer = value});
+    } else if constexpr (std::floating_point<T>) {
+        return graph.add(expr{.name = w.store.keep(spelled << spelled_value{value}.view()), .result = types::float64});
+    } else if constexpr (result.is_string()) {
+        return graph.add_string(w.store.keep(spelled << std::string_view{value}));
+    } else if constexpr (result.is_array()) {
+        list<expr_id> elements;
+        for (const auto& element : value) elements.push(literal_for(w, element));
+        return graph.add({.kind = expr_kind::call, .name = "array"}, elements);
     } else {
-        string_buffer spelled;
-        write_value(spelled, value);
-        if constexpr (std::same_as<T, day_count>)
-            return graph.add({.kind = expr_kind::call, .name = "toDate"}, graph.add_string(w.store.keep(spelled)));
-        else if constexpr (std::same_as<T, second_count>)
-            return graph.add({.kind = expr_kind::call, .name = "toDateTime"}, graph.add_integer(value.seconds),
-                             graph.add_string("UTC"));
-        else
-            return graph.add(
-                expr{.name = w.store.keep(spelled), .result = std::floating_point<T> ? types::float64 : types::string});
+        const expr_id moment = graph.add_string(w.store.keep(spelled << spelled_value{value}.view()));
+        if constexpr (stored_ticks<T>) {
+            const expr_id arguments[] = {moment, graph.add_integer(T::digits), graph.add_string("UTC")};
+            return graph.add({.kind = expr_kind::call, .name = "toDateTime64"}, {arguments, 3});
+        } else if constexpr (result.is(type_family::datetime)) {
+            return graph.add({.kind = expr_kind::call, .name = "toDateTime"}, moment, graph.add_string("UTC"));
+        } else {
+            return graph.add({.kind = expr_kind::call, .name = result.bytes == 2 ? text{"toDate"} : text{"toDate32"}},
+                             moment);
+        }
     }
 }
 
-constexpr void write_parameter_name(string_buffer& out, int index) { out << 'p' << index + 1; }
+/// No setting has such a name: the native protocol sends parameters among the settings, so `limit` would be refused.
+inline constexpr char parameter_prefix = 'p';
+
+constexpr void write_parameter_name(string_buffer& out, int index) { out << parameter_prefix << index + 1; }
 
 }  // namespace pushdown::detail
+
+namespace pushdown {
+
+/// A day as a Date32, for one before 1970 or after 2149. A plain `std::chrono` day is a Date.
+template <class Day>
+    requires std::same_as<decltype(detail::stored(std::declval<Day>())), detail::day_count>
+constexpr detail::wide_day_count date32(const Day& day) {
+    return {detail::stored(day).days};
+}
+
+}  // namespace pushdown

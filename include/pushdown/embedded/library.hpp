@@ -25,6 +25,9 @@ class library {
 public:
     struct connection;
     struct answer;
+    using sender = answer*(connection*, const char* sql, std::size_t sql_size, const char* format,
+                           std::size_t format_size, const char* const* names, const std::size_t* name_sizes,
+                           const char* const* values, const std::size_t* value_sizes, std::size_t parameter_count);
 
     explicit library(const std::filesystem::path& path) {
         void* handle = ::dlopen(std::filesystem::absolute(path).c_str(), RTLD_NOW | RTLD_LOCAL);
@@ -39,6 +42,10 @@ public:
         bind(connect, "chdb_connect");
         bind(close, "chdb_close_conn");
         bind(query, "chdb_query_with_params_n");
+        bind(stream, "chdb_stream_query_with_params_n");
+        bind(fetch, "chdb_stream_fetch_result");
+        bind(cancel, "chdb_stream_cancel_query");
+        bind(rows_returned, "chdb_result_rows_read");
         bind(destroy, "chdb_destroy_query_result");
         bind(failure, "chdb_result_error");
         bind(buffer, "chdb_result_buffer");
@@ -54,9 +61,11 @@ public:
 
     connection** (*connect)(int argc, char** argv) = nullptr;
     void (*close)(connection**) = nullptr;
-    answer* (*query)(connection*, const char* sql, std::size_t sql_size, const char* format, std::size_t format_size,
-                     const char* const* names, const std::size_t* name_sizes, const char* const* values,
-                     const std::size_t* value_sizes, std::size_t parameter_count) = nullptr;
+    sender* query = nullptr;
+    sender* stream = nullptr;
+    answer* (*fetch)(connection*, answer* stream) = nullptr;
+    void (*cancel)(connection*, answer* stream) = nullptr;
+    std::uint64_t (*rows_returned)(answer*) = nullptr;
     void (*destroy)(answer*) = nullptr;
     const char* (*failure)(answer*) = nullptr;
     char* (*buffer)(answer*) = nullptr;

@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include "pushdown/client/statement.hpp"
+
 namespace pushdown::embedded {
 
 /// The fields of one row, as text. NULL is `\N`.
@@ -18,21 +20,12 @@ using row = std::vector<std::string>;
 namespace detail {
 
 inline std::vector<row> parse_tsv(std::string_view text) {
-    constexpr std::string_view escapes = "btnfr0";
-    constexpr char meanings[] = "\b\t\n\f\r";  // its terminator is the meaning of `\0`
     std::vector<row> rows;
-    row fields(1);
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        if (text[i] == '\n') {
-            rows.push_back(std::exchange(fields, row(1)));
-        } else if (text[i] == '\t') {
-            fields.emplace_back();
-        } else if (text[i] == '\\' && i + 1 < text.size() && text[i + 1] != 'N') {
-            const std::size_t known = escapes.find(text[++i]);
-            fields.back() += known == std::string_view::npos ? text[i] : meanings[known];
-        } else {
-            fields.back() += text[i];
-        }
+    row fields;
+    for (std::size_t end = 0; (end = text.find_first_of("\t\n")) != std::string_view::npos;) {
+        fields.push_back(pushdown::detail::unescaped(text.substr(0, end)));
+        if (text[end] == '\n') rows.push_back(std::exchange(fields, {}));
+        text.remove_prefix(end + 1);
     }
     return rows;
 }

@@ -13,6 +13,12 @@ endif()
 add_executable(contract contract.cpp)
 target_link_libraries(contract PRIVATE pushdown::pushdown)
 
+if(MIGRATIONS)
+    pushdown_add_schema(warehouse SCHEMA ${MIGRATIONS})
+    add_executable(generated generated.cpp)
+    target_link_libraries(generated PRIVATE warehouse)
+endif()
+
 if(NOT TARGET pushdown::embedded)
     message(FATAL_ERROR "pushdown::embedded is missing")
 endif()

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <charconv>
+#include <string>
+#include <string_view>
+
+#include "pushdown/client/statement.hpp"
+#include "pushdown/dsl/values.hpp"
+#include "pushdown/support/error.hpp"
+
+/// C++ values as the texts of parameters.
+namespace pushdown {
+
+namespace detail {
+
+/// A quote is doubled, not escaped: clickhouse-cpp would escape the backslash once more.
+inline void append_quoted(std::string& out, std::string_view content) {
+    out += '\'';
+    for (std::size_t quote = 0; (quote = content.find('\'')) != std::string_view::npos;) {
+        append_escaped(out, content.substr(0, quote + 1));
+        out += '\'';
+        content.remove_prefix(quote + 1);
+    }
+    append_escaped(out, content);
+    out += '\'';
+}
+
+template <class T>
+void append_value(std::string& out, const T& value) {
+    if constexpr (stored_list<T>) {
+        using element_type = typename T::value_type;
+        out += '[';
+        for (const element_type& element : value) {
+            if (out.back() != '[') out += ',';
+            if constexpr (std::is_arithmetic_v<element_type>)
+                append_value(out, element);
+            else if constexpr (type_for<element_type>().is_string())
+                append_quoted(out, element);
+            else
+                append_quoted(out, spelled_value{element}.view());
+        }
+        out += ']';
+    } else if constexpr (type_for<T>().is_string()) {
+        append_escaped(out, value);
+    } else {
+        out.append(spelled_value{value}.view());
+    }
+}
+
+/// Appends the values of a typed tree, under the names that its `lower` gave them.
+inline void bind_values(named_texts& parameters, const auto& tree) {
+    tree.for_each_value([&parameters](const auto& given) {
+        char name[24] = {parameter_prefix};
+        const char* const end = std::to_chars(name + 1, std::end(name), parameters.size() + 1).ptr;
+        auto& added = parameters.emplace_back(std::string_view{name, end}, std::string{});
+        append_value(added.second, given.value);
+    });
+}
+
+}  // namespace detail
+
+/// Gives a value to a `{name:Type}` that was written in SQL text. Throws `error` if that name has one already.
+template <class T>
+    requires requires(const T& value) { detail::stored(value); }
+void set_parameter(statement& sent, std::string name, const T& value) {
+    for (const auto& bound : sent.parameters)
+        if (bound.first == name) throw error{"the parameter `" + name + "` has a value already"};
+    std::string spelled;
+    detail::append_value(spelled, detail::stored(value));
+    sent.parameters.emplace_back(std::move(name), std::move(spelled));
+}
+
+}  // namespace pushdown

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "pushdown/support/error.hpp"
+
+namespace pushdown {
+
+/// Gives the next piece of a result, which must stay valid until the next call, and an empty one at the end.
+using chunk_source = std::function<std::string_view()>;
+
+namespace detail {
+
+static_assert(std::endian::native == std::endian::little, "pushdown reads RowBinary on little-endian machines only");
+
+/// Reads RowBinary's primitives from pieces that are cut anywhere. It holds one piece and one row.
+class byte_reader {
+public:
+    explicit byte_reader(chunk_source source) : source_{std::move(source)} {}
+
+    /// False at the end of the data. Throws if the server put an error where a row would start, as it does over HTTP.
+    bool starts_row() {
+        row_start_ = at_;
+        if (!holds(1)) return false;
+        if (const char first = buffer_[at_]; first == '\r' || first == '_' || first == 'C') {
+            holds(longest_opening);
+            if (opens_error(std::string_view{buffer_}.substr(at_, longest_opening))) fail("the server sent an error");
+        }
+        return true;
+    }
+
+    /// Good until the next call.
+    std::string_view take(std::size_t count) {
+        if (!holds(count)) fail("the data is cut short");
+        at_ += count;
+        return {buffer_.data() + at_ - count, count};
+    }
+
+    template <class Number>
+    Number number() {
+        Number value;
+        std::memcpy(&value, take(sizeof value).data(), sizeof value);
+        return value;
+    }
+
+    bool flag() {
+        const auto byte = number<std::uint8_t>();
+        if (byte > 1) fail("the data is not RowBinary: a byte that must be 0 or 1 is " + std::to_string(byte));
+        return byte == 1;
+    }
+
+    std::size_t length() {
+        constexpr std::uint64_t longest = 1U << 30U;  // the engine's own limit for strings and arrays
+        std::uint64_t value = 0;
+        for (unsigned shift = 0; shift < 35; shift += 7) {
+            const auto byte = number<std::uint8_t>();
+            value |= std::uint64_t{byte & 0x7FU} << shift;
+            if (byte < 0x80 && value <= longest) return value;
+            if (byte < 0x80) break;
+        }
+        fail("the data is not RowBinary: a length is beyond 2^30");
+    }
+
+    std::string_view string() { return take(length()); }
+
+    std::size_t offset() const { return dropped_ + at_; }
+
+    /// Where the server broke off with an error, that is the cause to tell.
+    [[noreturn]] void fail(const std::string& cause) {
+        holds(longest_error);
+        const std::string_view rest = std::string_view{buffer_}.substr(row_start_);
+        const std::size_t start = rest.rfind("Code: ", rest.find("DB::Exception"));
+        if (start == std::string_view::npos || rest.find("Exception", start) == std::string_view::npos)
+            throw error{cause + ", at byte " + std::to_string(offset())};
+        throw error{"the server sent an error: " +
+                    std::string{rest.substr(start, rest.find_first_of("\r\n", start) - start)}};
+    }
+
+private:
+    static constexpr std::size_t longest_opening = 32;
+    static constexpr std::size_t longest_error = 16 << 10;
+
+    static bool opens_error(std::string_view ahead) {
+        return ahead.starts_with("\r\n__exception__\r\n") || ahead.starts_with("__exception__\r\n") ||
+               (ahead.starts_with("Code: ") && ahead.find(". DB::") != std::string_view::npos);
+    }
+
+    bool holds(std::size_t count) { return buffer_.size() - at_ >= count || refill(count); }
+
+    bool refill(std::size_t count) {
+        buffer_.erase(0, row_start_);
+        dropped_ += row_start_;
+        at_ -= std::exchange(row_start_, 0);
+        while (!ended_ && buffer_.size() - at_ < count) {
+            const std::string_view piece = source_();
+            ended_ = piece.empty();
+            buffer_.append(piece);
+        }
+        return buffer_.size() - at_ >= count;
+    }
+
+    chunk_source source_;
+    std::string buffer_;
+    std::size_t at_ = 0;
+    std::size_t row_start_ = 0;
+    std::size_t dropped_ = 0;
+    bool ended_ = false;
+};
+
+}  // namespace detail
+}  // namespace pushdown

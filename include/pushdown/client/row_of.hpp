@@ -1,0 +1,94 @@
+#pragma once
+
+#include <array>
+
+#include "pushdown/client/constant_text.hpp"
+#include "pushdown/client/row_shape.hpp"
+
+/// The columns of a query's result, as the compiler knows them.
+namespace pushdown {
+
+namespace detail {
+
+/// Each name and type after its length and a colon, since a name may hold any byte.
+constexpr void write_result_columns(string_buffer& out, const workspace& /*w*/, const relation& query) {
+    for (const named_column& column : columns_of(query)) {
+        if (!column.in_star()) continue;
+        string_buffer spelled;
+        column.result.is_known() ? spelled << column.result : spelled << '?';
+        out << column.name.size << ':' << column.name << spelled.size() << ':' << spelled;
+    }
+}
+
+constexpr list<result_column> read_result_columns(std::string_view written) {
+    const char* at = written.data();
+    const auto next = [&at] {
+        int size = 0;
+        for (; *at != ':'; ++at) size = size * 10 + (*at - '0');
+        at += size + 1;
+        return text{at - size, size};
+    };
+    list<result_column> columns;
+    while (at != written.data() + written.size()) columns.push({next(), next()});
+    return columns;
+}
+
+template <class Query>
+inline constexpr auto result_columns = [] {
+    constexpr std::string_view written = constant_text<Query, write_result_columns>;
+    std::array<result_column, read_result_columns(written).size()> columns;
+    std::ranges::copy(read_result_columns(written), columns.begin());
+    return columns;
+}();
+
+template <class Query>
+inline constexpr verdict readability = [] {
+    if (result_columns<Query>.empty()) return because(answer::no, "the columns of this result are not known");
+    for (const result_column& column : result_columns<Query>) {
+        string_buffer spelled;
+        write_cpp_type(spelled, column.type);
+        if (column.type == "?")
+            return because(answer::no, "the type of the column `", column.name,
+                           "` is not known; give it with cast<Type>(...), or read the rows into a struct");
+        if (spelled.str().contains('?'))
+            return because(answer::no, "the column `", column.name, "` is ", column.type,
+                           ", which cannot be read; convert it in the query, as by toString");
+    }
+    return verdict{answer::yes, {}};
+}();
+
+template <class Row, class Query>
+inline constexpr verdict fit_of_row = [] {
+    constexpr const auto& columns = result_columns<Query>;
+    failure problem;
+    if (!columns.empty()) match_columns<Row>({columns.data(), static_cast<int>(columns.size())}, problem);
+    return verdict{problem.failed ? answer::no : answer::yes, problem.message.view()};
+}();
+
+template <class Query, std::size_t Place>
+struct field_at {
+    static constexpr const result_column& column = result_columns<Query>[Place];
+    using type = result_field<fixed_copy<column.name.size>(column.name.data),
+                              cpp_type<fixed_copy<column.type.size>(column.type.data)>>;
+};
+
+template <class Query, std::size_t... Place>
+auto identify_row(std::index_sequence<Place...> /*columns*/) {
+    static_assert(contract_for<readability<Query>>{});
+    return std::type_identity<typed_row<typename field_at<Query, Place>::type...>>{};
+}
+
+}  // namespace detail
+
+/// The `typed_row` of a query's result.
+template <static_query Query>
+using row_of = typename decltype(detail::identify_row<std::remove_cvref_t<Query>>(
+    std::make_index_sequence<detail::result_columns<std::remove_cvref_t<Query>>.size()>{}))::type;
+
+/// The contract that a struct has a member of the right type for each column of the query, and no other.
+template <class Row, static_query Query>
+constexpr auto fits_row() {
+    return detail::contract_for<detail::fit_of_row<Row, std::remove_cvref_t<Query>>>{};
+}
+
+}  // namespace pushdown

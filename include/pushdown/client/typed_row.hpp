@@ -1,0 +1,84 @@
+#pragma once
+
+#include <boost/hana/at.hpp>
+#include <boost/hana/basic_tuple.hpp>
+#include <cstddef>
+#include <tuple>
+#include <utility>
+
+#include "pushdown/dsl/contract.hpp"
+
+namespace pushdown {
+
+/// A column of a result: its name and its C++ type.
+template <fixed_string Name, class T>
+struct result_field {
+    static constexpr const detail::text& name = detail::text_of<Name>;
+    using type = T;
+};
+
+namespace detail {
+
+template <fixed_string Name, class... Fields>
+inline constexpr std::size_t place_of_field = [] {
+    std::size_t place = 0;
+    static_cast<void>(((Fields::name == text_of<Name> || (++place, false)) || ...));
+    return place;
+}();
+
+template <fixed_string Name, class... Fields>
+inline constexpr verdict no_such_field = [] {
+    suggestion hint{text_of<Name>};
+    (hint.offer(Fields::name), ...);
+    return because(answer::no, "the row has no column `", text_of<Name>, '`', hint);
+}();
+
+}  // namespace detail
+
+/// One row of a result: `row.get<"day">()`, `row.get<0>()` or `auto [day, total] = row`.
+template <class... Fields>
+class typed_row {
+    template <fixed_string Name>
+    static constexpr std::size_t place = detail::place_of_field<Name, Fields...>;
+
+    template <fixed_string Name>
+    static constexpr bool is_missing = place<Name> == sizeof...(Fields);
+
+public:
+    template <std::size_t Place>
+    auto& get() & {
+        return boost::hana::at_c<Place>(values_);
+    }
+    template <std::size_t Place>
+    const auto& get() const& {
+        return boost::hana::at_c<Place>(values_);
+    }
+    template <std::size_t Place>
+    auto get() && {
+        return std::move(get<Place>());
+    }
+
+    template <fixed_string Name>
+    const auto& get() const& {
+        if constexpr (is_missing<Name>) static_assert(detail::contract_for<detail::no_such_field<Name, Fields...>>{});
+        return get<place<Name> % sizeof...(Fields)>();
+    }
+
+    friend bool operator==(const typed_row& a, const typed_row& b) {
+        return [&]<std::size_t... Place>(std::index_sequence<Place...>) {
+            return ((a.template get<Place>() == b.template get<Place>()) && ...);
+        }(std::index_sequence_for<Fields...>{});
+    }
+
+private:
+    boost::hana::basic_tuple<typename Fields::type...> values_{};
+};
+
+}  // namespace pushdown
+
+template <class... Fields>
+struct std::tuple_size<pushdown::typed_row<Fields...>> : std::integral_constant<std::size_t, sizeof...(Fields)> {};
+
+template <std::size_t Place, class... Fields>
+struct std::tuple_element<Place, pushdown::typed_row<Fields...>>
+    : std::tuple_element<Place, std::tuple<typename Fields::type...>> {};

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "pushdown/parse/numbers.hpp"
+#include "pushdown/parse/token_stream.hpp"
+
+namespace pushdown::detail {
+
+/// The tokens of some SQL, without what the server respells or drops: `.50` is `0.5`, and a JSON type with its default
+/// limits is `JSON`. Texts that mean the same to the server have the same gist.
+inline std::vector<std::pair<token_kind, std::string>> gist_of(std::string_view sql) {
+    text_store store;
+    failure problem;
+    token_stream tokens{sql, store, problem};
+    const auto at_default = [&tokens](const text& limit, const text& value) {
+        return tokens.at(limit, "=") && tokens.peek(2).value == value;
+    };
+    std::vector<std::pair<token_kind, std::string>> gist;
+    while (!tokens.at_end()) {
+        if (!gist.empty() && (at_default("max_dynamic_paths", "1024") || at_default("max_dynamic_types", "32") ||
+                              at_default("max_types", "32"))) {
+            for (int i = 0; i < 3; ++i) tokens.take();
+            if (!tokens.accept(",") && (gist.back().second == "," || tokens.accept(")"))) gist.pop_back();
+            continue;
+        }
+        const token next = tokens.take();
+        std::string& spelled = gist.emplace_back(next.kind, next.value.view()).second;
+        if (next.kind != token_kind::number || integer_value(next.value)) continue;
+        double fraction = 0;
+        if (std::from_chars(next.value.begin(), next.value.end(), fraction).ptr == next.value.end())
+            spelled = fmt::format("{:a}", fraction);
+    }
+    if (problem.failed) return {{token_kind::end, std::string{sql}}};
+    return gist;
+}
+
+}  // namespace pushdown::detail

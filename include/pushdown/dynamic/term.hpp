@@ -1,0 +1,122 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "pushdown/catalog.hpp"
+
+namespace pushdown::detail {
+
+inline text kept_in(workspace& w, std::string_view chars) {
+    string_buffer copy;
+    return w.store.keep(copy << chars);
+}
+
+}  // namespace pushdown::detail
+
+/// Expressions whose shape and names are chosen at run time. They are lowered just as the typed trees are.
+namespace pushdown::dynamic {
+
+class term;
+inline term fn(std::string function, std::vector<term> arguments);
+
+/// Any typed expression or C++ value converts to it. In an operator with one of those, the term stands on the left.
+class term {
+public:
+    using lowering = std::function<detail::expr_id(detail::query_state&)>;
+
+    template <operand T>
+    term(const T& given)
+        : term{[tree = detail::lifted(given)](detail::query_state& state) {
+                   detail::bind_values(state.parameters, tree);
+                   return decltype(tree)::lower(state.work);
+               },
+               1} {}
+
+    /// Throws `error` beyond the limit, before a term grows too deep for the stack.
+    term(lowering lower, int height) : lower_{std::make_shared<const lowering>(std::move(lower))}, height_{height} {
+        if (height > limits::expression_height)
+            throw error{detail::string_of("more than ", limits::expression_height,
+                                          " operators stand above each other; pass a long list to fn(\"or\", terms)")};
+    }
+
+    friend detail::expr_id lower_term(const term& t, detail::query_state& state) { return (*t.lower_)(state); }
+    friend int height_of(const term& t) { return t.height_; }
+
+    friend term operator==(const term& a, const auto& b) { return fn("equals", {a, b}); }
+    friend term operator!=(const term& a, const auto& b) { return fn("notEquals", {a, b}); }
+    friend term operator<(const term& a, const auto& b) { return fn("less", {a, b}); }
+    friend term operator<=(const term& a, const auto& b) { return fn("lessOrEquals", {a, b}); }
+    friend term operator>(const term& a, const auto& b) { return fn("greater", {a, b}); }
+    friend term operator>=(const term& a, const auto& b) { return fn("greaterOrEquals", {a, b}); }
+    friend term operator+(const term& a, const auto& b) { return fn("plus", {a, b}); }
+    friend term operator-(const term& a, const auto& b) { return fn("minus", {a, b}); }
+    friend term operator*(const term& a, const auto& b) { return fn("multiply", {a, b}); }
+    friend term operator/(const term& a, const auto& b) { return fn("divide", {a, b}); }
+    friend term operator%(const term& a, const auto& b) { return fn("modulo", {a, b}); }
+    friend term operator&&(const term& a, const auto& b) { return fn("and", {a, b}); }
+    friend term operator||(const term& a, const auto& b) { return fn("or", {a, b}); }
+    term operator!() const { return fn("not", {*this}); }
+
+private:
+    std::shared_ptr<const lowering> lower_;
+    int height_;
+};
+
+}  // namespace pushdown::dynamic
+
+namespace pushdown::detail {
+
+inline dynamic::term term_over(expr_kind kind, std::string name, std::vector<dynamic::term> operands) {
+    int height = 0;
+    for (const dynamic::term& operand : operands) height = std::max(height, height_of(operand));
+    return {[kind, name = std::move(name), operands = std::move(operands)](query_state& state) {
+                list<expr_id> ids;
+                for (const dynamic::term& operand : operands) ids.push(lower_term(operand, state));
+                return state.work.written.graph.add({.kind = kind, .name = kept_in(state.work, name)}, ids);
+            },
+            height + 1};
+}
+
+}  // namespace pushdown::detail
+
+namespace pushdown::dynamic {
+
+/// The name may come from outside: it is looked up among the source's columns, and is never read as SQL.
+inline term col(std::string name) {
+    if (std::ranges::count(name, '.') > limits::nesting)
+        throw error{detail::string_of("a column's name has more than ", limits::nesting, " dots")};
+    return {[name = std::move(name)](detail::query_state& state) {
+                return detail::name_lowering{kept_in(state.work, name)}(state.work);
+            },
+            1};
+}
+
+inline term fn(std::string function, std::vector<term> arguments) {
+    return detail::term_over(detail::expr_kind::call, std::move(function), std::move(arguments));
+}
+
+/// One expression in SQL, from the program's own text. It cannot reach beyond itself, as `a) OR (b` would.
+inline term sql(std::string expression_text) {
+    return {[source = std::move(expression_text)](detail::query_state& state) {
+                detail::workspace& w = state.work;
+                detail::token_stream tokens{kept_in(w, source).view(), w.store, w.problem};
+                const detail::expr_id whole = detail::sql_parser{tokens, w.written}.expression();
+                if (!tokens.at_end()) tokens.expected("the end of the expression");
+                throw_if_failed(w.problem, "<expression>", source);
+                return whole;
+            },
+            1};
+}
+
+/// `set` is a range of values, or a `select`'s `as_term()`.
+inline term in(const term& x, const term& set) { return fn("in", {x, set}); }
+inline term not_in(const term& x, const term& set) { return fn("notIn", {x, set}); }
+
+inline term desc(const term& key) { return detail::term_over(detail::expr_kind::modifier, "DESC", {key}); }
+
+}  // namespace pushdown::dynamic

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <charconv>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "pushdown/client/statement.hpp"
+#include "pushdown/embedded/database.hpp"
+#include "pushdown/embedded/error.hpp"
+#include "pushdown/embedded/result.hpp"
+
+namespace pushdown::embedded::detail {
+
+inline error server_error(const std::string& message) {
+    constexpr std::string_view label = "Code: ";
+    int code = 0;
+    if (const auto at = message.find(label); at != std::string::npos)
+        std::from_chars(message.data() + at + label.size(), message.data() + message.size(), code);
+    return error{message, code};
+}
+
+/// One session of the engine. It runs one statement at a time.
+class connection : pinned {
+public:
+    using answer = std::unique_ptr<library::answer, void (*)(library::answer*)>;
+
+    explicit connection(std::shared_ptr<const database> shared) : store{std::move(shared)}, handle_{store->connect()} {}
+    ~connection() { api().close(handle_); }
+
+    const library& api() const { return store->api; }
+    library::connection* handle() const { return *handle_; }
+
+    answer own(library::answer* reply) const {
+        if (reply == nullptr) throw error("the embedded ClickHouse gave no answer");
+        return {reply, api().destroy};
+    }
+
+    result run(std::string_view sql, const named_texts& values = {}, std::string_view format = "TSV") {
+        const answer reply = send(api().query, sql, values, format);
+        return {std::string(api().buffer(reply.get()), api().length(reply.get())), api().rows_read(reply.get()),
+                api().bytes_read(reply.get()), api().elapsed(reply.get())};
+    }
+
+    /// Calls `use` under these settings, and then puts the earlier ones back.
+    auto with_settings(const named_texts& settings, const auto& use) {
+        const named_texts earlier = exchange(settings);
+        try {
+            auto made = use();
+            set(earlier);
+            return made;
+        } catch (const error&) {
+            set(earlier);
+            throw;
+        }
+    }
+
+    /// Starts a query whose blocks are then fetched. The connection is busy until `release`.
+    answer start(const statement& sent, std::string_view format) {
+        named_texts earlier = exchange(sent.settings);
+        try {
+            answer started = send(api().stream, sent.sql, sent.parameters, format);
+            settings_to_restore_ = std::move(earlier);
+            streaming_ = true;
+            return started;
+        } catch (const error&) {
+            set(earlier);
+            throw;
+        }
+    }
+
+    void release() noexcept { streaming_ = false; }
+
+    const std::shared_ptr<const database> store;
+
+private:
+    named_texts exchange(const named_texts& settings) {
+        if (settings.empty()) return {};
+        std::string sql;
+        for (const auto& setting : settings)
+            sql += (sql.empty() ? "SELECT getSetting(" : ", getSetting(") + quoted(setting.first, '\'') + ')';
+        const row values = parse_tsv(run(sql).text()).at(0);
+        named_texts earlier;
+        for (std::size_t i = 0; i < settings.size(); ++i) earlier.emplace_back(settings[i].first, values.at(i));
+        set(settings);
+        return earlier;
+    }
+
+    /// In one statement, so that a bad value changes nothing.
+    void set(const named_texts& settings) {
+        std::string sql;
+        for (const auto& [name, value] : settings)
+            sql += (sql.empty() ? "SET " : ", ") + quoted(name, '`') + " = " + quoted(value, '\'');
+        if (!sql.empty()) run(sql);
+    }
+
+    static std::string quoted(std::string_view content, char quote) {
+        std::string out{quote};
+        for (const char c : content) out.append(c == quote || c == '\\' ? 1 : 0, '\\') += c;
+        return out + quote;
+    }
+
+    answer send(library::sender* call, std::string_view sql, const named_texts& values, std::string_view format) {
+        if (streaming_) throw error("this connection is streaming a result: finish or destroy it, or connect() again");
+        set(std::exchange(settings_to_restore_, {}));
+        std::vector<const char*> names;
+        std::vector<const char*> texts;
+        std::vector<std::size_t> name_sizes;
+        std::vector<std::size_t> text_sizes;
+        for (const auto& [name, text] : values) {
+            names.push_back(name.data());
+            name_sizes.push_back(name.size());
+            texts.push_back(text.data());
+            text_sizes.push_back(text.size());
+        }
+        answer reply = own(call(handle(), sql.data(), sql.size(), format.data(), format.size(), names.data(),
+                                name_sizes.data(), texts.data(), text_sizes.data(), values.size()));
+        const char* const message = api().failure(reply.get());
+        if (message == nullptr) return reply;
+        // Or rows from before the failure would open the next result.
+        constexpr std::string_view harmless = "SELECT 1";
+        own(api().query(handle(), harmless.data(), harmless.size(), "TSV", 3, nullptr, nullptr, nullptr, nullptr, 0));
+        throw server_error(message);
+    }
+
+    library::connection** handle_;
+    named_texts settings_to_restore_;  ///< Those that a stream changed. Its destructor could not report a failure.
+    bool streaming_ = false;
+};
+
+}  // namespace pushdown::embedded::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <utility>
+
+#include "pushdown/embedded/connection.hpp"
+
+namespace pushdown::embedded {
+
+/// A result that is made as it is read. Destroying it early cancels the query.
+class block_stream {
+public:
+    /// The next block, good until the next call; empty at the end. Each is a whole result, with its format's header.
+    std::string_view next() {
+        if (!running_) return {};
+        detail::connection& link = *running_.get_deleter().link;
+        const detail::library& api = link.api();
+        block_ = link.own(api.fetch(link.handle(), running_.get()));
+        if (const char* message = api.failure(block_.get())) {
+            const error refused = detail::server_error(message);
+            running_.reset();
+            throw error{refused};
+        }
+        if (api.rows_returned(block_.get()) == 0) running_.reset();
+        return {api.buffer(block_.get()), api.length(block_.get())};
+    }
+
+private:
+    friend class engine;
+
+    struct finish {
+        std::shared_ptr<detail::connection> link;
+        void operator()(detail::library::answer* query) const {
+            link->api().cancel(link->handle(), query);
+            link->api().destroy(query);
+            link->release();
+        }
+    };
+
+    block_stream(std::shared_ptr<detail::connection> link, const statement& sent, std::string_view format)
+        : running_{link->start(sent, format).release(), finish{link}}, block_{nullptr, link->api().destroy} {}
+
+    std::unique_ptr<detail::library::answer, finish> running_;
+    detail::connection::answer block_;
+};
+
+}  // namespace pushdown::embedded

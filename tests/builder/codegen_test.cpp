@@ -1,0 +1,73 @@
+#include "pushdown/codegen.hpp"
+
+#include "harness/catch.hpp"
+#include "harness/files.hpp"
+
+using namespace pushdown;
+using harness::contains;
+
+// tests/packaging compiles a generated header, and breaks the build by changing a view.
+
+TEST_CASE("A header declares what the migrations leave standing, sources first", "[codegen]") {
+    const generated_header header = generate_header(catalog::from_text(R"(
+        CREATE VIEW dm.v AS SELECT a FROM t WHERE a IN (SELECT a FROM ods.u);
+        CREATE TABLE t (a UInt8) ENGINE = MergeTree ORDER BY a;
+        CREATE TABLE gone (a UInt8) ENGINE = Memory;
+        CREATE TABLE ods.u (a UInt8) ENGINE = Memory;
+        ALTER TABLE t ADD COLUMN b String;
+        DROP TABLE gone)"), "app::db");
+    CHECK(header.left_out.empty());
+    CHECK_THAT(header.text, contains("namespace app::db {"));
+    CHECK_THAT(header.text, contains("b String"));
+    CHECK_THAT(header.text, !contains("gone"));
+    CHECK_THAT(header.text, contains(",\n    ::app::db::t,\n    ::app::db::ods::u>{};"));
+    CHECK(header.text.find("auto u =") < header.text.find("auto v ="));
+}
+
+TEST_CASE("A table that a column's default reads is a source too", "[codegen]") {
+    const generated_header header = generate_header(catalog::from_text(R"(
+        CREATE TABLE rates (rate UInt8) ENGINE = Memory;
+        CREATE TABLE t (a UInt8, b UInt64 DEFAULT a * (SELECT max(rate) FROM rates)) ENGINE = Memory)"));
+    CHECK(header.left_out.empty());
+    CHECK_THAT(header.text, contains("::schema::rates>{};"));
+}
+
+TEST_CASE("A view that cannot be resolved is left out with a warning", "[codegen]") {
+    const generated_header header = generate_header(
+        catalog::from_text("CREATE TABLE t (a UInt8) ENGINE = Memory; CREATE VIEW `v\n` AS SELECT b FROM t"));
+    REQUIRE(header.left_out.size() == 1);
+    CHECK_THAT(header.left_out[0].cause(), contains("no column `b`"));
+    CHECK_THAT(header.text, contains("// Left out: \"v\\n cannot be resolved"));
+}
+
+TEST_CASE("An empty result and a bad namespace are errors", "[codegen]") {
+    CHECK_THROWS_WITH(generate_header(catalog::from_text("SELECT 1")), contains("no table or view to declare"));
+    CHECK_THROWS_WITH(generate_header(catalog::from_text("CREATE VIEW v AS SELECT * FROM lost")),
+                      contains("no table or view `lost`"));
+    const catalog schema = catalog::from_text("CREATE VIEW v AS SELECT 1");
+    for (const char* name : {"", "class", "a b", "a::", "1a"})
+        CHECK_THROWS_WITH(generate_header(schema, name), contains("cannot be the name of a C++ namespace"));
+    CHECK_THROWS_WITH(generate_header(schema).save(harness::scratch_folder{}.path()), contains("cannot write it"));
+}
+
+TEST_CASE("Any name becomes a C++ name", "[codegen]") {
+    using detail::cpp_identifier;
+    CHECK(cpp_identifier("event_v2") == "event_v2");
+    CHECK(cpp_identifier("union") == "union_");
+    CHECK(cpp_identifier("NULL") == "NULL_");
+    CHECK(cpp_identifier("__x") == "t__x");
+    CHECK(cpp_identifier("2026-q1") == "_2026_q1");
+    CHECK(cpp_identifier("größe_订单") == "größe_订单");
+    CHECK(cpp_identifier("a\xFF\xD0") == "axffxd0");
+}
+
+TEST_CASE("Real schemas lose only what cannot be resolved", "[codegen]") {
+    const auto folder = harness::shared_path("real");
+    if (!folder) return;
+    for (const auto& file : std::filesystem::directory_iterator{*folder}) {
+        if (file.path().extension() != ".sql" || file.path().stem() == "pytorch-queries") continue;
+        CAPTURE(file.path());
+        for (const error& why : generate_header(catalog::from_files({file.path()})).left_out)
+            CHECK_THAT(why.cause(), contains("cannot be resolved"));
+    }
+}
