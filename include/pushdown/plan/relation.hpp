@@ -107,7 +107,7 @@ struct owned_relation {
 
     /// The relation as it stands now.
     constexpr const relation& get() {
-        head.body = graph;
+        head.body = static_cast<const plan_view&>(graph);
         return head;
     }
 };
