@@ -128,8 +128,12 @@ private:
     std::vector<std::string> spelled(detail::range_of<detail::expr_id> key) const {
         std::vector<std::string> parts;
         for (const detail::expr_id id : key) {
+            const detail::expr_id part = without_modifiers(head().body, id);
             detail::string_buffer out;
-            detail::ddl_printer{out, head()}.print_part(without_modifiers(head().body, id));
+            if (head().body[part].kind == detail::expr_kind::column)
+                out << detail::field_name{head().body[part].name};
+            else
+                detail::ddl_printer{out, head()}.print_part(part);
             parts.emplace_back(out.view());
         }
         return parts;

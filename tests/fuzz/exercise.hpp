@@ -18,13 +18,6 @@ inline constexpr std::string_view prelude = R"(
     CREATE VIEW v AS SELECT a AS k, lower(s) AS s, d FROM t FINAL;
 )";
 
-/// The query as the printer writes it. `to_sql` would give a parsed one back as it came.
-inline std::string printed(const pushdown::query& subject) {
-    pushdown::detail::string_buffer out;
-    print_query(out, plan_of(subject).body, plan_of(subject).root);
-    return std::string{out.view()};
-}
-
 /// What stands before the last `;` is a schema, and the rest a query. Bad input may throw `pushdown::error`, which is
 /// swallowed; anything else that leaves this function is a fault.
 inline void exercise(std::string_view input) {

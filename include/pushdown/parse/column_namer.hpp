@@ -23,7 +23,8 @@ protected:
         }
         spelling spelled{.changed = !has_one_source() && here().from != none};
         spell(written, spelled);
-        if (e.uses(has::own_name)) spelled.changed = spelled.guessed = true;
+        // The engine numbers the subqueries in such a name, so that a change anywhere in the query may show in it.
+        if (e.uses(has::own_name | has::subquery)) spelled.changed = spelled.guessed = true;
         const text& bound_name = graph[output.value].name;
         output.name = spelled.name.str() == bound_name ? bound_name : context.store.keep(spelled.name);
         const bool is_outermost = here().outer == none && !in_view;

@@ -62,7 +62,8 @@ public:
           first_position_{first_position} {
         if (source.size() > limits::source_bytes)
             problem.report(none, "the text is longer than ", limits::source_bytes >> 20, " MiB");
-        if (source.starts_with("\xFF\xFE") || source.starts_with("\xFE\xFF"))
+        if (source.starts_with("\xFF\xFE") || source.starts_with("\xFE\xFF") ||
+            (source.size() > 1 && source[1] == '\0'))
             problem.report(none, "the text is UTF-16; save it as UTF-8");
     }
 

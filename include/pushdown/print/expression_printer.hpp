@@ -115,11 +115,7 @@ private:
         case expr_kind::raw: return print_raw(operands);
         case expr_kind::list: return print_enclosed('(', operands, ')');
         case expr_kind::parameter: out << '{' << field_name{e.name} << ':' << e.result << '}'; return;
-        case expr_kind::member:
-            print(operands[0], atom_strength);
-            out << '.';
-            e.name.starts_with(":`") || e.name.starts_with("^`") ? out << e.name : out << field_name{e.name};
-            return;
+        case expr_kind::member: return print_member(operands[0], e.name);
         case expr_kind::modifier:
             print(operands[0]);
             out << ' ' << e.name;
@@ -128,6 +124,18 @@ private:
         case expr_kind::binding: out << field_name{e.name} << " = "; return print(operands[0], 5);
         default: out << identifier{e.name};
         }
+    }
+
+    constexpr void print_member(expr_id whole, const text& name) {
+        const bool is_json_step = name.starts_with(":`") || name.starts_with("^`");
+        if (!is_json_step && (graph[whole].kind == expr_kind::call || graph[whole].kind == expr_kind::subquery)) {
+            out << "tupleElement(";
+            print(whole);
+            out << ", " << string_literal{name} << ')';
+            return;
+        }
+        print(whole, atom_strength);
+        is_json_step ? out << '.' << name : out << '.' << field_name{name};
     }
 
     /// Pieces of SQL, with an expression between each two.
@@ -179,6 +187,7 @@ private:
         if (e.role == op::and_ || e.role == op::or_) return print_list(operands, infix.spelling, 3);
         if (e.role == op::not_) return out << infix.spelling, print(operands[0], atom_strength);
         print(operands[0], infix.strength < 5 ? 5 : infix.strength);
+        if (cut_) return;
         out << infix.spelling;
         if (operands.size == 1) return;
         const expr& right = graph[operands[1]];

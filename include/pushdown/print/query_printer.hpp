@@ -44,6 +44,13 @@ protected:
     }
 
     constexpr void print_column(const expr& used) override {
+        // `left.id AS id` hides the `id` of USING, and the binder has seen to it that they are the same.
+        if (used.node >= 0 && graph.nodes[used.node].kind == node_kind::join)
+            for (const named_column& output : scope_.outputs)
+                if (const expr& value = graph[output.value];
+                    output.name == used.name && value.kind == expr_kind::column && value.name == used.name &&
+                    has_label(graph.nodes[value.node]))
+                    return print_column(value);
         if (used.node >= 0 && has_label(graph.nodes[used.node]) &&
             (used.node != scope_.only_source || scope_.hiding.find(used.name) != none ||
              variables.contains(used.name))) {

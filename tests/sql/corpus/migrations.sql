@@ -59,7 +59,6 @@ CREATE TABLE gone (a UInt8) ENGINE = Memory;
 CREATE VIEW gone_too AS SELECT 1;
 DROP TABLE IF EXISTS gone, never SYNC;
 DROP VIEW gone_too;
-CREATE TEMPORARY TABLE scratch (a UInt8);
 CREATE VIEW replaced AS SELECT a FROM one;
 CREATE OR REPLACE VIEW replaced DEFINER = CURRENT_USER SQL SECURITY INVOKER AS (SELECT a, a + 1 AS b FROM one) COMMENT 'twice';
 CREATE VIEW padded AS SELECT one.a, k.b, k.c FROM one LEFT JOIN inline_key AS k ON one.a = k.a SETTINGS join_use_nulls = 1;

@@ -52,6 +52,22 @@ CREATE VIEW shop.lines AS SELECT id, day, items.sku AS sku, items.qty AS qty FRO
 CREATE VIEW shop.padded AS SELECT u.id AS id, o.id AS order_id FROM shop.users u LEFT JOIN shop.orders o ON o.user_id = u.id SETTINGS join_use_nulls = 1;
 CREATE VIEW shop.latest AS SELECT id, argMax(status, version) AS status, max(version) AS latest FROM shop.orders GROUP BY id;
 CREATE VIEW errors AS SELECT ts, level, `from`, `order`, `имя`, body FROM logs WHERE level != 'info';
+CREATE VIEW final_twice AS SELECT * FROM shop.current FINAL;
+CREATE VIEW swapped AS SELECT id AS user_id, user_id AS id FROM shop.current SETTINGS prefer_column_name_to_alias=1;
+CREATE VIEW computed AS SELECT id, day, cents, hour FROM shop.orders;
+CREATE VIEW sugared AS SELECT id, user_id IN (1,2), user_id IN (SELECT 1) AS q, -id, NOT id, tags[1], geo.1, CASE WHEN id>1 THEN 1 ELSE 0 END, id::String, day + INTERVAL 1 DAY FROM shop.current;
+CREATE VIEW members AS SELECT id, geo.lat, items.sku, attrs.keys FROM shop.orders;
+CREATE VIEW with_totals AS SELECT user_id, count() AS n FROM shop.orders GROUP BY user_id WITH TOTALS;
+CREATE VIEW first_five AS SELECT id, user_id FROM shop.orders ORDER BY id LIMIT 5 SETTINGS final=1;
+CREATE VIEW shadowed AS WITH 5 AS id SELECT id AS k, user_id FROM shop.current;
+CREATE VIEW constants AS SELECT 1 AS one, 'a' AS s, NULL AS z, id, user_id FROM shop.current;
+CREATE VIEW sorted_branch AS SELECT id, user_id FROM shop.current UNION ALL SELECT id, id FROM shop.users ORDER BY id LIMIT 1;
+CREATE VIEW paired AS SELECT id, key FROM logs, shop.users;
+CREATE VIEW tuned AS SELECT id, id + {k:UInt8} AS p, {s:String} AS s, {k:UInt8} FROM shop.current WHERE user_id IN {l:Array(UInt32)};
+CREATE VIEW respelled AS SELECT user_id, Count(id), ifnull(max(note),''), YEAR(day) y, UPPER(country), substr(country,1,1), lcase(country), POW(user_id,2) FROM shop.orders GROUP BY ALL;
+CREATE TABLE letters (a Int64, b Int64, c Int64) ENGINE = ReplacingMergeTree ORDER BY (a, b);
+CREATE VIEW letters_v AS SELECT t.b AS a, t.a AS b, c FROM letters AS t FINAL;
+CREATE VIEW letters_vv AS SELECT a + 1 AS a, b, a - c AS c FROM letters_v WHERE b != 2;
 
 SYSTEM STOP MERGES;
 INSERT INTO shop.orders (id, user_id, ts, status, country, amount, note, tags, attrs, geo, items.sku, items.qty, version)
@@ -62,3 +78,4 @@ FROM numbers(24);
 INSERT INTO shop.orders SELECT * REPLACE ('paid' AS status, 2 AS version) FROM shop.orders WHERE id % 6 = 0;
 INSERT INTO shop.users VALUES (1, 'Ann', 'DE', '1980-01-01', 1.5, 'Ann A'), (2, 'Bo;b', 'US', '1960-05-05', NULL, 'Bob B'), (7, 'Çem', 'TR', '2001-09-09', 0, '');
 INSERT INTO logs VALUES ('2026-01-01 10:00:00.123', 'info', 'web', 1, 'а', '{"a":{"b":1},"c":"x"}', 1, '2026-01-01', 5), ('2026-01-02 11:00:00.456', 'error', 'db', -2, 'б', '{"a":{"b":2},"l":[{"x":1}]}', 2, '2026-01-02', 6);
+INSERT INTO letters SELECT number % 4, number % 5, number % 3 FROM numbers(9);

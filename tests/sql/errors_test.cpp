@@ -1,0 +1,93 @@
+#include "sql/fixtures.hpp"
+
+namespace sql_tests {
+namespace {
+
+/// Bad SQL with a `‸` where the error must point, and what it must say.
+struct mistake {
+    std::string marked;
+    std::string cause;
+};
+
+void check_mistake(const mistake& made, const auto& read) {
+    constexpr std::string_view mark = "‸";
+    INFO(made.marked);
+    const std::string sql = replaced(made.marked, mark, "");
+    const pushdown::error refused = refusal([&] { read(sql); });
+    CHECK(refused.cause() == made.cause);
+    CHECK(refused.where().line == 1);
+    CHECK(refused.where().column == static_cast<int>(made.marked.find(mark)) + 1);
+}
+
+TEST_CASE("a bad query is told where and why") {
+    const mistake mistakes[] = {
+        {"‸SELEC 1", "expected `SELECT`, found `SELEC`"},
+        {"SELECT ‸FROM letters", "expected an expression, found `FROM`"},
+        {"SELECT a FROM letters WHERE‸", "expected an expression, but the text ends"},
+        {"SELECT (a + 1 ‸FROM letters", "expected `)`, found `FROM`"},
+        {"SELECT ‸'a FROM letters", "this quote is never closed"},
+        {"SELECT 1 ‸/* /* */", "this comment is never closed"},
+        {"SELECT 1; ‸SELECT 2", "expected the end of the query, found `SELECT`"},
+        {"SELECT * FROM letters JOIN logs ‸WHERE 1", "expected ON or USING, found `WHERE`"},
+        {"SELECT now() - INTERVAL 1 ‸FORTNIGHT", "expected a unit of time, such as DAY, found `FORTNIGHT`"},
+        {"SELECT {day‸}", "expected `:`, found `}`"},
+        {"SELECT ‸usr_id FROM shop.sales", "no column `usr_id` in shop.sales; did you mean `user_id`?"},
+        {"SELECT ‸Sold_On FROM shop.sales", "no column `Sold_On` in shop.sales; did you mean `sold_on`?"},
+        {"SELECT ‸zzzzzz FROM shop.sales", "no column `zzzzzz` in shop.sales"},
+        {"SELECT * FROM ‸shop.sails", "no table or view `shop.sails`; did you mean `shop.sales`?"},
+        {"SELECT * FROM ‸sales", "no table or view `sales`; did you mean `shop.sales`?"},
+        {"SELECT * FROM ‸shop.users FINAL", "shop.users is a MergeTree, which has no FINAL"},
+        {"SELECT * FROM ‸(SELECT 1) FINAL", "FINAL cannot stand on a subquery; put it on the table inside"},
+        {"SELECT * FROM letters_v PREWHERE a ‸= 1", "PREWHERE needs a table, not a view or a subquery; write WHERE"},
+        {"SELECT a FROM letters WHERE count() ‸> 1", "`count() > 1` has an aggregate, so it belongs in HAVING"},
+        {"SELECT * FROM shop.users WHERE name ‸= 1", "`name = 1` compares String with UInt8; convert one side"},
+        {"SELECT 1 UNION ALL ‸SELECT 1, 2", "this SELECT has 2 columns, and the first of its UNION ALL has 1"},
+        {"SELECT ‸with_tax(1)", "`with_tax` takes 2 arguments"}};
+    for (const mistake& made : mistakes) check_mistake(made, [](const std::string& sql) { shop().parse(sql); });
+}
+
+TEST_CASE("a bad schema is told where and why") {
+    const std::string table = "CREATE TABLE hits (day Date) ORDER BY day; ";
+    const mistake mistakes[] = {
+        {"‸CRATE TABLE t", "expected a statement, such as CREATE TABLE, found `CRATE`"},
+        {"CREATE ‸TABEL t", "expected what to create, such as TABLE or VIEW, found `TABEL`"},
+        {"CREATE TABLE t (a UInt8 ‸b UInt8)", "expected `,` or `)` after the column `a`, found `b`"},
+        {"CREATE TABLE t (‸a, b UInt8)", "the column `a` needs a type"},
+        {"‸CREATE TABLE t (a UInt8, a Date) ORDER BY a", "t cannot be resolved: the column `a` is declared twice"},
+        {"CREATE TABLE t (day Date) ORDER BY ‸dya", "t cannot be resolved: no column `dya`; did you mean `day`?"},
+        {table + "‸CREATE VIEW hits AS SELECT 1", "`hits` exists already"},
+        {table + "ALTER TABLE ‸hit DROP COLUMN day", "no table or view `hit`; did you mean `hits`?"},
+        {table + "ALTER TABLE hits ADD COLUMN a UInt8 AFTER ‸days", "no column `days` in hits; did you mean `day`?"},
+        {table + "CREATE TABLE copy AS ‸hots", "no table or view `hots`; did you mean `hits`?"},
+        {"CREATE VIEW a AS SELECT * FROM ‸a", "the views form a circle: a reads a"},
+        {"CREATE VIEW a AS SELECT * FROM b; CREATE VIEW b AS SELECT * FROM c; CREATE VIEW c AS SELECT 1 WHERE 1 IN "
+         "(SELECT * FROM ‸a)",
+         "the views form a circle: c reads a, which reads b, which reads c"}};
+    for (const mistake& made : mistakes)
+        check_mistake(made, [](const std::string& sql) { pushdown::catalog::from_text(sql); });
+}
+
+TEST_CASE("a diagnostic counts characters, whatever ends the lines, and shows the place") {
+    for (const std::string line_end : {"\n", "\r\n", "\r"})
+        CHECK_THROWS_WITH(shop().parse("\xEF\xBB\xBFSELECT 1," + line_end + "\t'ёж', levl" + line_end + "FROM logs"),
+                          "<query>:2:8: error: no column `levl` in logs; did you mean `level`?\n"
+                          "     'ёж', levl\n"
+                          "           ^");
+}
+
+TEST_CASE("of a long line, only the part around the place is shown") {
+    const std::string padding(5000, ' ');
+    const pushdown::location where = refusal([&] { shop().parse("SELECT" + padding + "nothing" + padding); }).where();
+    CHECK(where.column == 5007);
+    CHECK_THAT(where.excerpt, contains("nothing"));
+    CHECK(where.excerpt.size() < 400);
+}
+
+TEST_CASE("an unknown function is opaque, and no error") {
+    const auto found =
+        pushdown::verdicts::uses_primary_key(shop().parse("SELECT * FROM letters WHERE frobnicate(a) = 1"));
+    CHECK_FALSE(found.is_yes());
+}
+
+}  // namespace
+}  // namespace sql_tests
