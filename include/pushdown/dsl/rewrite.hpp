@@ -21,7 +21,7 @@ constexpr auto push_down(const Query& written) {
     return rewritten_query<Query, detail::rewrite_goal::lowest, Profile>{written};
 }
 
-/// The query to send: pushed down if the engine then prunes more, and else as it was written.
+/// The query to send: with the filters added by which the engine reads less, and as it was written if there are none.
 template <const profile& Profile = default_profile, static_query Query>
 constexpr auto rewrite(const Query& written) {
     return rewritten_query<Query, detail::rewrite_goal::gain, Profile>{written};

@@ -5,6 +5,8 @@
 #include <string_view>
 
 #include "pushdown/plan/function.hpp"
+#include "pushdown/plan/harmless_settings.hpp"
+#include "pushdown/plan/rule_names.hpp"
 #include "pushdown/plan/settings.hpp"
 
 namespace pushdown {
@@ -33,6 +35,11 @@ struct profile_data {
     server_version version;
     few<function> functions;
     few<rule> rules;
+    rule_set disabled = bit_of(rule_id::follow_materialized_column);
+    int lookup_limit = 200;
+    bool has_harmless_settings = true;
+
+    constexpr bool allows(rule_id id) const { return (disabled & bit_of(id)) == 0; }
 
     constexpr const function& find(const text& name) const {
         for (const function* own : functions)
@@ -55,10 +62,11 @@ public:
         return changed;
     }
 
-    /// A setting that has no bearing on verdicts is ignored.
+    /// A setting that has no bearing on verdicts leaves them as they are. See also `allows_rewrites`.
     [[nodiscard]] constexpr profile set(std::string_view name, std::string_view value) const {
         profile changed = *this;
         apply_setting(changed.data_.values, detail::text{name}, detail::text{value});
+        changed.data_.has_harmless_settings = data_.has_harmless_settings && allows_rewrites(name);
         return changed;
     }
     [[nodiscard]] constexpr profile set(std::string_view name, std::integral auto value) const {
@@ -69,6 +77,31 @@ public:
     static constexpr bool heeds(std::string_view setting_name) {
         detail::settings scratch;
         return apply_setting(scratch, detail::text{setting_name}, {});
+    }
+
+    /// Under any other setting, `rewrite` leaves queries as they are written.
+    static constexpr bool allows_rewrites(std::string_view setting_name) {
+        return is_harmless_setting(detail::text{setting_name});
+    }
+
+    /// Switches one of the library's rules off. Throws `std::invalid_argument` if there is none of that name.
+    [[nodiscard]] constexpr profile disable(std::string_view rule_name) const {
+        profile changed = *this;
+        changed.data_.disabled |= bit_of(detail::rule_called(detail::text{rule_name}));
+        return changed;
+    }
+    [[nodiscard]] constexpr profile enable(std::string_view rule_name) const {
+        profile changed = *this;
+        changed.data_.disabled &= ~bit_of(detail::rule_called(detail::text{rule_name}));
+        return changed;
+    }
+
+    /// How many matches a key lookup may find before it gives up: from 1 to 1,000,000.
+    [[nodiscard]] constexpr profile lookup_limit(int matches) const {
+        if (matches < 1 || matches > 1'000'000) throw std::invalid_argument{"the lookup limit is from 1 to 1000000"};
+        profile changed = *this;
+        changed.data_.lookup_limit = matches;
+        return changed;
     }
 
     /// The profile refers to its functions and rules, so they must outlive it.

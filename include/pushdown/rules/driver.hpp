@@ -2,6 +2,7 @@
 
 #include "pushdown/analysis/model.hpp"
 #include "pushdown/print/expression_printer.hpp"
+#include "pushdown/rules/gain/driver.hpp"
 #include "pushdown/rules/inline_view.hpp"
 #include "pushdown/rules/move_to_prewhere.hpp"
 #include "pushdown/rules/place_relative_to_final.hpp"
@@ -20,13 +21,6 @@ inline constexpr built_in_rule built_in_rules[] = {split_conjuncts,         push
                                                    push_through_projection, push_through_union,    push_through_join,
                                                    place_relative_to_final, move_to_prewhere};
 
-/// One use of a rule.
-struct trace_entry {
-    text rule_name;
-    expr_id condition = none;
-    qualified_name place;  ///< The view in which it stood, or the view that was inlined.
-};
-
 /// Applies the rules from the top of a plan down. It ends because each SELECT is visited once, and each of the
 /// library's rules splits a condition, pins it or moves it down. Users' rules could go on for ever, so their additions
 /// are counted.
@@ -42,8 +36,8 @@ public:
         apply_settings(active, graph_, graph_.nodes[id].settings);
         if (graph_.nodes[id].kind == node_kind::select) {
             for_each_source(graph_, graph_.nodes[id].input, [&](node_id source) {
-                if (inline_view(graph_, source, assumed_, active))
-                    trace_.push({"inline_view", none, name_of_source(source)});
+                if (inline_view(graph_, id, source, assumed_, active))
+                    trace_.push({name_of(rule_id::inline_view), none, name_of_source(source)});
             });
             settle(id, clause::having, &node::having, active, place);
             settle(id, clause::where, &node::where, active, place);
@@ -61,6 +55,11 @@ public:
 
 private:
     static constexpr int most_additions = 1000;
+
+    /// These keep other rules from going wrong, so they cannot be switched off.
+    static constexpr bool only_pins(rule_id id) {
+        return id == rule_id::stop_at_limit || id == rule_id::place_relative_to_final;
+    }
 
     constexpr qualified_name name_of_source(node_id id) const {
         return {graph_.nodes[id].database, graph_.nodes[id].name};
@@ -85,8 +84,9 @@ private:
             if (graph_[at.condition].role != op::and_ && uses_outer_query(at)) at.result = site::outcome::pinned;
             for (const built_in_rule& built_in : built_in_rules) {
                 if (at.result != site::outcome::untouched) break;
+                if (!assumed_.allows(built_in.id) && !only_pins(built_in.id)) continue;
                 built_in.apply(at);
-                if (at.result != site::outcome::untouched) trace_.push({built_in.name, at.condition, place});
+                if (at.result != site::outcome::untouched) trace_.push({name_of(built_in.id), at.condition, place});
             }
             conditions.append(at.added);
             if (at.result != site::outcome::gone) staying.push(at.condition);
@@ -157,17 +157,30 @@ constexpr bool engine_gains(const relation& before, const relation& after, const
 enum class rewrite_goal : std::uint8_t { lowest, gain };
 
 /// Fills `result` with the query after the rules. False if the query is to stay as it was written.
+///
+/// Users' own rules see conditions as they move, so for a gain they get a pass of their own, which is kept if the
+/// engine then prunes more.
 constexpr bool apply_rules(const relation& query, rewrite_goal goal, const profile_data& assumed,
                            owned_relation& result, text_store& store, failure& problem, list<trace_entry>& trace) {
     const bool understood =
         assumed.version == measured_version && assumed.values.unmeasured.empty() && !assumed.values.older_compatibility;
     if (!understood || !is_rewritable(query)) return false;
-    result.head = query;
-    result.head.root = query_copier{query.body, result.graph, assumed, false}.copy(query.root);
-    rule_driver{result.graph, store, problem, assumed, trace}.visit(result.head.root, assumed.values);
-    if (!problem.failed && (goal == rewrite_goal::lowest || engine_gains(query, result.get(), assumed))) return true;
-    trace.truncate(0);
-    return false;
+    const auto start_over = [&] {
+        trace.truncate(0);
+        result.head = query;
+        result.head.root = query_copier{query.body, result.graph, assumed, false}.copy(query.root);
+    };
+    const auto push_all_down = [&] {
+        start_over();
+        rule_driver{result.graph, store, problem, assumed, trace}.visit(result.head.root, assumed.values);
+        return !problem.failed;
+    };
+    if (goal == rewrite_goal::lowest) return push_all_down();
+    if (!assumed.has_harmless_settings) return false;
+    const bool own_rules_gain =
+        assumed.rules.count > 0 && push_all_down() && engine_gains(query, result.get(), assumed);
+    if (!own_rules_gain) start_over();
+    return !problem.failed && (gain_driver{result, store, assumed, trace}.run() || own_rules_gain);
 }
 
 }  // namespace pushdown::detail

@@ -123,14 +123,31 @@ private:
     int rounds_ = 0;
 };
 
+/// Whether no other source under a FROM goes by this one's name.
+constexpr bool has_unique_name(const plan_view& graph, node_id from, node_id source) {
+    bool unique = true;
+    for_each_source(graph, from, [&](node_id other) {
+        const node& n = graph.nodes[other];
+        unique =
+            unique && (other == source || (n.alias != graph.nodes[source].name && n.name != graph.nodes[source].name));
+    });
+    return unique;
+}
+
 ///     SELECT * FROM v
 ///     SELECT * FROM (the query of v)
 ///
 /// A view is its query, with the columns and types that it was created with. FINAL on it is ignored, and so dropped.
 /// Not for a view that runs with its definer's rights, nor for one with a `limit` setting, which a subquery ignores.
-constexpr bool inline_view(plan& graph, node_id source, const profile_data& assumed, const settings& active) {
-    const node read = graph.nodes[source];
-    if (!read.resolved || !read.source->is_view()) return false;
+/// In a join it goes on by its name, which is part of the name of a column that two sides have.
+constexpr bool inline_view(plan& graph, node_id select, node_id source, const profile_data& assumed,
+                           const settings& active) {
+    node read = graph.nodes[source];
+    if (!read.resolved || !read.source->is_view() || !assumed.allows(rule_id::inline_view)) return false;
+    if (const node_id from = graph.nodes[select].input; from != source && read.alias.empty()) {
+        if (!has_unique_name(graph, from, source)) return false;
+        read.alias = read.name;
+    }
     const relation& view = *read.source;
     const bool means_the_same = !any_node(view.body, view.root, [&](const node& n) {
         return limits_rows(view.body, {.settings = n.settings}) ||

@@ -12,7 +12,7 @@ namespace pushdown::detail {
 ///
 /// drops a ticket's closed version, and so brings its replaced, open one back.
 inline constexpr built_in_rule place_relative_to_final{
-    "place_relative_to_final", [](site& at) {
+    rule_id::place_relative_to_final, [](site& at) {
         const auto table = table_below(at);
         if (!table || (*table)->folds == folding::no_final ||
             !(at.graph.nodes[at.query().input].final || at.active.final))

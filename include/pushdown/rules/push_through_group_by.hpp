@@ -10,7 +10,7 @@ namespace pushdown::detail {
 /// A condition over the keys holds for all rows of a group or for none. Not with ROLLUP or WITH TOTALS, whose extra
 /// rows sum up the groups that would be dropped.
 inline constexpr built_in_rule push_through_group_by{
-    "push_through_group_by", [](site& at) {
+    rule_id::push_through_group_by, [](site& at) {
         const node& s = at.query();
         if (at.stands_in != clause::having || s.groups != grouping::plain || s.with_totals) return;
         if (s.where != none && at.graph[s.where].uses(has::state)) return;

@@ -24,7 +24,7 @@ constexpr bool side_is_independent(const node& j, bool is_left) {
 /// Not into the padded side: there a filtered-out match would come back as a row of defaults. Nor into a side that
 /// ANY or ASOF picks from, as another row would be picked.
 inline constexpr built_in_rule push_through_join{
-    "push_through_join", [](site& at) {
+    rule_id::push_through_join, [](site& at) {
         plan& graph = at.graph;
         node_id from = at.stands_in == clause::where ? at.query().input : none;
         if (from == none || graph.nodes[from].kind != node_kind::join) return;

@@ -50,7 +50,7 @@ constexpr expr_id with_origin_of(plan& graph, expr_id written, expr_id term) {
 /// A projection maps each row to one row, so testing the result is testing its definition. That fails for
 /// `rand() AS r`, which would be drawn twice, and beside `rowNumberInAllBlocks()` or a window, which see other rows.
 inline constexpr built_in_rule push_through_projection{
-    "push_through_projection", [](site& at) {
+    rule_id::push_through_projection, [](site& at) {
         const node_id inner = query_below(at);
         const expr_id inside = inner == none ? none : condition_inside(at.graph, inner, at.condition);
         if (inside != none)

@@ -10,7 +10,7 @@ namespace pushdown::detail {
 /// Each row comes from one branch, unchanged as long as the branch has the union's types. If it has not, the condition
 /// would see another value: `toString(a)` of a Date that the union widens to a DateTime, for one.
 inline constexpr built_in_rule push_through_union{
-    "push_through_union", [](site& at) {
+    rule_id::push_through_union, [](site& at) {
         plan& graph = at.graph;
         const node_id inner = query_below(at);
         if (inner == none || !graph.nodes[inner].name.starts_with("UNION") || graph.nodes[inner].settings != none ||

@@ -161,8 +161,15 @@ struct rule_access {
 
 /// One of the library's rules.
 struct built_in_rule {
-    text name;
+    rule_id id;
     void (*apply)(site&);
+};
+
+/// One use of a rule.
+struct trace_entry {
+    text rule_name;
+    expr_id condition = none;
+    qualified_name place;  ///< The view in which it stood, or the view that was inlined.
 };
 
 }  // namespace detail

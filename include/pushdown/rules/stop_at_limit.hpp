@@ -14,7 +14,7 @@ constexpr bool counts_or_adds_rows(const plan_view& graph, const node& query) {
 /// asks which of the best 50 are early players. Below the LIMIT it would ask for the best 50 early players, so the
 /// filter stays. OFFSET, the `limit` setting and WITH FILL are barriers in the same way.
 inline constexpr built_in_rule stop_at_limit{
-    "stop_at_limit", [](site& at) {
+    rule_id::stop_at_limit, [](site& at) {
         const node_id inner = query_below(at);
         if (inner != none && counts_or_adds_rows(at.graph, at.graph.nodes[inner])) at.result = site::outcome::pinned;
     }};

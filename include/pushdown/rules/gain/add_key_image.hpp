@@ -1,0 +1,112 @@
+#pragma once
+
+#include "pushdown/functions/monotonicity.hpp"
+#include "pushdown/functions/preimage/value_set.hpp"
+#include "pushdown/rules/gain/need.hpp"
+
+namespace pushdown::detail {
+
+/// A constant as a value of this type, or `none` unless that is sure to be the one value that equals it.
+/// Not 0.29 as a Decimal, which becomes 0.28; nor an Enum's unknown label or a NULL, whose casts throw.
+constexpr expr_id exactly_as(plan& graph, expr_id constant, const type& column) {
+    const expr& e = graph[constant];
+    const type wanted = column.bare();
+    if (!e.is_constant() || e.result.nullable) return none;
+    if (wanted.is(type_family::string)) return e.result.is(type_family::string) ? constant : none;
+    if (!has_whole_values(wanted) && wanted != types::uuid) return none;
+    if (e.result.bare() == wanted) return constant;
+    const value known = beside(evaluator{graph}(constant), wanted);
+    // An integer that the type cannot hold equals no value of it, so whatever it is cast to serves.
+    const bool is_exact = wanted.is_integer() ? e.result.is_integer() && wanted != types::boolean
+                          : wanted.is(type_family::date)
+                              ? e.is_string_literal() && known.is_temporal() && e.name.size == 10
+                              : wanted.is_temporal() && wanted.bytes == 4 &&
+                                    (e.is_string_literal() ? known.is_temporal()
+                                                           : e.result.is(type_family::datetime) && e.result.bytes == 4);
+    return is_exact ? add_cast(graph, constant, wanted) : none;
+}
+
+/// Derives conditions on one indexed expression `g(x)` from those on `x`.
+///
+///     WHERE s = 'Web-3'                       with a Bloom filter on lower(s)
+///     WHERE ... AND lower(s) = lower('Web-3')
+///
+/// Equal arguments give equal results, if the constant has the column's very type, time zone included, and `g` cannot
+/// throw for it. A range needs a `g` that keeps the order: `x > 5` says nothing of `intHash32(x)`.
+class key_image {
+public:
+    /// `stored` is what the image is said of: `g(x)` itself, or a column that holds it.
+    constexpr key_image(plan& graph, text_store& store, expr_id function, expr_id stored)
+        : graph_{graph}, store_{store}, function_{function}, stored_{stored} {}
+
+    constexpr expr_id operator()(expr_id atom) {
+        const expr& e = graph_[atom];
+        const comparison c = comparison_in(graph_, atom);
+        const expr_id subject = c ? c.subject : e.operands.count == 2 ? graph_.operand(atom, 0) : none;
+        if (subject == none || !is_argument(subject)) return none;
+        if (e.role == op::like || e.role == op::starts_with) return of_pattern(atom, subject);
+        if (e.role == op::in) return of_list(subject, members_of(graph_, atom));
+        if (!c || !is_comparison(c.role) || c.role == op::not_equals) return none;
+        if (c.role != op::equals && !keeps_order(function_, subject)) return none;
+        // A constant out of range would wrap around, which an equality can afford and a bound cannot.
+        if (c.role != op::equals && graph_[subject].result.is_integer()) return none;
+        const expr_id image = of_constant(subject, c.constant);
+        const op role = c.role == op::less      ? op::less_or_equals
+                        : c.role == op::greater ? op::greater_or_equals
+                                                : c.role;
+        return image == none ? none : add_predicate(graph_, name_of(role), stored_, image);
+    }
+
+private:
+    constexpr bool is_argument(expr_id subject) const {
+        const type& own = graph_[subject].result;
+        const type& result = graph_[function_].result;
+        return graph_[subject].kind == expr_kind::column && graph_[function_].kind == expr_kind::call &&
+               !own.nullable && !result.nullable && result.is_known() && result.family != type_family::floating &&
+               !graph_[function_].uses(has::query_value) && is_movable(graph_, function_) &&
+               all_columns(graph_, function_,
+                           [&](const expr& used) { return same_source_column(used, graph_[subject]); });
+    }
+
+    constexpr bool keeps_order(expr_id call, expr_id subject) const {
+        if (same(graph_, call, subject)) return !is_wide_moment(graph_[subject].result);
+        const expr_id variable = graph_[call].kind == expr_kind::call ? sole_variable(graph_, call) : none;
+        return variable != none && maps_ranges(graph_, call, variable) && keeps_order(variable, subject) &&
+               (graph_[call].callee->in_truth == monotonicity::always || graph_[call].name == "toDate");
+    }
+
+    constexpr expr_id of_constant(expr_id subject, expr_id constant) {
+        const expr_id typed = exactly_as(graph_, constant, graph_[subject].result);
+        return typed == none ? none : replaced(graph_, function_, subject, typed);
+    }
+
+    constexpr expr_id of_list(expr_id subject, range_of<expr_id> constants) {
+        list<expr_id> images;
+        for (const expr_id constant : constants) images.push(of_constant(subject, constant));
+        if (images.empty() || images.size() > 200 || images.contains(none)) return none;
+        return add_predicate(graph_, "in", stored_,
+                             images.size() == 1 ? images[0] : add_call(graph_, "tuple", {}, images));
+    }
+
+    /// `lower` and `upper` change ASCII letters one by one, so they keep a match if the pattern changes alike.
+    constexpr expr_id of_pattern(expr_id atom, expr_id subject) {
+        const text& name = graph_[function_].callee->name;
+        const expr& pattern = graph_[graph_.operand(atom, 1)];
+        if ((name != "lower" && name != "upper") || !same(graph_, graph_.operand(function_, 0), subject) ||
+            !pattern.is_string_literal())
+            return none;
+        string_buffer changed;
+        for (const char letter : pattern.name) {
+            const char small = to_lower(letter);
+            changed << (name == "upper" && small >= 'a' && small <= 'z' ? static_cast<char>(small - 'a' + 'A') : small);
+        }
+        return add_predicate(graph_, graph_[atom].name, stored_, graph_.add_string(store_.keep(changed)));
+    }
+
+    plan& graph_;
+    text_store& store_;
+    expr_id function_;
+    expr_id stored_;
+};
+
+}  // namespace pushdown::detail

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "pushdown/rules/gain/add_preimage.hpp"
+#include "pushdown/rules/gain/imply_from_or.hpp"
+
+namespace pushdown::detail {
+
+/// An aggregate that returns a value of one row of its group.
+struct pick {
+    expr_id value = none;
+    expr_id by = none;  ///< What chooses the row, if something does.
+    bool greatest = false;
+};
+
+/// NULLs are skipped, so with them the row need not be the one that `by` says.
+constexpr pick pick_in(const plan_view& graph, expr_id call) {
+    const range_of<expr_id> arguments = graph.operands(call);
+    const auto is = [&](const text& name) { return equal_ignoring_case(graph[call].name, name); };
+    for (const expr_id argument : arguments)
+        if (const type& t = graph[argument].result;
+            !t.is_known() || t.nullable || (t.is(type_family::other) && t.bytes == 0))
+            return {};
+    if (arguments.size == 2 && (is("argMax") || is("argMin"))) return {arguments[0], arguments[1], is("argMax")};
+    if (arguments.size == 1 && (is("max") || is("min"))) return {arguments[0], arguments[0], is("max")};
+    return arguments.size == 1 && (is("any") || is("anyLast")) ? pick{arguments[0]} : pick{};
+}
+
+///     SELECT * FROM (SELECT loan, max(day) AS last, argMax(debt, day) FROM e GROUP BY loan) WHERE last >= '2026-07-01'
+///     ... FROM e WHERE day >= '2026-07-01' GROUP BY loan ...
+///
+/// A group that passes keeps its newest row, which is all that these aggregates look at; any other group still fails,
+/// or vanishes. With `count()` beside them it would be wrong, and so would an upper bound.
+///
+/// `aggregates` are all that the query uses. Gives the bound that a need puts on the rows, or `none`.
+constexpr expr_id bound_latest_state(gain_context& c, expr_id condition, const list<expr_id>& aggregates) {
+    const plan_view& graph = c.graph;
+    expr_id extreme = none;
+    const pick first = aggregates.empty() ? pick{} : pick_in(graph, aggregates[0]);
+    for (const expr_id call : aggregates) {
+        const pick own = pick_in(graph, call);
+        if (own.by == none || first.by == none || own.greatest != first.greatest || !same(graph, own.by, first.by))
+            return none;
+        if (graph[call].operands.count == 1) extreme = call;
+    }
+    return extreme == none || !c.allows(rule_id::bound_latest_state)
+               ? none
+               : one_sided_bound(c, condition, extreme, first.greatest, first.by);
+}
+
+}  // namespace pushdown::detail

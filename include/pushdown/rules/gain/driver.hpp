@@ -1,0 +1,81 @@
+#pragma once
+
+#include "pushdown/analysis/model.hpp"
+#include "pushdown/rules/gain/pass.hpp"
+
+namespace pushdown::detail {
+
+/// Adds to a query the filters by which the engine gains. A view stays inlined only if one lies in it.
+class gain_driver {
+public:
+    constexpr gain_driver(owned_relation& query, text_store& store, const profile_data& assumed,
+                          list<trace_entry>& trace)
+        : query_{query}, graph_{query.graph}, store_{store}, assumed_{assumed}, trace_{trace} {}
+
+    /// Says whether it has changed the query.
+    constexpr bool run() {
+        inline_views(query_.head.root, assumed_.values);
+        int changes = 0;
+        // What one round adds inside one side of a join, the next can copy to the other.
+        for (int round = 0; round < (has_join_ ? most_rounds : 1); ++round) {
+            survey as_written;
+            engine_model{as_written, assumed_, detail_level::indexes}.run(query_.get());
+            // Where the engine's own pushdown changes a result, that is the result, and any filter could change it
+            // again.
+            if (!as_written.side_effects.empty()) break;
+            gain_context context{query_, store_, assumed_, as_written, trace_};
+            gain_pass{context, changed_}.visit_query(query_.head.root, {}, assumed_.values);
+            if (context.changes == 0) break;
+            changes += context.changes;
+        }
+        int kept = 0;
+        for (const auto& [id, read] : inlined_) {
+            if (changed_.contains(id))
+                trace_.insert(kept++, {name_of(rule_id::inline_view), none, {read.database, read.name}});
+            else
+                graph_.edit(id) = read;
+        }
+        return changes > 0;
+    }
+
+private:
+    static constexpr int most_rounds = 4;
+
+    struct inlined_view {
+        node_id id = none;
+        node read;
+    };
+
+    constexpr void inline_views(node_id id, settings active) {
+        if (id == none) return;
+        apply_settings(active, graph_, graph_.nodes[id].settings);
+        has_join_ = has_join_ || graph_.nodes[id].kind == node_kind::join;
+        if (graph_.nodes[id].kind == node_kind::select)
+            for_each_source(graph_, graph_.nodes[id].input, [&](node_id source) {
+                const node read = graph_.nodes[source];
+                if (inline_view(graph_, id, source, assumed_, active)) inlined_.push({source, read});
+            });
+        const node n = graph_.nodes[id];
+        inline_views(n.input, active);
+        inline_views(n.right, active);
+        list<node_id> queries;
+        for_each_expression(graph_, n, [&](expr_id holder) {
+            for_each_term(graph_, holder, has::subquery, [&](expr_id term) {
+                if (graph_[term].kind == expr_kind::subquery && !queries.contains(graph_[term].node))
+                    queries.push(graph_[term].node);
+            });
+        });
+        for (const node_id query : queries) inline_views(query, active);
+    }
+
+    owned_relation& query_;
+    plan& graph_;
+    text_store& store_;
+    const profile_data& assumed_;
+    list<trace_entry>& trace_;
+    list<inlined_view> inlined_;
+    list<node_id> changed_;
+    bool has_join_ = false;
+};
+
+}  // namespace pushdown::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "pushdown/rules/gain/add_key_image.hpp"
+#include "pushdown/rules/gain/scan.hpp"
+
+namespace pushdown::detail {
+
+/// What a MATERIALIZED column holds, with the cast to its type; or `none`.
+constexpr expr_id definition_of(scan& read, int index) {
+    const named_column& column = columns_of(read.table())[index];
+    if (column.kind != column_kind::materialized || column.value == none || read.is_merge()) return none;
+    const expr_id value = read.own(column.value);
+    const expr& e = read.graph[value];
+    const bool is_stored = all_columns(read.graph, value, [&](const expr& used) {
+        return used.index != none && columns_of(read.table())[used.index].kind <= column_kind::materialized;
+    });
+    if (!is_stored || !e.result.is_known() || e.uses(has::query_value) || !is_movable(read.graph, value)) return none;
+    return e.result.bare() == column.result.bare() ? value : add_cast(read.graph, value, column.result);
+}
+
+///     day Date MATERIALIZED toDate(ts)        ORDER BY ts, or ORDER BY day
+///     WHERE day = '2026-01-01'                WHERE ts = '2026-01-01 10:00:00'
+///     WHERE ... AND toDate(ts) = '2026-01-01' WHERE ... AND day = toDate(...)
+///
+/// The column holds its expression's value. But old parts keep the values of an earlier expression, which no schema
+/// shows, and an INSERT may be allowed to set the column. So this rule is off until a profile enables it.
+///
+/// Gives the atom in terms of the definitions of its columns, or `none` if it has no such column.
+constexpr expr_id follow_materialized_column(scan& read, expr_id atom) {
+    bool followed = false;
+    const expr_id defined = replace_columns(read.graph, atom, [&](expr_id use) {
+        const expr_id value = definition_of(read, read.graph[use].index);
+        followed = followed || value != none;
+        return value == none ? use : value;
+    });
+    return followed ? defined : none;
+}
+
+/// The other way: what the atom says of one MATERIALIZED column.
+constexpr expr_id said_of_materialized(scan& read, expr_id atom, expr_id column) {
+    const expr_id value = definition_of(read, read.graph[column].index);
+    if (value == none) return none;
+    const expr_id in_its_place = replaced(read.graph, atom, value, column);
+    return same(read.graph, in_its_place, atom) ? key_image{read.graph, read.c.store, value, column}(atom)
+                                                : in_its_place;
+}
+
+}  // namespace pushdown::detail

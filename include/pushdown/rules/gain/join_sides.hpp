@@ -1,0 +1,100 @@
+#pragma once
+
+#include "pushdown/analysis/through_join.hpp"
+#include "pushdown/rules/gain/need.hpp"
+
+namespace pushdown::detail {
+
+/// A join's two sides, and what it matches them by.
+class join_sides {
+public:
+    static constexpr int left = 0;
+    static constexpr int right = 1;
+
+    /// An expression of each side.
+    struct pair {
+        expr_id side[2] = {none, none};
+    };
+
+    /// Without ON, the equalities among the needs `above` serve as keys.
+    constexpr join_sides(plan& into, node_id join, const needs& above, bool pads_with_nulls)
+        : graph{into}, id{join}, j{into.nodes[join]}, pads_with_nulls_{pads_with_nulls} {
+        for (const expr_id conjunct : conjuncts_of(graph, j.on)) note(conjunct);
+        for (const need& n : above)
+            if (j.join == join_kind::cross) note(n.term);
+        for (const named_column& merged : graph.columns_in(j.columns))
+            keys.push({{graph.operand(merged.value, left), graph.operand(merged.value, right)}});
+        if (j.strict == strictness::asof && !keys.empty() && j.columns.count > 0) {
+            order = keys.back();
+            keys.pop();
+        }
+    }
+
+    constexpr node_id top_of(int side) const { return side == left ? j.input : j.right; }
+
+    constexpr bool belongs_to(expr_id term, int side) const {
+        return all_columns(graph, term, [&](const expr& used) { return lies_under(graph, top_of(side), used.node); });
+    }
+
+    /// Whether the other side's rows stay without a match, with this side's columns padded.
+    constexpr bool is_padded(int side) const {
+        return j.join == join_kind::full || j.join == (side == left ? join_kind::right : join_kind::left);
+    }
+
+    /// Whether a condition on one side keeps out every row in which that side is padded.
+    constexpr bool rejects_padding(expr_id term, int side) const {
+        if (!is_padded(side)) return true;
+        if (j.strict == strictness::anti || j.strict == strictness::semi) return false;
+        const auto contents = pads_with_nulls_ ? evaluator::columns::nulls : evaluator::columns::defaults;
+        return evaluator{graph, contents}(term).keeps() == answer::no;
+    }
+
+    plan& graph;
+    node_id id;
+    node j;
+    list<pair> keys;
+    pair order;              ///< What ASOF compares.
+    bool looks_back = true;  ///< Whether its match is the last row at or before the left one.
+
+private:
+    constexpr void note(expr_id term) {
+        const op role = graph[term].role;
+        if (!is_comparison(role) || role == op::not_equals) return;
+        for (const int first : {left, right}) {
+            const pair both{{graph.operand(term, first), graph.operand(term, 1 - first)}};
+            if (!is_key(both.side[left], left) || !is_key(both.side[right], right)) continue;
+            if (role == op::equals) {
+                keys.push(both);
+            } else if (j.strict == strictness::asof) {
+                order = both;
+                looks_back = (role == op::greater || role == op::greater_or_equals) == (first == left);
+            }
+        }
+    }
+
+    constexpr bool is_key(expr_id term, int side) const {
+        constexpr unsigned unrepeatable =
+            has::unknown_function | has::randomness | has::state | has::subquery | has::array_join;
+        return graph[term].uses(has::column) && !graph[term].uses(unrepeatable) && belongs_to(term, side);
+    }
+
+    bool pads_with_nulls_;
+};
+
+/// An atom said of `to` in place of `from`, for rows in which the two are equal; or `none`.
+/// Integers of different types are alike only to a comparison: `-x` and `bitNot(x)` depend on the type.
+constexpr expr_id said_of(plan& graph, expr_id atom, expr_id from, expr_id to) {
+    const type& old_type = graph[from].result;
+    const type& new_type = graph[to].result;
+    if (!old_type.is_known()) return none;
+    if (old_type.bare() == new_type.bare()) return replaced(graph, atom, from, to);
+    const comparison c = comparison_in(graph, atom);
+    const bool is_listed = graph[atom].role == op::in && same(graph, graph.operand(atom, 0), from);
+    if (!old_type.is_integer() || !new_type.is_integer() || (!is_listed && (!c || !same(graph, c.subject, from))))
+        return none;
+    for (const expr_id constant : is_listed ? members_of(graph, atom) : range_of<expr_id>{&c.constant, 1})
+        if (!graph[constant].is_constant() || !graph[constant].result.is_integer()) return none;
+    return replaced(graph, atom, from, to);
+}
+
+}  // namespace pushdown::detail

@@ -1,0 +1,177 @@
+#pragma once
+
+#include "pushdown/rules/gain/add_key_image.hpp"
+#include "pushdown/rules/gain/add_preimage.hpp"
+#include "pushdown/rules/gain/add_string_pattern.hpp"
+#include "pushdown/rules/gain/choose_branch.hpp"
+#include "pushdown/rules/gain/follow_materialized_column.hpp"
+#include "pushdown/rules/gain/imply_from_or.hpp"
+#include "pushdown/rules/gain/scan.hpp"
+
+namespace pushdown::detail {
+
+/// Whether the engine's indexes are known to go wrong on this term: on floats, and on `toDayOfWeek` in a zone.
+constexpr bool misleads_indexes(const plan_view& graph, expr_id term) {
+    return any_term(graph, term, has::column, [&](expr_id id) {
+        return graph[id].result.family == type_family::floating || graph[id].callee->name == "toDayOfWeek";
+    });
+}
+
+/// Derives from needs the conditions that a table's indexes can use.
+///
+/// They test nothing but columns and indexed expressions as they are. The engine would also prune by a monotone
+/// function of one, and wrongly where that function overflows.
+class key_conditions {
+public:
+    /// `final` says whether they are for the read itself under FINAL.
+    constexpr key_conditions(scan& read, bool final) : read_{read}, c_{read.c}, graph_{read.graph}, final_{final} {
+        const relation& table = read.table();
+        const auto note = [&](expr_id elements) {
+            for (const expr_id element : table.body.operands(elements)) indexed_.push(read.own(element));
+        };
+        note(table.order_by);
+        note(table.partition_by);
+        for (const expr_id index : table.body.operands(table.indexes)) note(table.body.operand(index, 0));
+        for (const expr_id element : indexed_)
+            for_each_column(graph_, element, [&](const expr& used) { columns_.push(used.index); });
+    }
+
+    constexpr void derive(needs& out, const need& from) {
+        if (!c_.allows(rule_id::follow_materialized_column) && !touches_index(from.term)) return;
+        const int first = out.size();
+        fired_ = 0;
+        imply_from_or(c_, out, from, 0, [this](expr_id atom) { return of_atom(atom, 0); });
+        for (int i = first; i < out.size(); ++i) out[i].rules |= fired_;
+    }
+
+    /// Whether some function of a wide moment in the term is indexed, so that `shielded` changes it.
+    constexpr bool needs_shield(expr_id term) const { return wide_column_in(term) != none; }
+
+    /// The engine turns a range on a DateTime64 or Date32 into one on a key such as `toDate(ts)`, and loses the far
+    /// dates for which that wraps around. It gives that up at the sight of such a date, and still uses the bare column.
+    constexpr expr_id shielded(expr_id term) {
+        const expr_id column = wide_column_in(term);
+        if (column == none) return term;
+        return joined(graph_, op::or_, term, add_predicate(graph_, "greater", column, graph_.add_string("2200-01-01")));
+    }
+
+    /// What a derived condition prunes by, once it is shielded.
+    constexpr index_set use_of(expr_id term) const {
+        const index_use use = read_.use_of(term, final_);
+        if (final_ && use.drops_versions && !read_.is_uniform(term)) return 0;
+        if (!needs_shield(term)) return use.prunes;
+        key_set bare = 0;
+        for (int i = 0; i < read_.table().body.operands(read_.table().order_by).size; ++i)
+            if (graph_[indexed_[i]].kind == expr_kind::column) bare |= key_bit(i);
+        return use.prunes & (by_index::keys(bare) | ~by_index::any_key);
+    }
+
+private:
+    static constexpr int most_steps = 6;
+
+    constexpr bool touches_index(expr_id term) const {
+        return !all_columns(graph_, term, [this](const expr& used) { return !columns_.contains(used.index); });
+    }
+
+    constexpr bool is_plain(expr_id id) const {
+        return graph_[id].kind == expr_kind::column || contains_same(graph_, indexed_, id);
+    }
+
+    constexpr expr_id wide_column_in(expr_id term) const {
+        const expr& e = graph_[term];
+        if (e.kind == expr_kind::column) return is_wide_moment(e.result) && is_under_function(e) ? term : none;
+        if (!e.uses(has::column) || contains_same(graph_, indexed_, term)) return none;
+        for (const expr_id operand : graph_.operands(term))
+            if (const expr_id column = wide_column_in(operand); column != none) return column;
+        return none;
+    }
+
+    constexpr bool is_under_function(const expr& column) const {
+        for (const expr_id element : indexed_)
+            if (graph_[element].kind != expr_kind::column &&
+                !all_columns(graph_, element, [&](const expr& used) { return used.index != column.index; }))
+                return true;
+        return read_.is_merge();
+    }
+
+    /// The atom itself, if it is a plain test that some index can use.
+    constexpr expr_id as_it_is(expr_id atom) const {
+        const expr_id test = graph_[atom].role == op::not_ ? graph_.operand(atom, 0) : atom;
+        const expr_id subject = is_plain(test) ? test : sole_variable(graph_, test);
+        const bool is_plain_test = subject != none && is_plain(subject) && is_movable(graph_, atom) &&
+                                   graph_[subject].result.is_known() && !misleads_indexes(graph_, atom);
+        return is_plain_test && use_of(atom) != 0 ? atom : none;
+    }
+
+    /// The plain atom if it serves, and its images on the indexed expressions that it does not serve.
+    constexpr expr_id with_images(expr_id atom) {
+        expr_id all = as_it_is(atom);
+        index_set served = all == none ? 0 : use_of(all);
+        for (const expr_id element : indexed_) {
+            const bool is_column = graph_[element].kind == expr_kind::column;
+            const rule_id rule = is_column ? rule_id::follow_materialized_column : rule_id::add_key_image;
+            if (!c_.allows(rule)) continue;
+            const expr_id image = is_column ? said_of_materialized(read_, atom, element)
+                                            : key_image{graph_, c_.store, element, element}(atom);
+            if (image == none || as_it_is(image) == none || (use_of(image) & ~served) == 0) continue;
+            served |= use_of(image);
+            fired_ |= bit_of(rule);
+            all = joined(graph_, op::and_, all, image);
+        }
+        return all;
+    }
+
+    /// The innermost preimages that serve an index which the outer ones do not.
+    constexpr expr_id of_preimages(expr_id atom) {
+        expr_id all = none;
+        index_set served = 0;
+        for (preimage inner{graph_, c_.store, atom}; inner.peel();) {
+            const expr_id range = is_plain(inner.subject()) ? inner.condition() : none;
+            const expr_id usable =
+                range == none ? none : implied(graph_, range, [this](expr_id a) { return with_images(a); });
+            if (usable == none || (use_of(usable) & ~served) == 0) continue;
+            served |= use_of(usable);
+            all = joined(graph_, op::and_, all, usable);
+        }
+        return all;
+    }
+
+    constexpr expr_id of_atom(expr_id atom, int steps) {
+        const expr& e = graph_[atom];
+        if (e.is_constant()) return of_constant(atom);
+        if (e.uses(has::randomness) || steps == most_steps || e.size > gain_context::most_terms) return none;
+        const auto by = [&](rule_id rule, const auto& rewritten) {
+            const expr_id other = c_.allows(rule) ? rewritten() : none;
+            const expr_id result =
+                other == none ? none : implied(graph_, other, [&](expr_id part) { return of_atom(part, steps + 1); });
+            if (result != none) fired_ |= bit_of(rule);
+            return result;
+        };
+        const expr_id plain = with_images(atom);
+        expr_id derived = c_.allows(rule_id::add_preimage) ? of_preimages(atom) : none;
+        if (derived != none && plain != none && (use_of(derived) & ~use_of(plain)) == 0) derived = none;
+        if (derived != none) fired_ |= bit_of(rule_id::add_preimage);
+        if (plain != none || derived != none) return joined(graph_, op::and_, plain, derived);
+        derived = by(rule_id::choose_branch, [&] { return choose_branch(graph_, atom); });
+        if (derived == none) derived = by(rule_id::add_string_pattern, [&] { return add_string_pattern(c_, atom); });
+        if (derived != none) return derived;
+        return by(rule_id::follow_materialized_column, [&] { return follow_materialized_column(read_, atom); });
+    }
+
+    /// One that only the server knows, such as the flag of an optional filter, stays unless it might throw.
+    constexpr expr_id of_constant(expr_id atom) {
+        const answer known = evaluator{graph_}(atom).keeps();
+        if (known == answer::no) return graph_.add_integer(0);
+        return known == answer::unknown && !graph_[atom].uses(has::throwing) ? atom : none;
+    }
+
+    scan& read_;
+    gain_context& c_;
+    plan& graph_;
+    bool final_;
+    list<expr_id> indexed_;
+    list<int> columns_;
+    rule_set fired_ = 0;
+};
+
+}  // namespace pushdown::detail

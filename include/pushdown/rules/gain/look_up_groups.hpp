@@ -1,0 +1,37 @@
+#pragma once
+
+#include "pushdown/rules/gain/look_up_keys.hpp"
+
+namespace pushdown::detail {
+
+///     SELECT * FROM (SELECT loan, argMax(state, day) AS now FROM e GROUP BY loan) WHERE now = 'late'
+///     ... FROM e WHERE (the loans that have a row with state = 'late') GROUP BY loan ...
+///
+/// `argMax`, `max` and a window's row take their value from one row of the group, so a group that passes has a row
+/// that does. Whole groups are kept: `WHERE state = 'late'` inside would make an old state the newest.
+///
+/// `group` and `rows` are over the table's own row.
+constexpr std::optional<need> look_up_groups(scan& read, const needs& rows, const group_need& group) {
+    plan& graph = read.graph;
+    if (!lookup::finds_whole_rows(read) || lookup::is_present(read) || !looks_selective(read, group.witness.term))
+        return std::nullopt;
+    list<expr_id> keys;
+    for (const expr_id element : primary_key_of(read.table())) {
+        const expr_id key = read.own(element);
+        if (!decided_by(graph, key, group.keys) || !lookup::is_key_type(graph[key].result)) break;
+        keys.push(key);
+    }
+    key_set pinned = 0;
+    for (const arrival& a : read.as_written().arrivals) pinned |= a.primary.pinned;
+    if ((~pinned & (key_bit(keys.size()) - 1)) == 0) return std::nullopt;
+
+    needs all = rows;
+    all.push(group.witness);
+    lookup search{read, all};
+    const bool prunes = (lookup{read, needs{1, group.witness}}.prunes() & by_index::partitions) != 0;
+    if (!search.searches_by(group.witness) || (!prunes && !search.repays_a_scan(keys))) return std::nullopt;
+    const int limit = read.c.assumed.lookup_limit * (prunes ? pruned_lookup_factor : 1);
+    return need{search.gate(keys, keys, limit, true), group.witness.origin, group.witness.rules};
+}
+
+}  // namespace pushdown::detail

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "pushdown/rules/gain/lookup.hpp"
+
+namespace pushdown::detail {
+
+/// Whether a condition may well hold for few rows. Flags, remainders and exclusions rarely do.
+constexpr bool looks_selective(const scan& read, expr_id term) {
+    const plan_view& graph = read.graph;
+    const expr& e = graph[term];
+    if (e.role == op::and_ || e.role == op::or_) {
+        for (const expr_id part : graph.operands(term))
+            if (!graph[part].is_constant() && looks_selective(read, part) == (e.role == op::and_))
+                return e.role == op::and_;
+        return e.role == op::or_;
+    }
+    constexpr op exclusions[] = {op::not_,      op::not_equals,  op::not_in,   op::not_like,
+                                 op::not_ilike, op::is_not_null, op::not_empty};
+    for (const op role : exclusions)
+        if (e.role == role) return false;
+    if (const comparison c = comparison_in(graph, term); c && graph[c.subject].role == op::modulo) return false;
+    const relation& table = read.table();
+    const range_of<expr_id> arguments = table.body.operands(table.engine_arguments);
+    return e.kind != expr_kind::column && !all_columns(graph, term, [&](const expr& used) {
+               for (const expr_id argument : arguments)
+                   if (used.result.bytes == 1 && same_source_column(table.body[argument], used))
+                       return true;  // a sign or is_deleted
+               return used.result.bare() == types::boolean;
+           });
+}
+
+///     SELECT * FROM t FINAL WHERE phone = 'p300'
+///     SELECT * FROM t FINAL WHERE phone = 'p300' AND (the keys of the rows of t, without FINAL, that have that phone)
+///
+/// FINAL returns one of a key's rows. If that passes, the search finds its key, and all versions of the key are read.
+/// The written condition must stay: the search also finds keys whose match has been replaced. SummingMergeTree makes
+/// rows that no part holds, so there the search would miss.
+///
+/// `unserved` are those of the needs that prune nothing under FINAL. Gives a need that is alike for all versions.
+constexpr std::optional<need> look_up_keys(scan& read, const needs& rows, const needs& unserved) {
+    const relation& table = read.table();
+    if (!read.is_final() || !read.c.allows(rule_id::look_up_keys) || !lookup::finds_whole_rows(read) ||
+        lookup::is_present(read))
+        return std::nullopt;
+    key_set pinned = 0;
+    for (const arrival& a : read.as_written().arrivals) pinned |= a.primary.pinned;
+    for (const expr_id element : sorting_key_of(table))
+        if (!lookup::is_key_type(table.body[without_modifiers(table.body, element)].result)) return std::nullopt;
+    list<expr_id> keys;
+    for (const expr_id element : primary_key_of(table)) keys.push(read.own(element));
+    if (keys.empty() || pinned == key_bit(keys.size()) - 1) return std::nullopt;
+
+    lookup search{read, rows};
+    for (const need& n : unserved) {
+        if (read.graph[n.origin].uses(has::view_origin) || !search.searches_by(n) || !looks_selective(read, n.term))
+            continue;
+        const bool prunes = (lookup{read, needs{1, n}}.prunes() & by_index::partitions) != 0;
+        if (!prunes && !search.repays_a_scan(keys)) continue;
+        const int limit = read.c.assumed.lookup_limit * (prunes ? pruned_lookup_factor : 1);
+        return need{search.gate(keys, keys, limit, false), n.origin, n.rules | bit_of(rule_id::look_up_keys)};
+    }
+    return std::nullopt;
+}
+
+}  // namespace pushdown::detail

@@ -1,0 +1,158 @@
+#pragma once
+
+#include "pushdown/analysis/demand.hpp"
+#include "pushdown/rules/guards.hpp"
+
+namespace pushdown::detail {
+
+/// A condition on the rows of one node, such that the query's result depends only on those rows that pass it.
+///
+/// Each WHERE gives needs to the source below it. A rule either hands a need further down, or derives a weaker one. At
+/// a table, a need may be added as a filter: whichever of the other rows that drops, the result stays the same. As the
+/// written conditions never move, every rule has just this one thing to prove.
+struct need {
+    expr_id term = none;
+    expr_id origin = none;  ///< The written conjunct that it comes from.
+    rule_set rules = 0;     ///< Those that brought it here.
+};
+
+using needs = list<need>;
+
+/// The result depends only on those groups of rows, alike in `keys`, of which some row passes the witness.
+struct group_need {
+    need witness;
+    list<expr_id> keys;
+};
+
+/// All that a node hands to the one below it.
+struct interest {
+    needs rows;
+    list<group_need> groups;
+};
+
+constexpr bool is_false(const expr& e) { return e.is_integer_literal() && e.integer == 0; }
+
+/// The opposite of an atom, in SQL's three-valued logic. NaN fails both `<` and `>=`.
+constexpr expr_id negation_of(plan& graph, expr_id atom) {
+    const op role = graph[atom].role;
+    bool invertible = inverse(role) != op::other;
+    for (const expr_id operand : graph.operands(atom)) {
+        const type& t = graph[operand].result;
+        if (is_comparison(role) && (!t.is_known() || t.family == type_family::floating || t.is(type_family::tuple)))
+            invertible = false;
+        if (is_membership(role) && t.nullable) invertible = false;
+    }
+    return invertible ? add_predicate(graph, name_of(inverse(role)), graph.operands(atom))
+                      : add_predicate(graph, "not", {&atom, 1});
+}
+
+/// The AND or the OR of some conditions, of which `none` is true and the literal 0 is false.
+constexpr expr_id joined(plan& graph, op connective, range_of<expr_id> conditions) {
+    list<expr_id> kept;
+    for (const expr_id condition : conditions) {
+        const bool is_constant = condition == none || is_false(graph[condition]);
+        if (is_constant && (condition == none) == (connective == op::or_)) return condition;
+        if (is_constant) continue;
+        list<expr_id> parts;
+        flatten(graph, condition, connective, parts);
+        for (const expr_id part : parts)
+            if (!contains_same(graph, kept, part)) kept.push(part);
+    }
+    return kept.empty() && connective == op::or_ ? graph.add_integer(0) : add_connective(graph, connective, kept);
+}
+
+constexpr expr_id joined(plan& graph, op connective, expr_id first, expr_id second) {
+    const expr_id both[] = {first, second};
+    return joined(graph, connective, {both, 2});
+}
+
+/// A condition that holds wherever this one does, or `none`. With each NOT pushed down to the atoms, a condition only
+/// gets weaker as they do; so `weaken` gives for each atom something that it implies, or `none`.
+constexpr expr_id implied(plan& graph, expr_id id, const auto& weaken, bool negated = false) {
+    const op role = graph[id].role;
+    if (role == op::not_) return implied(graph, graph.operand(id, 0), weaken, !negated);
+    if (role != op::and_ && role != op::or_) return weaken(negated ? negation_of(graph, id) : id);
+    const op connective = negated ? inverse(role) : role;
+    list<expr_id> parts;
+    for (const expr_id operand : graph.operands(id)) {
+        parts.push(implied(graph, operand, weaken, negated));
+        if (connective == op::or_ && parts.back() == none) return none;
+    }
+    return joined(graph, connective, parts);
+}
+
+/// The expression with one subterm replaced wherever it stands.
+constexpr expr_id replaced(plan& graph, expr_id id, expr_id subterm, expr_id replacement) {
+    return copy_expr(graph, id, graph, [&](expr_id term) {
+        return same(graph, term, subterm) ? replacement : graph[term].operands.count == 0 ? term : none;
+    });
+}
+
+/// Stands for a value of which nothing may be assumed. An atom that holds it is dropped.
+constexpr expr_id add_opaque(plan& graph) {
+    return graph.add({.kind = expr_kind::variable, .traits = has::randomness});
+}
+
+/// What the rules of one pass over a query share.
+class gain_context {
+public:
+    constexpr gain_context(owned_relation& rewritten, text_store& texts, const profile_data& profile_assumed,
+                           const survey& as_written, list<trace_entry>& log)
+        : graph{rewritten.graph},
+          store{texts},
+          assumed{profile_assumed},
+          found{as_written},
+          rewritten_{rewritten},
+          trace_{log} {}
+
+    constexpr bool allows(rule_id id) const { return assumed.allows(id); }
+
+    /// Hands on `term`, which the rules in `by` have made of a need.
+    constexpr void pass(needs& out, const need& from, expr_id term, rule_set by = 0) {
+        if (term == none || (by & assumed.disabled) != 0) return;
+        for (const expr_id part : conjuncts_of(graph, term))
+            if (!graph[part].is_constant() && out.size() < most_needs) out.push({part, from.origin, from.rules | by});
+    }
+
+    /// Which columns of a node the query uses.
+    constexpr list<answer> demand_for(node_id id) {
+        const relation* const query = &rewritten_.get();  // which refreshes the survey's view of the growing plan
+        for (int at = 0; at < found.steps.size(); ++at)
+            if (found.steps[at].owner == query && found.steps[at].node == id) return demand_analysis{found}.at(at);
+        return {columns_of(graph, id).size + 1, answer::yes};
+    }
+
+    /// The node of the query that a scan belongs to. That of a Distributed table lies below it.
+    constexpr node_id node_of(const table_read& read) const {
+        int at = read.step;
+        while (found.steps[at].owner != &rewritten_.head) at = found.steps[at].above;
+        return found.steps[at].node;
+    }
+
+    /// Notes a change to the query.
+    constexpr void record(const need& served, rule_set by = 0) {
+        ++changes;
+        for (int i = 0; i < rule_count; ++i) {
+            bool is_new = ((served.rules | by) >> i & 1U) != 0;
+            for (const trace_entry& entry : trace_)
+                is_new = is_new && (entry.condition != served.origin || entry.rule_name != rule_names[i]);
+            if (is_new) trace_.push({rule_names[i], served.origin, place});
+        }
+    }
+
+    static constexpr int most_needs = 200;
+    static constexpr int most_terms = 1000;  ///< Of a condition that is still followed.
+
+    plan& graph;
+    text_store& store;
+    const profile_data& assumed;
+    const survey& found;
+    qualified_name place;  ///< The view that the pass is in.
+    int changes = 0;
+
+private:
+    owned_relation& rewritten_;
+    list<trace_entry>& trace_;
+};
+
+}  // namespace pushdown::detail

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "pushdown/rules/gain/key_conditions.hpp"
+
+namespace pushdown::detail {
+
+///     SELECT * FROM t FINAL WHERE toDate(ts) = '2026-06-01'    PARTITION BY toYYYYMM(ts) ORDER BY (id, toDate(ts))
+///     SELECT * FROM t FINAL WHERE ... SETTINGS defer_partition_pruning_after_final = 0
+///
+/// A condition on the sorting key rules a part out only if no version of a wanted row lies in it. That must hold for
+/// every condition on the partition's columns: `ts < noon` would drop the part with the evening's newer version.
+///
+/// Says whether it has added the setting. No other condition on those columns may be added after that.
+constexpr bool prune_partitions_before_final(scan& read) {
+    gain_context& c = read.c;
+    const table_read& written = read.as_written();
+    const relation& table = read.table();
+    if (!read.is_final() || !read.is_local() || !c.allows(rule_id::prune_partitions_before_final) ||
+        !written.may_get_more.empty() || read.graph.nodes[read.select()].input != read.id)
+        return false;
+    const list<expr_id> columns = partition_columns_of(table);
+    const plan_view& terms = c.found.terms;
+    int gaining = none;
+    for (const arrival& a : written.arrivals) {
+        const bool touches = any_term(terms, a.term, has::column,
+                                      [&](expr_id id) { return place_among(terms, id, table.body, columns) != none; });
+        const bool is_wide = !all_columns(terms, a.term, [](const expr& used) { return !is_wide_moment(used.result); });
+        if (touches && (!same_for_all_versions(terms, a.term, table) || misleads_indexes(terms, a.term) || is_wide))
+            return false;
+        if (a.partitions_deferred) gaining = a.form;
+    }
+    // The setting would flow into subqueries, and a condition that the model stops may get further than it thinks.
+    bool is_alone = true;
+    for_each_expression(read.graph, read.graph.nodes[read.select()],
+                        [&](expr_id holder) { is_alone = is_alone && !read.graph[holder].uses(has::subquery); });
+    for (const halt& stop : c.found.halts)
+        is_alone = is_alone && (stop.why == barrier::aggregate || stop.why == barrier::limit ||
+                                !c.found.leads_to(stop.step, written.step));
+    list<expr_id> settings;
+    settings.append(read.graph.operands(read.graph.nodes[read.select()].settings));
+    constexpr text name = "defer_partition_pruning_after_final";
+    for (const expr_id item : settings) is_alone = is_alone && read.graph[item].name != name;
+    if (gaining == none || !is_alone) return false;
+
+    settings.push(read.graph.add({.kind = expr_kind::binding, .name = name}, read.graph.add_integer(0)));
+    read.graph.edit(read.select()).settings = read.graph.add_list(settings);
+    c.record({.origin = copy_expr(terms, c.found.written(gaining).term, read.graph)},
+             bit_of(rule_id::prune_partitions_before_final));
+    return true;
+}
+
+}  // namespace pushdown::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "pushdown/rules/gain/through_select.hpp"
+
+namespace pushdown::detail {
+
+/// A column followed down to a table, through SELECTs that only filter and rename it.
+struct traced_column {
+    node_id read = none;
+    node_id select = none;
+    expr_id column = none;
+    needs rows;  ///< The needs of the source that it started from, as they arrive at the read.
+
+    constexpr explicit operator bool() const { return read != none; }
+};
+
+constexpr traced_column trace_column(gain_context& c, expr_id column, node_id select, const needs& rows = {}) {
+    plan& graph = c.graph;
+    const int index = graph[column].index;
+    if (graph[column].kind != expr_kind::column || index == none) return {};
+    const node source = graph.nodes[graph[column].node];
+    if (source.kind == node_kind::read) return {graph[column].node, select, column, rows};
+    if (source.kind != node_kind::subquery) return {};
+    const node s = graph.nodes[source.input];
+    if (s.kind != node_kind::select || s.input == none || s.aggregates || s.limit_by != none ||
+        counts_or_adds_rows(graph, s) || (s.traits & (has::window | has::state)) != 0 ||
+        !has_harmless_settings(graph, s))
+        return {};
+    const expr_id value = s.passes_input ? graph.add_column_use(s.input, index, columns_of(graph, s.input)[index])
+                                         : graph.columns[s.columns.first + index].value;
+    if (graph[value].node != s.input) return {};
+    return trace_column(c, value, source.input, select_needs{c, source.input}.below({rows}).rows);
+}
+
+}  // namespace pushdown::detail
