@@ -55,8 +55,8 @@ auto page_query(const request& r) {
                      .where(tuple(col<"day">, col<"id">) > r.after)
                      .order_by(col<"day">, col<"id">)
                      .limit(r.page_size);
-    static_assert(prunes_partitions<decltype(query)>());
-    static_assert(final_once<decltype(query)>());
+    static_assert(prunes_partitions(query));
+    static_assert(final_once(query));
     return query;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -85,6 +86,12 @@ private:
             if (names_.contains(source)) w.names.add(*source);
         parse_creation(w, definition);
         w.bind({w.names, w.store, w.problem, false, false, subject.id.database});
+        const auto alike = [](const named_column& a, const named_column& b) {
+            return a.name == b.name && a.result == b.result;
+        };
+        if (subject.is_view() && !w.problem.failed &&
+            !std::ranges::equal(columns_of(w.result()), columns_of(subject), alike))
+            w.problem.report(none, "its columns would come out differently");
         if (w.problem.failed)
             leave_out(error{string_of(subject.id, " cannot be declared: ", w.problem.message)});
         else

@@ -2,6 +2,8 @@
 
 #include "harness/catch.hpp"
 #include "harness/files.hpp"
+#include "pushdown/embedded/script.hpp"
+#include "pushdown/report/explain.hpp"
 
 using namespace pushdown;
 using harness::contains;
@@ -15,7 +17,8 @@ TEST_CASE("A header declares what the migrations leave standing, sources first",
         CREATE TABLE gone (a UInt8) ENGINE = Memory;
         CREATE TABLE ods.u (a UInt8) ENGINE = Memory;
         ALTER TABLE t ADD COLUMN b String;
-        DROP TABLE gone)"), "app::db");
+        DROP TABLE gone)"),
+                                                    "app::db");
     CHECK(header.left_out.empty());
     CHECK_THAT(header.text, contains("namespace app::db {"));
     CHECK_THAT(header.text, contains("b String"));
@@ -59,6 +62,27 @@ TEST_CASE("Any name becomes a C++ name", "[codegen]") {
     CHECK(cpp_identifier("2026-q1") == "_2026_q1");
     CHECK(cpp_identifier("größe_订单") == "größe_订单");
     CHECK(cpp_identifier("a\xFF\xD0") == "axffxd0");
+}
+
+TEST_CASE("The declarations give the verdicts of the SQL that they came from", "[codegen]") {
+    const auto outcome = [](const query& asked) {
+        std::vector<answer> answers{verdicts::prunes_partitions(asked).value(), verdicts::no_wrong_rows(asked).value()};
+        for (const read_report& read : explain(asked).reads)
+            answers.insert(answers.end(), {read.partition.reaches, read.primary_key.reaches, read.prewhere});
+        return answers;
+    };
+    for (const auto& file : std::filesystem::directory_iterator{harness::source_path("tests/conformance/cases")}) {
+        CAPTURE(file.path());
+        const catalog written = catalog::from_files({file.path()});
+        for (const error& why : generate_header(written).left_out) FAIL_CHECK(why.cause());
+        std::string definitions;
+        for (const relation_info& one : written.relations()) definitions += to_ddl(one) + ";\n";
+        const catalog declared = catalog::from_text(definitions);
+        for (const auto& step : embedded::statements(harness::read_file(file.path()))) {
+            CAPTURE(step.sql);
+            if (!step.case_name.empty()) CHECK(outcome(declared.parse(step.sql)) == outcome(written.parse(step.sql)));
+        }
+    }
 }
 
 TEST_CASE("Real schemas lose only what cannot be resolved", "[codegen]") {

@@ -10,3 +10,14 @@ if(PUSHDOWN_PORTABLE_CHECKS)
         set_tests_properties(packaging.installed_cli PROPERTIES LABELS packaging)
     endif()
 endif()
+
+if(TARGET pushdown_cli)
+    # Other people's schemas get clang's default limit, not the quarter of it that our own are held to.
+    if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+        set(default_limit -fconstexpr-steps=1048576)
+    endif()
+    add_test(NAME packaging.real_schemas
+             COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/real_schemas ${parent_dir}/shared/real $<TARGET_FILE:pushdown_cli>
+                     ${pushdown_syntax_check} ${default_limit})
+    set_tests_properties(packaging.real_schemas PROPERTIES LABELS packaging)
+endif()

@@ -77,6 +77,7 @@ inline constexpr std::string_view sql_text = detail::constant_text<std::remove_c
 
 /// A query as ClickHouse SQL. One that was parsed, and that no rule has changed, comes back as it was written.
 template <any_query Query>
+    requires detail::well_formed<Query>
 std::string to_sql(const Query& query) {
     if constexpr (static_query<Query>)
         return std::string{sql_text<Query>};
@@ -86,6 +87,7 @@ std::string to_sql(const Query& query) {
 
 /// The SQL, and the query's C++ values as its parameters. Values never become SQL text.
 template <any_query Query>
+    requires detail::well_formed<Query>
 statement to_statement(const Query& query) {
     statement made{to_sql(query)};
     if constexpr (static_query<Query>) {
@@ -100,7 +102,9 @@ statement to_statement(const Query& query) {
 }
 
 /// The same with settings for this request. Throws `error` for one that verdicts depend on, as no contract has seen it.
-statement to_statement(const any_query auto& query, named_texts settings) {
+template <any_query Query>
+    requires detail::well_formed<Query>
+statement to_statement(const Query& query, named_texts settings) {
     for (const auto& given : settings)
         if (profile::heeds(given.first))
             throw error{"verdicts depend on `" + given.first + "`; put it in the query's own SETTINGS"};

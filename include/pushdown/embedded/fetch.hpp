@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string_view>
 #include <utility>
@@ -34,12 +35,14 @@ row_stream<Row> fetch(engine& db, const statement& sent) {
 
 /// Into a Hana struct or a `typed_row`. For a static query, the compiler checks its members too.
 template <class Row, any_query Query>
+    requires pushdown::detail::well_formed<Query>
 row_stream<Row> fetch(engine& db, const Query& query) {
     if constexpr (static_query<Query>) static_assert(fits_row<Row, Query>());
     return fetch<Row>(db, to_statement(query));
 }
 
 template <static_query Query>
+    requires pushdown::detail::well_formed<Query>
 row_stream<row_of<Query>> fetch(engine& db, const Query& query) {
     return fetch<row_of<Query>>(db, to_statement(query));
 }
