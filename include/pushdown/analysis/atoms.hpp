@@ -31,6 +31,18 @@ constexpr expr_id unwrapped_condition(const plan_view& graph, expr_id id, bool n
     }
 }
 
+/// Whether the condition has a constant part whose value the model cannot tell, and which may fold it away.
+constexpr bool hangs_on_constant(const plan_view& graph, expr_id id) {
+    const expr& e = graph.exprs[id];
+    if (e.role == op::if_) return graph[graph.operand(id, 0)].is_constant();
+    if (e.role < op::and_ || e.role > op::not_) return false;
+    for (const expr_id operand : graph.operands(id))
+        if (graph.exprs[operand].is_constant() ? !evaluator{graph}(operand).is_known()
+                                               : hangs_on_constant(graph, operand))
+            return true;
+    return false;
+}
+
 /// Judges a condition by its atoms, with each NOT pushed down to them. `atom(id, negated)` gives a judgement that has
 /// `and_with` and `or_with`.
 constexpr auto judge_atoms(const plan_view& graph, expr_id id, bool negated, const auto& atom)
@@ -48,14 +60,17 @@ constexpr auto judge_atoms(const plan_view& graph, expr_id id, bool negated, con
 }
 
 /// Whether an expression depends on its row only through the terms that `is_key` accepts.
-constexpr bool built_from(const plan_view& graph, expr_id id, const auto& is_key) {
+constexpr bool built_only_from(const plan_view& graph, expr_id id, const auto& is_key, unsigned row_traits) {
     const expr& e = graph.exprs[id];
-    if (!e.uses(has::column | has::aggregate | has::window | has::array_join) || is_key(id)) return true;
-    if (e.kind == expr_kind::column || (own_traits(e) & (has::aggregate | has::window | has::array_join)) != 0)
-        return false;
+    if (!e.uses(row_traits) || is_key(id)) return true;
+    if (e.kind == expr_kind::column || (own_traits(e) & row_traits) != 0) return false;
     for (const expr_id operand : graph.operands(id))
-        if (!built_from(graph, operand, is_key)) return false;
+        if (!built_only_from(graph, operand, is_key, row_traits)) return false;
     return true;
+}
+
+constexpr bool built_from(const plan_view& graph, expr_id id, const auto& is_key) {
+    return built_only_from(graph, id, is_key, has::column | has::aggregate | has::window | has::array_join);
 }
 
 /// The place of a term among `keys`, which belong to `owner`; or `none`.

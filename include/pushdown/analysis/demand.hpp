@@ -61,10 +61,11 @@ private:
             else if (e.node == here.node && outputs[i] > needed[e.index])
                 needed[e.index] = outputs[i];
         }
-        for (const expr_id id : {s.prewhere, s.where, s.group_by, s.having, s.qualify, s.limit_by})
-            mark(graph, id, here.node, answer::yes, needed);
-        mark(graph, s.order_by, here.node, s.order_by != none && may_drop_sorting(user) ? answer::unknown : answer::yes,
-             needed);
+        const answer filtered = found_.steps[user].simplified ? answer::unknown : answer::yes;
+        for (const expr_id id : {s.prewhere, s.where, s.having, s.qualify})
+            mark(graph, id, here.node, filtered, needed);
+        for (const expr_id id : {s.group_by, s.limit_by}) mark(graph, id, here.node, answer::yes, needed);
+        if (s.order_by != none) mark(graph, s.order_by, here.node, keeps_sorting(user), needed);
         return needed;
     }
 
@@ -80,26 +81,53 @@ private:
     }
 
     /// The engine removes a sort whose order nothing above keeps, and then the columns that only it needed.
-    constexpr bool may_drop_sorting(int select) const {
-        if (found_.node_at(select).limit != none) return false;
-        for (int above = found_.steps[select].above; above != none; above = found_.steps[above].above)
-            if (found_.node_at(above).aggregates || found_.node_at(above).order_by != none) return true;
-        return false;
+    constexpr answer keeps_sorting(int select) const {
+        answer kept = answer::no;
+        for (int at = select; at != none; at = found_.steps[at].above) {
+            const node& n = found_.node_at(at);
+            if (at != select && n.aggregates) return either(kept, minds_order(found_.steps[at].owner->body, n));
+            if (at != select && n.order_by != none) return kept;
+            if (n.limit != none || n.limit_by != none) return either(kept, answer::yes);
+            if (n.distinct || (n.traits & (has::window | has::state)) != 0 || n.kind == node_kind::join)
+                kept = answer::unknown;
+        }
+        return answer::yes;
+    }
+
+    static constexpr answer minds_order(const plan_view& graph, const node& select) {
+        answer minds = answer::no;
+        for (const named_column& column : graph.columns_in(select.columns))
+            for_each_term(graph, column.value, has::aggregate, [&](expr_id id) {
+                const expr& e = graph[id];
+                const bool adds = e.name == "sum" && e.result.is_integer();
+                if ((own_traits(e) & has::aggregate) != 0 && !adds && e.name != "count" && e.name != "min" &&
+                    e.name != "max")
+                    minds = answer::unknown;
+            });
+        return minds;
+    }
+
+    /// Whether the engine may fold the call to a constant, or to one of its operands.
+    static constexpr answer is_folded(const plan_view& graph, expr_id id) {
+        const expr& e = graph.exprs[id];
+        if (e.role == op::index_hint || e.callee->name == "toTypeName") return answer::yes;
+        const bool tests_null = e.role == op::is_null || e.role == op::is_not_null;
+        if (!tests_null && e.role != op::if_) return answer::no;
+        const expr& first = graph[graph.operand(id, 0)];
+        return (tests_null ? !first.result.nullable : first.is_constant()) ? answer::unknown : answer::no;
     }
 
     static constexpr void mark(const plan_view& graph, expr_id id, node_id source, answer how, list<answer>& needed) {
         if (id == none || how == answer::no) return;
         const expr& e = graph.exprs[id];
-        if (!e.uses(has::column | has::correlation) || e.role == op::index_hint) return;
+        if (!e.uses(has::column | has::correlation)) return;
         if (e.kind == expr_kind::subquery)
             for (answer& any : needed) any = either(any, answer::unknown);
         if (e.kind == expr_kind::column && e.node == source) {
             answer& own = e.index == none ? needed.back() : needed[e.index];
             own = either(own, how);
         }
-        // `count(x)` is `count()` where x cannot be NULL.
-        if (e.callee->name == "count" && e.operands.count == 1 && graph[graph.operand(id, 0)].kind == expr_kind::column)
-            how = both(how, answer::unknown);
+        if (e.kind == expr_kind::call) how = both(how, opposite(is_folded(graph, id)));
         for (const expr_id operand : graph.operands(id)) mark(graph, operand, source, how, needed);
     }
 

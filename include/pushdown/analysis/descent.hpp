@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pushdown/analysis/simplify.hpp"
+#include "pushdown/analysis/subcolumns.hpp"
 #include "pushdown/analysis/survey.hpp"
 
 namespace pushdown::detail {
@@ -23,7 +24,8 @@ struct descent {
     bool final = false;
     bool in_subquery = false;
     bool in_correlated = false;
-    bool in_branch = false;  ///< Directly below a set operation, which hides constants from folding.
+    bool above_merge_final = false;  ///< A Merge table that is read with FINAL is directly above.
+    bool in_branch = false;          ///< Directly below a set operation, which hides constants from folding.
 
     /// `ORDER BY key LIMIT n` with a small n, while nothing but projections and filters lie between.
     answer small_limit = answer::no;
@@ -43,15 +45,17 @@ public:
         if (written == none) return;
         const plan_view& graph = found.steps[at].owner->body;
         const int first = found.forms.size();
-        list<expr_id> conjuncts;
-        for (const expr_id id : conjuncts_of(graph, written)) {
-            const int index = first + conjuncts.push(import(at, id));
-            found.forms.push(
-                {none, index, at, conjuncts.back(), kind, found.steps[at].own && !graph[id].uses(has::view_origin)});
-        }
-        for (const simplified_conjunct& simple :
-             clause_simplifier{terms, found.store, active, !active.join_use_nulls}(conjuncts))
+        const expr_id whole = import(at, written);
+        const list<expr_id> as_written = conjuncts_of(graph, written);
+        const list<expr_id> conjuncts = conjuncts_of(terms, whole);
+        // A view's argument that is an AND adds conjuncts, and then none is the caller's own anyway.
+        for (int i = 0; i < conjuncts.size(); ++i)
+            found.forms.push({none, first + i, at, conjuncts[i], kind,
+                              found.steps[at].own && !graph[as_written[i]].uses(has::view_origin)});
+        clause_simplifier simplify{terms, found.store, active, !active.join_use_nulls};
+        for (const simplified_conjunct& simple : simplify(whole))
             out.push({.form = first + simple.written, .term = simple.term, .in_prewhere = kind == clause::prewhere});
+        if (simplify.drops_terms) found.steps[at].simplified = true;
     }
 
     /// Notes that the condition goes on as another expression.
@@ -95,7 +99,11 @@ public:
             return answer::yes;
         });
         if (d.sort_key != none) d.sort_key = replace_columns(terms, d.sort_key, definition);
-        if (d.sort_key != none && terms[d.sort_key].kind != expr_kind::column) forget_limit(d);
+        if (d.sort_key == none || terms[d.sort_key].kind == expr_kind::column) return;
+        if (may_be_subcolumn(terms, d.sort_key) || terms[d.sort_key].role == op::cast)
+            d.small_limit = both(d.small_limit, answer::unknown);
+        else
+            forget_limit(d);
     }
 
     /// The same column under another node: from a source to the query behind it, or to a table's own row.

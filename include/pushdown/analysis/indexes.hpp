@@ -2,7 +2,7 @@
 
 #include "pushdown/analysis/final.hpp"
 #include "pushdown/analysis/folding.hpp"
-#include "pushdown/analysis/survey.hpp"
+#include "pushdown/analysis/subcolumns.hpp"
 
 namespace pushdown::detail {
 
@@ -31,7 +31,7 @@ public:
         const list<expr_id> partition_columns = partition_columns_of(table_);
         const bool partitions_wait = read_.final && !prunes_partitions_before_final(table_, active);
         for (arrival& a : read_.arrivals) {
-            const answer certain = both(a.certain, certainty(a));
+            const answer certain = terms_.exprs[a.term].is_constant() ? answer::no : both(a.certain, certainty(a));
             if (active.use_primary_key)
                 a.primary =
                     key_analysis{terms_, table_.body, primary_key, key_kind::ranges, active}(a.term).at_most(certain);
@@ -39,38 +39,35 @@ public:
                 judge_partitions(a, partition_columns, certain, partitions_wait);
             const bool skips = active.use_skip_indexes && (!read_.final || active.use_skip_indexes_if_final);
             for (const expr_id index : table_.body.operands(table_.indexes))
-                a.skips.push(skips ? skip_index_analysis{terms_, table_, index, active}(a.term).at_most(certain)
-                                   : skip_use{});
+                a.skips.push(skips && !(a.by_subcolumn && is_on_map_element(index))
+                                 ? skip_index_analysis{terms_, table_, index, active}(a.term).at_most(certain)
+                                 : skip_use{});
         }
     }
 
     /// Whether a conjunct is false for every row, in which case the engine consults no index.
     constexpr answer is_void(expr_id term) const {
-        const expr& e = terms_.exprs[term];
-        if (e.is_constant()) return opposite(evaluator{terms_}(term).keeps());
-        if (e.role != op::equals) return answer::no;
-        const comparison c = comparison_in(terms_, term);
-        if (!c || terms_.exprs[c.constant].result.family != type_family::floating) return answer::no;
-        const value fraction = constant_of(terms_, c);
-        return fraction.kind == value_kind::real && outside_type(terms_[c.subject].result, op::equals, fraction)
-                   ? answer::unknown
-                   : answer::no;
+        return terms_.exprs[term].is_constant() ? opposite(evaluator{terms_}(term).keeps()) : answer::no;
     }
 
     answer has_rows = answer::yes;
 
 private:
+    constexpr bool is_on_map_element(expr_id index) const {
+        return any_term(table_.body, index, has::column,
+                        [this](expr_id id) { return is_map_element(table_.body, id); });
+    }
+
+    /// A PREWHERE that waits for FINAL guides the indexes only by the sorting key.
     constexpr answer certainty(const arrival& a) const {
-        // A PREWHERE that waits for FINAL guides the indexes only by the sorting key.
-        if (a.in_prewhere && read_.final && read_.active.apply_prewhere_after_final &&
-            !over_bare_sorting_columns(terms_, a.term, table_, sorting_key_of(table_)))
-            return built_from(terms_, a.term, table_.body, sorting_key_of(table_)) ? both(has_rows, answer::unknown)
-                                                                                   : answer::no;
-        return has_rows;
+        const bool waits = a.in_prewhere && read_.final && read_.active.apply_prewhere_after_final;
+        return waits && !built_from(terms_, a.term, table_.body, sorting_key_of(table_)) ? answer::no : has_rows;
     }
 
     constexpr void judge_partitions(arrival& a, const list<expr_id>& columns, answer certain, bool wait) const {
-        key_use minmax = key_analysis{terms_, table_.body, columns, key_kind::ranges, read_.active}(a.term);
+        // The engine counts Min-Max among the skip indexes.
+        key_use minmax = key_analysis{terms_, table_.body, columns, key_kind::ranges, read_.active}(a.term).at_most(
+            answer_of(read_.active.use_skip_indexes));
         const key_use partition = key_analysis{terms_, table_.body, table_.body.operands(table_.partition_by),
                                                key_kind::partition, read_.active}(a.term);
         bool ordered = false;

@@ -53,24 +53,24 @@ public:
 
     constexpr key_use atom(expr_id id, bool negated) const {
         const expr& e = graph_.exprs[id];
-        if (e.is_constant())
-            return e.uses(has::parameter | has::subquery) ? key_use{answer::unknown, answer::unknown, 0, 0, ~key_set{0}}
-                                                          : key_use{};
+        if (e.is_constant()) return evaluator{graph_}(id).is_known() ? key_use{} : doubtful;
         if (const comparison c = comparison_in(graph_, id)) return compared(c, negated);
         if (is_membership(e.role))
             return membership(graph_.operand(id, 0), graph_.operand(id, 1),
                               negated != (e.role == op::not_in || e.role == op::global_not_in));
-        if (e.role == op::has) return membership(graph_.operand(id, 1), graph_.operand(id, 0), negated);
+        if (e.role == op::has) return membership(graph_.operand(id, 1), graph_.operand(id, 0), negated, true);
         if (e.role == op::is_null || e.role == op::is_not_null)
-            return use_of(graph_.operand(id, 0),
-                          negated == (e.role == op::is_null) ? test::other_exclusion : test::null);
+            return place_among(graph_, graph_.operand(id, 0), table_, key_) == none
+                       ? key_use{}
+                       : use_of(graph_.operand(id, 0),
+                                negated == (e.role == op::is_null) ? test::other_exclusion : test::null);
         if (e.role == op::empty || e.role == op::not_empty) {
             if (!graph_[graph_.operand(id, 0)].result.is(type_family::string)) return {};
             return use_of(graph_.operand(id, 0), negated == (e.role == op::empty) ? test::other_exclusion : test::null);
         }
         if (e.role == op::like || e.role == op::not_like || e.role == op::starts_with || e.role == op::match)
             return pattern(id, negated != (e.role == op::not_like));
-        if (place_among(graph_, id, table_, key_) != none)
+        if (place_among(graph_, id, table_, key_) != none && !e.result.nullable)
             return use_of(id, negated ? test::null : test::other_exclusion);
         return e.callee->kind == function_kind::unknown && e.kind == expr_kind::call ? opaque(id) : key_use{};
     }
@@ -95,6 +95,8 @@ public:
         match inner = over_key(variable, any_function);
         inner.exact = false;
         if (inner.found == answer::no) return inner;
+        // The engine splits `ifNull(x, c)` into a test of x and one for NULL, and the latter needs the key itself.
+        if (e.role == op::if_null && graph_[variable].callee->name == "toNullable") return {};
         if (e.callee->kind == function_kind::unknown || (e.role == op::cast && !e.result.is_known())) {
             inner.found = answer::unknown;
         } else if (!any_function) {
@@ -106,23 +108,37 @@ public:
     }
 
 private:
+    static constexpr key_use doubtful{answer::unknown, answer::unknown, 0, 0, ~key_set{0}};
+
     enum class test : std::uint8_t { point, set, range, prefix, exclusion, excluded_set, other_exclusion, null };
 
     /// The engine may know a predicate that the function table does not.
     constexpr key_use opaque(expr_id id) const {
         const bool touches_key = any_term(
             graph_, id, has::column, [this](expr_id term) { return place_among(graph_, term, table_, key_) != none; });
-        return touches_key ? key_use{answer::unknown, answer::unknown, 0, 0, ~key_set{0}} : key_use{};
+        return touches_key ? doubtful : key_use{};
     }
 
     constexpr key_use compared(const comparison& c, bool negated) const {
-        if (c.role == op::not_distinct) return negated ? key_use{} : use_of(c.subject, test::point);
-        if (c.role != op::equals && c.role != op::not_equals) return use_of(c.subject, test::range);
-        return use_of(c.subject, (c.role == op::equals) != negated ? test::point : test::exclusion);
+        const bool by_range = c.role != op::equals && c.role != op::not_equals && c.role != op::not_distinct;
+        const test kind = by_range                                ? test::range
+                          : (c.role != op::not_equals) != negated ? test::point
+                                                                  : test::exclusion;
+        const expr& constant = graph_.exprs[c.constant];
+        const type& own = graph_.exprs[c.subject].result;
+        if (!own.is_integer() || constant.result == own || constant.uses(has::parameter))
+            return use_of(c.subject, kind);
+        // A constant that the subject's type cannot hold is not put through a key's function.
+        const value bound = constant_of(graph_, c);
+        if (!outside_type(own, op::equals, bound)) return use_of(c.subject, kind);
+        if (over_key(c.subject, kind_ == key_kind::partition).found == answer::no) return {};
+        return use_of(c.subject, kind)
+            .at_most(by_range || bound.kind == value_kind::integer ? answer::yes : answer::unknown);
     }
 
-    constexpr key_use membership(expr_id subject, expr_id set, bool negated) const {
+    constexpr key_use membership(expr_id subject, expr_id set, bool negated, bool by_has = false) const {
         if (!graph_[set].is_constant() ||
+            (graph_[set].role == op::array && graph_[set].operands.count == 0 && by_has) ||
             (graph_[set].kind == expr_kind::subquery && !active_.use_index_for_in_with_subqueries))
             return {};
         const test kind = negated ? test::excluded_set : test::set;

@@ -30,6 +30,7 @@ private:
         step next = found_.steps[at];
         next.above = at;
         next.node = id;
+        next.simplified = false;
         return next;
     }
 
@@ -40,7 +41,7 @@ private:
         case node_kind::select: return visit_select(at, n, d);
         case node_kind::set_operation: return visit_set_operation(at, n, d);
         case node_kind::subquery:
-            d.small_limit = both(d.small_limit, answer::unknown);
+            if (d.sort_key == none) d.small_limit = both(d.small_limit, answer::unknown);
             return visit(below(at, n.input), d);
         case node_kind::join: return visit_join(at, n, d);
         case node_kind::array_join: return visit_array_join(at, n, d);
@@ -93,9 +94,21 @@ private:
         for (const auto member : node_expressions) visit_in(holder.*member);
     }
 
+    /// The SETTINGS that end a whole query hold for all its branches.
+    static constexpr expr_id last_settings(const plan_view& graph, const node& query) {
+        if (query.kind != node_kind::set_operation) return query.settings;
+        const range_of<expr_id> branches = graph.operands(query.arguments);
+        return last_settings(graph, graph.nodes[graph[branches[branches.size - 1]].node]);
+    }
+
     constexpr void visit_set_operation(int at, const node& combined, descent& d) {
         const plan_view& graph = found_.steps[at].owner->body;
-        apply_settings(d.active, graph, combined.settings);
+        if (found_.steps[at].above == none) {
+            apply_settings(d.active, graph, last_settings(graph, combined));
+            apply_settings(d.active, graph, combined.settings);
+        } else {
+            apply_inner_settings(d.active, graph, combined.settings);
+        }
         if (!combined.name.starts_with("UNION")) tools_.stop_all(d, at, barrier::set_operation);
         if (d.sort_key != none || combined.name != "UNION ALL") descent_tools::forget_limit(d);
         d.small_limit = both(d.small_limit, answer::unknown);
@@ -105,10 +118,26 @@ private:
             const range_of<named_column> columns = columns_of(graph, graph[branch].node);
             tools_.substitute(own, at, false, [&](expr_id use) {
                 const int index = found_.terms[use].index;
-                return index == none || index >= columns.size ? use : converted(use, index, columns[index]);
+                if (index == none || index >= columns.size) return use;
+                const expr_id column = converted(use, index, columns[index]);
+                // The branches' types differ in a way that the binder does not follow, so there may be a cast.
+                return found_.terms[use].result.is_known() || !types_differ(graph, combined, index)
+                           ? column
+                           : add_cast(found_.terms, column, {});
             });
             visit(below(at, graph[branch].node), own);
         }
+    }
+
+    static constexpr bool types_differ(const plan_view& graph, const node& combined, int index) {
+        type seen;
+        for (const expr_id branch : graph.operands(combined.arguments)) {
+            const range_of<named_column> columns = columns_of(graph, graph[branch].node);
+            if (index >= columns.size || !columns[index].result.is_known()) continue;
+            if (seen.is_known() && seen != columns[index].result) return true;
+            seen = columns[index].result;
+        }
+        return false;
     }
 
     /// A column of the node below in place of `use`, cast to the type that it has above.
@@ -120,6 +149,12 @@ private:
                    : add_cast(found_.terms, own, wanted);
     }
 
+    static constexpr bool reads_distributed(const plan_view& graph, node_id id) {
+        while (graph.nodes[id].kind == node_kind::join || graph.nodes[id].kind == node_kind::array_join)
+            id = graph.nodes[id].input;
+        return graph.nodes[id].resolved && graph.nodes[id].source->kind == relation_kind::distributed;
+    }
+
     constexpr void visit_join(int at, const node& j, descent& d) {
         descent_tools::forget_limit(d);
         join_passage passage{tools_, at, d};
@@ -127,6 +162,10 @@ private:
         for (const int side : {join_passage::left, join_passage::right}) {
             descent own = d;
             own.conditions = passage.to[side];
+            if (side == join_passage::right && j.global && reads_distributed(found_.steps[at].owner->body, j.input)) {
+                tools_.stop_all(own, at, barrier::global_join);
+                own.in_subquery = true;
+            }
             visit(below(at, side == join_passage::left ? j.input : j.right), own);
         }
         visit_subqueries(at, j, {.active = d.active, .doubt = d.doubt});
@@ -161,7 +200,7 @@ private:
     constexpr void visit_relation(int at, const node& read, descent& d) {
         const relation& source = *read.source;
         if (source.is_view()) {
-            d.final = false;
+            d.final = d.above_merge_final = false;
             return visit(
                 {at, &source, source.root, read.arguments == none ? none : tools_.import(at, read.arguments), false},
                 d);
@@ -172,7 +211,10 @@ private:
         tools_.substitute(d, at, false, [&](expr_id use) { return own_column(at, use, columns); });
         if (source.is_merge_tree()) return arrive(at, source, d);
         if (source.targets.count == 0) tools_.stop_all(d, at, barrier::no_table);
-        if (source.kind != relation_kind::materialized_view) d.small_limit = both(d.small_limit, answer::unknown);
+        d.above_merge_final = source.kind == relation_kind::merge && (d.final || d.active.final);
+        // Each shard is sent the whole SELECT. Whether one further up counts depends on the number of shards.
+        if (source.kind == relation_kind::distributed && found_.node_at(found_.steps[at].above).limit == none)
+            d.small_limit = both(d.small_limit, answer::unknown);
         for (int i = 0; i < source.targets.count; ++i) visit_target(at, source, source.targets.first + i, d);
     }
 
@@ -197,13 +239,15 @@ private:
                                "its table is not in the schema"});
             return;
         }
+        if (proxy.kind == relation_kind::merge && excludes_table(d, target.name)) return;
+        if (proxy.kind != relation_kind::distributed && target.source->kind == relation_kind::distributed)
+            d.small_limit = both(d.small_limit, answer::unknown);
+        else if (proxy.kind != relation_kind::distributed)
+            descent_tools::forget_limit(d);
         const range_of<named_column> columns = columns_of(*target.source);
         tools_.substitute(d, at, false, [&](expr_id use) {
             const expr& used = found_.terms.exprs[use];
-            if (used.index == none)
-                return used.name == "_table" && proxy.kind == relation_kind::merge
-                           ? found_.terms.add_string(target.name)
-                           : use;
+            if (used.index == none) return use;
             const int index = find_column(columns, used.name, used.index);
             return index != none ? converted(use, index, columns[index])
                                  : found_.terms.add({.kind = expr_kind::parameter,
@@ -211,15 +255,21 @@ private:
                                                      .name = used.name,
                                                      .result = used.result});
         });
-        for (const moving_condition& c : d.conditions)
-            if (proxy.kind == relation_kind::merge && found_.terms[c.term].kind == expr_kind::call &&
-                evaluator{found_.terms}(c.term).keeps() == answer::no && mentions_table_name(c))
-                return;
         visit({at, &proxy, id, none, false}, d);
     }
 
-    constexpr bool mentions_table_name(const moving_condition& c) const {
-        return found_.terms[found_.forms[c.form].term].uses(has::virtual_column);
+    /// Whether a condition on `_table` rules a child of a Merge table out.
+    constexpr bool excludes_table(const descent& d, const text& name) {
+        for (const moving_condition& c : d.conditions) {
+            if (!found_.terms[c.term].uses(has::virtual_column)) continue;
+            const expr_id named = replace_columns(found_.terms, c.term, [&](expr_id use) {
+                return found_.terms[use].index == none && found_.terms[use].name == "_table"
+                           ? found_.terms.add_string(name)
+                           : use;
+            });
+            if (evaluator{found_.terms}(named).keeps() == answer::no) return true;
+        }
+        return false;
     }
 
     constexpr void arrive(int at, const relation& table, const descent& d) {
@@ -232,14 +282,36 @@ private:
                         false,
                         d.doubt,
                         d.may_get_more};
-        if (read.final && d.active.query_plan_optimize_lazy_final)
-            read.doubt = "with query_plan_optimize_lazy_final, the data decides how the table is read";
-        if (d.active.older_compatibility) read.doubt = "an older `compatibility` was not measured";
-        if (!d.active.unmeasured.empty())
-            read.doubt =
-                found_.store.keep(string_buffer{} << "the effect of `" << d.active.unmeasured << "` was not measured");
-
+        note_doubts(read);
         index_analysis indexes{found_.terms, read};
+        const answer may_move = both(add_arrivals(read, d, indexes), moves_below_merge(read, d));
+        for (arrival& a : read.arrivals) a.may_move = both(a.may_move, may_move);
+        indexes.run();
+        if (wanted_ != detail_level::indexes) {
+            const answer top_k = top_k_filter(read, d);
+            read.sorts_top_k = top_k == answer::yes;
+            if (top_k != answer::no && read.arrivals.empty() && table.indexes != none && is_indexed(table, d.sort_key))
+                read.may_get_more = "a minmax index may serve ORDER BY with a small LIMIT";
+            prewhere_analysis prewhere{found_, read, top_k};
+            prewhere.notes_deferrals = wanted_ == detail_level::everything;
+            prewhere.run();
+        }
+        found_.reads.push(std::move(read));
+    }
+
+    constexpr void note_doubts(table_read& read) {
+        if (read.final && read.active.query_plan_optimize_lazy_final)
+            read.doubt = "with query_plan_optimize_lazy_final, the data decides how the table is read";
+        if (read.active.older_compatibility) read.doubt = "an older `compatibility` was not measured";
+        if (!read.active.unmeasured.empty())
+            read.doubt = found_.store.keep(string_buffer{} << "the effect of `" << read.active.unmeasured
+                                                           << "` was not measured");
+    }
+
+    /// Folds what the views have made constant, and says whether a filter is left that could move to PREWHERE.
+    constexpr answer add_arrivals(table_read& read, const descent& d, index_analysis& indexes) {
+        const bool takes_subcolumns =
+            read.table->indexes != none && !read.final && d.active.optimize_functions_to_subcolumns;
         constant_folder fold{found_.terms, true};
         bool folded_away = false;
         for (const moving_condition& c : d.conditions) {
@@ -249,33 +321,37 @@ private:
             for (const expr_id part : conjuncts_of(found_.terms, known == answer::yes ? none : term)) {
                 indexes.has_rows = both(indexes.has_rows, opposite(both(c.certain, indexes.is_void(part))));
                 read.arrivals.push({c.form, part, c.certain, c.in_prewhere, c.may_move});
+                read.arrivals.back().by_subcolumn = takes_subcolumns && takes_map_element_at_table(found_, c.form);
             }
         }
         read.reads_nothing = indexes.has_rows == answer::no;
-        for (arrival& a : read.arrivals)
-            a.may_move = both(a.may_move, folded_away                           ? answer::no
-                                          : indexes.has_rows == answer::unknown ? answer::unknown
-                                                                                : answer::yes);
-        indexes.run();
-        if (wanted_ != detail_level::indexes) {
-            const answer top_k = top_k_filter(read, d);
-            read.sorts_top_k = top_k == answer::yes;
-            prewhere_analysis prewhere{found_, read, top_k};
-            prewhere.notes_deferrals = wanted_ == detail_level::everything;
-            prewhere.run();
-        }
-        found_.reads.push(std::move(read));
+        return folded_away ? answer::no : indexes.has_rows == answer::unknown ? answer::unknown : answer::yes;
+    }
+
+    /// FINAL on a Merge table holds PREWHERE back even in those of its tables that have no FINAL.
+    static constexpr answer moves_below_merge(const table_read& read, const descent& d) {
+        if (!d.above_merge_final || read.final) return answer::yes;
+        return d.active.optimize_move_to_prewhere_if_final ? answer::unknown : answer::no;
+    }
+
+    constexpr bool is_indexed(const relation& table, expr_id column) const {
+        for (const expr_id index : table.body.operands(table.indexes))
+            if (place_among(found_.terms, column, table.body, table.body.operands(table.body.operand(index, 0))) !=
+                none)
+                return true;
+        return false;
     }
 
     /// For `ORDER BY x LIMIT n`, the engine filters by the n-th best x so far, and that filter takes PREWHERE.
     constexpr answer top_k_filter(const table_read& read, const descent& d) const {
         if (d.sort_key == none || read.final) return answer::no;
+        if (found_.terms[d.sort_key].kind != expr_kind::column) return d.small_limit;
         const type& sorted = found_.terms[d.sort_key].result;
         const range_of<expr_id> key = read.table->body.operands(read.table->order_by);
         if (sorted.is_string() || sorted.is_array()) return answer::no;
-        const int place = place_among(found_.terms, d.sort_key, read.table->body, key);
-        if (place == 0) return answer::no;
-        const bool plain = (sorted.is_number() || sorted.is_temporal()) && !sorted.nullable && !sorted.low_cardinality;
+        if (d.active.optimize_read_in_order && place_among(found_.terms, d.sort_key, read.table->body, key) == 0)
+            return answer::no;
+        const bool plain = (sorted.is_number() || sorted.is_temporal()) && !sorted.low_cardinality;
         return both(d.small_limit, plain ? answer::yes : answer::unknown);
     }
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <utility>
+
 #include "pushdown/analysis/demand.hpp"
 #include "pushdown/analysis/final.hpp"
+#include "pushdown/analysis/subcolumns.hpp"
 
 namespace pushdown::detail {
 
@@ -15,9 +18,9 @@ constexpr bool settings_allow_prewhere(const settings& active, bool final) {
 constexpr answer suits_prewhere(const plan_view& graph, expr_id id) {
     const expr& e = graph[id];
     if (!e.uses(has::column) || e.uses(has::array_join | has::global_set | has::correlation) ||
-        e.role == op::index_hint)
+        graph[e.role == op::not_ ? graph.operand(id, 0) : id].role == op::index_hint)
         return answer::no;
-    return e.uses(has::state | has::unknown_function) ? answer::unknown : answer::yes;
+    return e.uses(has::state | has::unknown_function) || hangs_on_constant(graph, id) ? answer::unknown : answer::yes;
 }
 
 /// Decides which conditions of a read are applied while reading.
@@ -34,7 +37,7 @@ public:
             written = true;
             const expr& e = found_.terms[a.term];
             a.prewhere = read_.final && read_.active.apply_prewhere_after_final ? answer::no
-                         : e.is_constant()                                      ? answer::unknown
+                         : e.is_constant() && e.kind != expr_kind::literal      ? answer::unknown
                                                                                 : answer::yes;
         }
         if ((written && !read_.active.optimize_prewhere_after_pushdown) ||
@@ -70,13 +73,38 @@ private:
                 return answer::yes;
 
         if (needed_.empty()) needed_ = stored_columns(demand_analysis{found_}.at(read_.step), columns);
-        answer result = any_term(found_.terms, term, has::column,
-                                 [this](expr_id id) { return found_.terms[id].kind == expr_kind::member; })
-                            ? answer::unknown
-                            : answer::no;
+        answer result = leaves_a_field(term);
         for (int i = 0; i < needed_.size() && result != answer::yes; ++i)
             if (needed_[i] > result && !used.contains(i)) result = needed_[i];
         return result;
+    }
+
+    /// A field is read by itself, so another field of the same column, or the whole, counts as another column.
+    constexpr answer leaves_a_field(expr_id term) const {
+        const plan_view& terms = found_.terms;
+        list<expr_id> fields;
+        for_each_term(terms, term, has::column, [&](expr_id id) {
+            if (is_field(terms, id)) fields.push(id);
+        });
+        if (fields.empty()) return answer::no;
+        const step& user = found_.steps[found_.steps[read_.step].above];
+        const plan_view& graph = user.owner->body;
+        const node& s = graph.nodes[user.node];
+        if (s.kind != node_kind::select || s.passes_input || user.above != none || read_.final ||
+            !read_.active.optimize_functions_to_subcolumns)
+            return answer::unknown;
+        const auto is_tested = [&](expr_id id) {
+            for (const expr_id field : fields)
+                if (same(terms, field, graph, id, [](const expr& a, const expr& b) { return a.index == b.index; }))
+                    return true;
+            return false;
+        };
+        bool other = false;
+        for (const named_column& column : graph.columns_in(s.columns))
+            other = other || !built_only_from(graph, column.value, is_tested, has::column);
+        return other                                                                    ? answer::yes
+               : read_.arrivals.size() == 1 && s.group_by == none && s.order_by == none ? answer::no
+                                                                                        : answer::unknown;
     }
 
     /// An ALIAS column is read as the columns that it is computed from.

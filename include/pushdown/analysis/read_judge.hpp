@@ -119,9 +119,14 @@ private:
         out << " of " << read_.id;
     }
 
+    static constexpr bool is_doubted(const arrival& a) { return a.primary.perhaps != a.primary.bounded; }
+
     constexpr bool explain_achievement(string_buffer& out, answer result) const {
+        // A doubt about the primary key is about the condition that may not hold, not about those that it waits for.
+        bool doubted = false;
+        for (const arrival& a : read_.arrivals) doubted = doubted || (achieves(a) == result && is_doubted(a));
         for (const arrival& a : read_.arrivals) {
-            if (achieves(a) != result) continue;
+            if (achieves(a) != result || (result == answer::unknown && doubted && !is_doubted(a))) continue;
             if (result == answer::unknown) out << "it is not known whether ";
             out << journey_words{found_, a}
                 << (asked_.kind == claim_kind::moves_to_prewhere ? text{" moves to "} : text{" prunes by "});
@@ -136,6 +141,8 @@ private:
         const expr& e = found_.terms[a.term];
         if (e.uses(has::unknown_function))
             out << ": it calls a function that is not in the table; describe that function in a profile";
+        else if (e.uses(has::parameter) && hangs_on_constant(found_.terms, a.term))
+            out << ": the filter is optional, and may be absent; add one that always applies";
         else if (e.uses(has::parameter))
             out << ": that depends on a value known only at run time; use a literal";
         else

@@ -28,6 +28,7 @@ constexpr barrier_words words_for(barrier why) {
         return {"an outer join, whose unmatched rows it must see",
                 "use a condition that default values fail, or filter inside that side"};
     case barrier::matched_side: return {"a join that picks among its matches", "filter inside that side"};
+    case barrier::global_join: return {"a GLOBAL JOIN, whose right side is read beforehand", "filter inside that side"};
     case barrier::correlated: return {"a correlated subquery", "write it as `key IN (SELECT ...)`"};
     case barrier::no_table: return {"a source that is no MergeTree table", "nothing there has an index"};
     case barrier::too_large: return {"growing too large to follow", "expose the column by a rename"};

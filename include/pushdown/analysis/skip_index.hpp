@@ -30,7 +30,9 @@ public:
           active_{active} {}
 
     constexpr skip_use operator()(expr_id condition) const {
-        return judge_atoms(graph_, condition, false, [this](expr_id id, bool negated) { return atom(id, negated); });
+        const skip_use use =
+            judge_atoms(graph_, condition, false, [this](expr_id id, bool negated) { return atom(id, negated); });
+        return use.at_most(hangs_on_constant(graph_, condition) ? answer::unknown : answer::yes);
     }
 
 private:
@@ -41,7 +43,7 @@ private:
         return place_among(graph_, unwrapped(graph_, id), table_, indexed_) != none;
     }
 
-    /// Whether the index is on `mapKeys(map)` or `mapValues(map)`.
+    /// Whether the index is on this function of the term, as in `mapKeys(map)`.
     constexpr bool indexes_part_of(expr_id map, const text& part) const {
         for (const expr_id id : indexed_)
             if (table_[id].name == part && table_[id].operands.count == 1 &&
@@ -72,30 +74,44 @@ private:
             return built_from(graph_, id, table_, indexed_) ? used(true) : skip_use{};
         const bool by_words = kind_ == "tokenbf_v1" || kind_ == "ngrambf_v1" || kind_ == "text";
         if ((!by_words && kind_ != "bloom_filter") || graph_[id].uses(has::unknown_function)) return doubtful;
-        const skip_use use = by_words && !is_membership(graph_[id].role) && !comparison_in(graph_, id)
-                                 ? searched(id)
-                                 : hashed(id, by_words);
-        const bool negative = graph_[id].role == op::not_equals || graph_[id].role == op::not_in ||
-                              graph_[id].role == op::global_not_in || graph_[id].role == op::not_like;
-        if (kind_ == "text" && negative != negated)
-            return graph_[id].role == op::not_equals ? skip_use{} : use.at_most(answer::unknown);
+        const op role = graph_[id].role;
+        const skip_use use =
+            by_words && !is_membership(role) && !comparison_in(graph_, id) ? searched(id) : hashed(id, by_words);
+        const bool negative =
+            role == op::not_equals || role == op::not_in || role == op::global_not_in || role == op::not_like;
+        // The engine pushes NOT into these operators, and a text index knows no negative ones.
+        if (kind_ == "text" && negative != negated && inverse(role) != op::other)
+            return use.reaches == answer::unknown ? use : skip_use{};
         return negative != negated ? skip_use{use.reaches} : use;
+    }
+
+    /// Whether the term is an element of a map whose keys or values are indexed.
+    constexpr bool is_indexed_element(expr_id subject) const {
+        return graph_[subject].role == op::element && graph_[graph_.operand(subject, 1)].is_constant() &&
+               (indexes_part_of(graph_.operand(subject, 0), "mapKeys") ||
+                indexes_part_of(graph_.operand(subject, 0), "mapValues"));
     }
 
     /// An element of a map is found through an index on its keys or values, unless a missing key would match too.
     constexpr skip_use looked_up(expr_id subject, expr_id constant) const {
         if (is_indexed(subject)) return used(true);
-        if (graph_[subject].role != op::element) return {};
-        const expr_id map = graph_.operand(subject, 0);
-        if (!graph_[graph_.operand(subject, 1)].is_constant() ||
-            (!indexes_part_of(map, "mapKeys") && !indexes_part_of(map, "mapValues")))
-            return {};
-        const range_of<expr_id> values =
-            graph_[constant].role == op::tuple ? graph_.operands(constant) : range_of<expr_id>{&constant, 1};
-        for (const expr_id id : values)
-            if (graph_[id].kind != expr_kind::literal || (graph_[id].name.empty() && graph_[id].integer == 0))
-                return doubtful;
-        return kind_ == "bloom_filter" ? used(true) : doubtful;
+        const bool listed = graph_[constant].role == op::tuple;
+        if (graph_[subject].role == op::if_null && is_indexed(graph_.operand(subject, 0))) return doubtful;
+        if (!is_indexed_element(subject) || (listed && kind_ != "bloom_filter" && kind_ != "text")) return {};
+        for (const expr_id id : listed ? graph_.operands(constant) : range_of<expr_id>{&constant, 1}) {
+            if (graph_[id].kind != expr_kind::literal) return doubtful;
+            if (graph_[id].name.empty() && graph_[id].integer == 0)
+                return graph_[id].is_string_literal() ? skip_use{} : doubtful;
+        }
+        return used(true);
+    }
+
+    /// `indexOf(a, x) > 0` and `indexOf(a, x) = 1` say that a has x.
+    constexpr skip_use by_position(const comparison& c) const {
+        const value place = constant_of(graph_, c);
+        if (place.kind != value_kind::integer) return doubtful;
+        const bool needs_element = !satisfies(c.role, place.integer > 0 ? -1 : place.integer < 0 ? 1 : 0);
+        return needs_element && c.role != op::not_equals ? used(true) : skip_use{};
     }
 
     /// Tests for whole values, which all the Bloom filters share.
@@ -104,17 +120,21 @@ private:
         if (const comparison c = comparison_in(graph_, id)) {
             if (graph_[c.subject].name == "indexOf" && graph_[c.subject].operands.count == 2 &&
                 is_indexed(graph_.operand(c.subject, 0)))
-                return by_words ? skip_use{} : doubtful;
+                return by_words ? skip_use{} : by_position(c);
+            if (kind_ == "text" && is_indexed_element(c.subject) && c.role != op::equals && c.role != op::not_equals)
+                return doubtful;
+            if (kind_ == "text" && is_blank(c.constant)) return {};
             if ((c.role != op::equals && c.role != op::not_equals) || graph_[c.subject].result.is_array()) return {};
             return outside_type(graph_[c.subject].result, op::equals, constant_of(graph_, c))
                        ? skip_use{}
                        : looked_up(c.subject, c.constant);
         }
         if (!is_membership(e.role)) return in_collection(id);
+        if (by_words && e.uses(has::global_set) && kind_ != "text") return {};
         const expr_id subject = graph_.operand(id, 0);
         if (graph_[subject].role != op::tuple) return looked_up(subject, graph_.operand(id, 1));
         for (const expr_id member : graph_.operands(subject))
-            if (is_indexed(member)) return used(true);
+            if (is_indexed(member)) return by_words && kind_ != "text" ? doubtful : used(true);
         return {};
     }
 
@@ -127,7 +147,8 @@ private:
             const comparison c = comparison_in(graph_, graph_.operand(first, graph_[first].operands.count - 1));
             return c.role == op::equals && graph_[c.subject].kind == expr_kind::variable ? used(true) : skip_use{};
         }
-        if (e.role == op::has && graph_[first].is_constant()) return is_indexed(second) ? used(true) : skip_use{};
+        if ((e.role == op::has || e.name == "hasAny") && graph_[first].is_constant())
+            return is_indexed(second) && (kind_ != "text" || e.role == op::has) ? used(true) : skip_use{};
         if (!graph_[second].is_constant()) return {};
         const bool in_array = (e.role == op::has || e.name == "hasAny" || e.name == "hasAll") && is_indexed(first);
         const bool in_keys = (e.role == op::has || e.name == "mapContains" || e.name == "mapContainsKey") &&
@@ -140,29 +161,34 @@ private:
     /// Searches within a text, by its words or its n-grams.
     constexpr skip_use searched(expr_id id) const {
         const expr& e = graph_[id];
+        if (kind_ == "text" && e.role == op::not_empty && is_indexed_element(graph_.operand(id, 0))) return doubtful;
         if (e.operands.count != 2) return {};
         if (const skip_use whole = in_collection(id); whole.reaches != answer::no)
-            return kind_ == "text" ? doubtful : whole;
+            return kind_ == "text" && is_blank(graph_.operand(id, 1)) ? skip_use{} : whole;
         const expr_id subject = graph_.operand(id, 0);
         const expr& needle = graph_[graph_.operand(id, 1)];
-        if (!is_indexed(subject)) return graph_[subject].role == op::element ? doubtful : skip_use{};
+        if (e.name == "mapContainsKeyLike" && indexes_part_of(subject, "mapKeys")) return doubtful;
+        if (e.name == "hasTokenCaseInsensitive")
+            return kind_ != "text" && indexes_part_of(subject, "lower") ? used(true) : skip_use{};
+        if (!is_indexed(subject) && !is_indexed_element(subject)) return {};
         if (!needle.is_constant()) return {};
         if (e.name == "hasToken" || e.name == "hasTokenOrNull")
             return {answer::yes, kind_ == "ngrambf_v1" ? finds(needle, false, false, false) : answer::yes};
-        if (e.name == "hasAnyTokens" || e.name == "hasAllTokens") return kind_ == "text" ? used(true) : skip_use{};
+        if (e.name == "hasAnyTokens" || e.name == "hasAllTokens" || e.name == "hasPhrase")
+            return kind_ == "text" ? used(true) : skip_use{};
         if (e.role == op::like || e.role == op::not_like) return {answer::yes, finds(needle, true, false, false)};
         if (e.role == op::starts_with || e.name == "endsWith")
             return {answer::yes, finds(needle, false, e.role != op::starts_with, e.role == op::starts_with)};
         if (e.name == "multiSearchAny" && kind_ != "text") return {answer::yes, answer::unknown};
-        if (e.role == op::match && kind_ != "text" && needle.is_string_literal() && has_plain_start(needle.name))
-            return {answer::yes, answer::unknown};
-        return e.role == op::match || kind_ == "text" ? doubtful : skip_use{};
+        if (kind_ == "text") return e.role == op::not_ilike || e.name == "position" ? skip_use{} : doubtful;
+        if (e.role != op::match) return {};
+        const answer shown = needle.is_string_literal() ? has_required_text(needle.name) : answer::unknown;
+        return {shown, both(shown, answer::unknown)};
     }
 
-    static constexpr bool has_plain_start(const text& regex) {
-        bool plain = !regex.empty();
-        for (const char c : regex) plain = plain && !is_regex_operator(c);
-        return plain;
+    constexpr bool is_blank(expr_id id) const {
+        const expr& e = graph_[id];
+        return (e.is_string_literal() && e.name.empty()) || (e.role == op::array && e.operands.count == 0);
     }
 
     /// Whether the needle holds a whole word or n-gram, without which the filter rules nothing out.

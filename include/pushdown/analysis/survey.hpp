@@ -15,6 +15,7 @@ struct step {
     node_id node = none;
     expr_id arguments = none;  ///< Of the parameterised view around it, among the survey's terms.
     bool own = false;          ///< In the query itself rather than in a view.
+    bool simplified = false;   ///< The engine drops some terms of its filters.
 };
 
 enum class clause : std::uint8_t { prewhere, where, having, qualify, on };
@@ -43,6 +44,7 @@ enum class barrier : std::uint8_t {
     both_sides,
     padded_side,
     matched_side,
+    global_join,
     correlated,
     no_table,
     too_large,
@@ -66,6 +68,7 @@ struct arrival {
     key_use primary;
     list<skip_use> skips;
     answer prewhere = answer::no;
+    bool by_subcolumn = false;         ///< It reads an element of a map as a column of its own.
     bool partitions_deferred = false;  ///< It would have pruned partitions but for FINAL.
     bool prewhere_deferred = false;    ///< It would have moved to PREWHERE but for FINAL.
 };

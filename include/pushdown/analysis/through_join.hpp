@@ -79,19 +79,21 @@ private:
 
     /// Whether some filter above drops the rows in which this side is padded.
     constexpr answer padding_rejected(int side) const {
-        const evaluator padded{terms_,
-                               above_.active.join_use_nulls ? evaluator::columns::nulls : evaluator::columns::defaults};
+        const bool nulls = above_.active.join_use_nulls;
+        list<node_id> sources;
+        for_each_source(graph_, top_of(side), [&sources](node_id id) { sources.push(id); });
+        const evaluator padded{terms_, nulls ? evaluator::columns::nulls : evaluator::columns::defaults, sources};
         answer rejected = answer::no;
         for (const moving_condition& c : above_.conditions) {
             const expr& e = terms_[c.term];
-            if (!e.uses(has::column) || e.uses(has::randomness | has::state) || c.in_prewhere) continue;
-            if (!belongs_to(c.term, side)) {
-                if (above_.active.join_use_nulls && !belongs_to(c.term, 1 - side))
-                    rejected = either(rejected, answer::unknown);
-                continue;
-            }
             const bool unbuilt_set = is_membership(e.role) && e.uses(has::subquery);
-            if (!unbuilt_set) rejected = either(rejected, both(c.certain, opposite(padded(c.term).keeps())));
+            if (belongs_to(c.term, 1 - side) || e.uses(has::randomness | has::state) || c.in_prewhere || unbuilt_set)
+                continue;
+            answer drops = opposite(padded(c.term).keeps());
+            if (!belongs_to(c.term, side) && nulls) drops = e.role == op::or_ ? answer::no : answer::unknown;
+            if (!belongs_to(c.term, side) && !nulls && drops == answer::unknown && !e.uses(has::parameter))
+                drops = answer::no;
+            rejected = either(rejected, both(c.certain, drops));
         }
         return rejected;
     }
@@ -132,25 +134,36 @@ private:
 
     constexpr void collect_equal_keys(const list<moving_condition>& on) {
         if (j_.strict == strictness::asof) return;
-        for (const moving_condition& c : j_.join == join_kind::cross ? above_.conditions : on) note_equality(c.term);
+        for (const moving_condition& c : j_.join == join_kind::cross ? above_.conditions : on)
+            if (!compares_tuples(c)) note_equality(c.term);
         for (const named_column& merged : graph_.columns_in(j_.columns))
             note_pair(tools_.import(at_, graph_.operand(merged.value, left)),
                       tools_.import(at_, graph_.operand(merged.value, right)));
         for (node_id below = j_.input; graph_.nodes[below].kind == node_kind::join; below = graph_.nodes[below].input)
             inherit_equalities(graph_.nodes[below]);
+        if (j_.join == join_kind::cross)
+            for (const moving_condition& c : above_.conditions) inherit_equality(c.term);
+    }
+
+    /// `(a, b) = (c, d)` is one key, and no condition on a or b crosses by it.
+    constexpr bool compares_tuples(const moving_condition& c) const {
+        const expr_id written = tools_.found.forms[c.form].term;
+        return terms_[written].role == op::equals && terms_[terms_.operand(written, 0)].role == op::tuple;
     }
 
     /// What an inner join further left makes equal to a key is a key too.
     constexpr void inherit_equalities(const node& earlier) {
         if (earlier.join != join_kind::inner || earlier.strict != strictness::all) return;
-        for (const expr_id id : conjuncts_of(graph_, earlier.on)) {
-            if (graph_[id].role != op::equals) continue;
-            for (int k = keys_.size() - 1; k >= 0; --k)
-                for (const int side : {left, right})
-                    if (same(terms_, keys_[k].side[left], graph_, graph_.operand(id, side)) &&
-                        keys_.size() < limits::nesting)
-                        note_pair(tools_.import(at_, graph_.operand(id, 1 - side)), keys_[k].side[right]);
-        }
+        for (const expr_id id : conjuncts_of(graph_, earlier.on))
+            if (graph_[id].role == op::equals) inherit_equality(tools_.import(at_, id));
+    }
+
+    constexpr void inherit_equality(expr_id term) {
+        if (terms_[term].role != op::equals) return;
+        for (int k = keys_.size() - 1; k >= 0 && keys_.size() < limits::nesting; --k)
+            for (const int side : {left, right})
+                if (same(terms_, keys_[k].side[left], terms_.operand(term, side)))
+                    note_pair(terms_.operand(term, 1 - side), keys_[k].side[right]);
     }
 
     /// The condition over this side's columns alone, by way of the equal keys; or `none`.
@@ -172,7 +185,7 @@ private:
     constexpr answer keys_speak_for(int side) const {
         if (j_.strict == strictness::all || !is_padded(side)) return open_[side];
         if (j_.strict == strictness::semi) return answer::yes;
-        return j_.strict == strictness::any ? padding_rejected(side) : answer::unknown;
+        return j_.strict == strictness::any ? padding_rejected(side) : answer::no;
     }
 
     constexpr bool send(moving_condition c, int side, answer certain, expr_id as = none) {
@@ -196,15 +209,15 @@ private:
         }
         const int home = belongs_to(c.term, left) ? left : belongs_to(c.term, right) ? right : none;
         const answer crosses = home != none ? keys_speak_for(home) : both(keys_speak_for(left), keys_speak_for(right));
+        const expr_id carried[] = {home == left ? c.term : carried_to(c.term, left),
+                                   home == right ? c.term : carried_to(c.term, right)};
+        const bool on_keys = carried[left] != none && carried[right] != none;
         bool sent = false;
         for (const int side : {left, right}) {
-            const expr_id carried = side == home ? none : carried_to(c.term, side);
             if (side == home)
-                sent =
-                    send(c, side, either(open_[side], carried_to(c.term, 1 - side) == none ? answer::no : crosses)) ||
-                    sent;
-            else if (carried != none && !is_tautology(carried))
-                sent = send(c, side, crosses, carried) || sent;
+                sent = send(as_padded(c, side), side, either(open_[side], on_keys ? crosses : answer::no)) || sent;
+            else if (on_keys && !is_tautology(carried[side]))
+                sent = send(c, side, crosses, carried[side]) || sent;
             else if (home == none)
                 sent = send_implied(c, side) || sent;
         }
@@ -212,6 +225,16 @@ private:
             halt(c, home == none                   ? barrier::both_sides
                     : j_.strict == strictness::all ? barrier::padded_side
                                                    : barrier::matched_side);
+    }
+
+    /// Under `join_use_nulls` the indexes of a padded side see each column through `toNullable`.
+    constexpr moving_condition as_padded(moving_condition c, int side) {
+        if (!above_.active.join_use_nulls || !is_padded(side)) return c;
+        c.term = replace_columns(terms_, c.term, [this](expr_id use) {
+            const type& own = terms_[use].result;
+            return own.or_null() == own ? use : add_call(terms_, "toNullable", own.or_null(), {&use, 1});
+        });
+        return c;
     }
 
     /// The equality of a comma join becomes its key, and is no filter.
@@ -231,9 +254,18 @@ private:
             if (own.empty()) return false;
             branches.push(add_connective(terms_, op::and_, own));
         }
-        if (j_.join != join_kind::inner) c.may_move = both(c.may_move, answer::unknown);
-        return send(c, side, both(open_[side], j_.strict == strictness::all ? answer::yes : answer::unknown),
+        c.may_move = both(c.may_move, implied_moves(side));
+        const answer takes = j_.join == join_kind::full ? open_[side] : answer_of(!is_padded(side));
+        return send(c, side, both(takes, j_.strict == strictness::asof ? answer::unknown : open_[side]),
                     add_connective(terms_, op::or_, branches));
+    }
+
+    /// An implied condition moves to PREWHERE only where the engine adds a runtime filter to the join.
+    constexpr answer implied_moves(int side) const {
+        if (j_.join == join_kind::cross) return keys_.empty() ? answer::no : answer::yes;
+        if (side == right || !is_padded(right) || j_.strict == strictness::semi || j_.strict == strictness::anti)
+            return answer::yes;
+        return j_.strict == strictness::all ? open_[right] : answer::no;
     }
 
     descent_tools& tools_;

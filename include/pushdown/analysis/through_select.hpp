@@ -24,13 +24,16 @@ public:
           d_{d} {}
 
     constexpr void run() {
-        if (s_.settings != none) apply_settings(d_.active, graph_, s_.settings);
+        if (s_.settings != none)
+            (tools_.found.steps[at_].above == none ? apply_settings : apply_inner_settings)(d_.active, graph_,
+                                                                                            s_.settings);
         if (s_.captures != none && !tools_.found.steps[at_].own && d_.active.prefer_column_name_to_alias)
             d_.doubt = "prefer_column_name_to_alias changes what a view means";
         if (limits_rows(graph_, s_)) past_limit();
         if (s_.order_by != none && fills_gaps(graph_, s_)) tools_.stop_all(d_, at_, barrier::fill);
-        through_select_list();
         if (s_.limit_by != none) through_limit_by();
+        if (d_.sort_key != none) top_k_through_select_list();
+        through_select_list();
         if (s_.order_by != none) note_sorting();
         tools_.set_out(at_, s_.qualify, clause::qualify, d_.active, d_.conditions);
         if ((s_.traits & has::window) != 0) through_windows();
@@ -41,6 +44,9 @@ public:
         if (s_.distinct || s_.aggregates || s_.limit_by != none || (s_.traits & (has::window | has::array_join)) != 0)
             descent_tools::forget_limit(d_);
         if ((s_.traits & has::state) != 0) below_stateful_function();
+        // A filter that unfolds an array is not merged with those above it, and only the lowest filter moves.
+        if (s_.where != none && graph_.exprs[s_.where].uses(has::array_join))
+            for (moving_condition& c : d_.conditions) c.may_move = answer::no;
         tools_.set_out(at_, s_.where, clause::where, d_.active, d_.conditions);
         tools_.set_out(at_, s_.prewhere, clause::prewhere, d_.active, d_.conditions);
         tools_.sift(d_.conditions, at_, barrier::array_join, [this](const moving_condition& c) {
@@ -55,21 +61,47 @@ private:
         tools_.stop_all(d_, at_, barrier::limit);
         descent_tools::forget_limit(d_);
         if (s_.limit == none || s_.with_ties || !d_.active.use_top_k_dynamic_filtering) return;
-        const value count = evaluator{graph_}(s_.limit);
-        const value skipped = s_.offset == none ? integer_constant(0) : evaluator{graph_}(s_.offset);
+        const value count = evaluator{terms_}(tools_.import(at_, s_.limit));
+        const value skipped =
+            s_.offset == none ? integer_constant(0) : evaluator{terms_}(tools_.import(at_, s_.offset));
         const bool known = count.kind == value_kind::integer && skipped.kind == value_kind::integer;
         d_.small_limit =
             known ? answer_of(count.integer > 0 && count.integer + skipped.integer <= most_rows) : answer::unknown;
     }
 
     constexpr void note_sorting() {
-        if (d_.sort_key != none) d_.small_limit = both(d_.small_limit, answer::unknown);
+        // A second sort is removed, and what is left then depends on whether a filter stood between the two.
+        if (d_.sort_key != none && d_.conditions.empty()) d_.small_limit = both(d_.small_limit, answer::unknown);
         if (d_.small_limit == answer::no || d_.sort_key != none) return;
         const expr_id first = without_modifiers(graph_, graph_.operand(s_.order_by, 0));
-        if (graph_[first].kind == expr_kind::column)
-            d_.sort_key = tools_.import(at_, first);
-        else
-            descent_tools::forget_limit(d_);
+        if (graph_[first].kind == expr_kind::call && !may_be_subcolumn(graph_, first) && !graph_[first].is_constant())
+            return descent_tools::forget_limit(d_);
+        if (graph_[first].kind != expr_kind::column) d_.small_limit = both(d_.small_limit, answer::unknown);
+        d_.sort_key = tools_.import(at_, first);
+    }
+
+    /// The engine finds the sort key only if nothing but one filter is left between the sort and the table. A column
+    /// that this SELECT computes is a step of its own, unless the filter needs it.
+    constexpr void top_k_through_select_list() {
+        const bool in_subquery = tools_.found.node_at(tools_.found.steps[at_].above).kind == node_kind::subquery;
+        const bool builds_set = s_.where != none && graph_[s_.where].uses(has::subquery);
+        if (builds_set || (in_subquery && d_.conditions.empty())) return descent_tools::forget_limit(d_);
+        if (d_.conditions.empty()) return;
+        const list<answer> needed = demand_analysis{tools_.found}.at(at_);
+        for (int i = 0; i < s_.columns.count; ++i) {
+            const expr_id value = graph_.columns[s_.columns.first + i].value;
+            if (graph_[value].kind == expr_kind::column || graph_[value].is_constant() || is_filtered(i, value))
+                continue;
+            const answer computed = both(needed[i], may_be_subcolumn(graph_, value) ? answer::unknown : answer::yes);
+            d_.small_limit = both(d_.small_limit, opposite(computed));
+        }
+        if (d_.small_limit == answer::no) descent_tools::forget_limit(d_);
+    }
+
+    constexpr bool is_filtered(int column, expr_id value) const {
+        for (const moving_condition& c : d_.conditions)
+            if (!all_columns(terms_, c.term, [column](const expr& used) { return used.index != column; })) return true;
+        return any_term(graph_, s_.where, has::column, [&](expr_id id) { return same(graph_, id, value); });
     }
 
     constexpr void through_select_list() {
@@ -94,20 +126,38 @@ private:
         return e.uses(has::column) && !e.uses(has::randomness | has::state) && built_from(terms_, term, terms_, keys);
     }
 
+    /// LIMIT BY comes after the SELECT list, so a condition passes only if its columns are themselves BY keys.
     constexpr void through_limit_by() {
         if (s_.limit_by_offset != none) return tools_.stop_all(d_, at_, barrier::limit_by);
-        const list<expr_id> keys = imported(s_.limit_by);
-        tools_.sift(d_.conditions, at_, barrier::limit_by,
-                    [&](const moving_condition& c) { return over_plain_keys(c.term, keys); });
+        const auto is_key = [this](const expr& used) {
+            if (used.index == none) return false;
+            for (const expr_id key : graph_.operands(s_.limit_by))
+                if (s_.passes_input ? graph_[key].kind == expr_kind::column && graph_[key].index == used.index
+                                    : same(graph_, key, graph_.columns[s_.columns.first + used.index].value))
+                    return true;
+            return false;
+        };
+        tools_.sift(d_.conditions, at_, barrier::limit_by, [&](const moving_condition& c) {
+            const expr& e = terms_[c.term];
+            return answer_of(e.uses(has::column) && !e.uses(has::randomness | has::state) &&
+                             all_columns(terms_, c.term, is_key));
+        });
     }
 
-    /// Whether a computed key counts depends on how the engine has named it, which the model does not follow.
-    constexpr answer over_plain_keys(expr_id term, const list<expr_id>& keys) const {
-        if (!over_keys(term, keys)) return answer::no;
-        const bool by_columns = built_from(terms_, term, [&](expr_id id) {
-            return terms_[id].kind == expr_kind::column && contains_same(terms_, keys, id);
-        });
-        return by_columns ? answer::yes : answer::unknown;
+    /// The engine knows a computed key only as a column of this SELECT, and not where a condition spells it again.
+    constexpr bool over_own_keys(const moving_condition& c, const list<expr_id>& keys) const {
+        const form& latest = tools_.found.forms[c.form];
+        const expr_id above = latest.step != at_        ? latest.term
+                              : latest.previous == none ? none
+                                                        : tools_.found.forms[latest.previous].term;
+        const auto is_spelled_above = [&](const expr& key) {
+            return any_term(terms_, above, has::column,
+                            [&](expr_id id) { return terms_[id].kind == key.kind && terms_[id].name == key.name; });
+        };
+        return over_keys(c.term, keys) && built_from(terms_, c.term, [&](expr_id id) {
+                   return contains_same(terms_, keys, id) &&
+                          (terms_[id].kind == expr_kind::column || !is_spelled_above(terms_[id]));
+               });
     }
 
     constexpr void through_windows() {
@@ -117,7 +167,7 @@ private:
                 if (graph_[id].kind != expr_kind::window) return;
                 const list<expr_id> keys = imported(graph_.operand(id, 1));
                 tools_.sift(d_.conditions, at_, barrier::window, [&](const moving_condition& c) {
-                    return either(opposite(computed), over_plain_keys(c.term, keys));
+                    return either(opposite(computed), answer_of(over_own_keys(c, keys)));
                 });
             });
         };
@@ -134,23 +184,31 @@ private:
         if (s_.groups == grouping::rollup || s_.groups == grouping::cube)
             return tools_.stop_all(d_, at_, barrier::subtotals);
         const list<expr_id> keys = grouping_keys();
-        tools_.sift(d_.conditions, at_, s_.groups == grouping::sets ? barrier::subtotals : barrier::aggregate,
-                    [&](moving_condition& c) {
-                        if (s_.groups == grouping::plain && !s_.with_totals) c.term = without_picks(c.term, keys);
-                        return answer_of(over_keys(c.term, keys));
-                    });
+        bool all_pass = true;
+        for (moving_condition& c : d_.conditions) {
+            if (s_.groups == grouping::plain && !s_.with_totals) c.term = without_picks(c.term, keys);
+            all_pass = all_pass && over_own_keys(c, keys);
+        }
+        // Over GROUPING SETS, the filter passes whole or not at all.
+        if (!all_pass && s_.groups == grouping::sets) return tools_.stop_all(d_, at_, barrier::subtotals);
+        if (!all_pass)
+            tools_.sift(d_.conditions, at_, barrier::aggregate,
+                        [&](const moving_condition& c) { return answer_of(over_own_keys(c, keys)); });
         if (s_.with_totals && from_outside > 0 && !d_.conditions.empty())
             tools_.found.side_effects.push({d_.conditions[0].form, at_, true});
     }
 
     /// With GROUPING SETS, those that are in every set.
     constexpr list<expr_id> grouping_keys() {
-        if (s_.groups != grouping::sets) return imported(s_.group_by);
-        const range_of<expr_id> sets = graph_.operands(s_.group_by);
+        const range_of<expr_id> written = graph_.operands(s_.group_by);
+        if (s_.groups != grouping::sets)
+            return imported(written.size == 1 && graph_[written[0]].role == op::tuple ? written[0] : s_.group_by);
+
         list<expr_id> keys;
-        for (const expr_id key : graph_.operands(sets[0])) {
+        for (const expr_id key : graph_.operands(written[0])) {
             bool everywhere = true;
-            for (const expr_id set : sets) everywhere = everywhere && contains_same(graph_, graph_.operands(set), key);
+            for (const expr_id set : written)
+                everywhere = everywhere && contains_same(graph_, graph_.operands(set), key);
             if (everywhere) keys.push(tools_.import(at_, key));
         }
         return keys;
@@ -166,9 +224,18 @@ private:
         });
     }
 
+    constexpr bool computes_state() const {
+        const list<answer> needed = demand_analysis{tools_.found}.at(at_);
+        bool computes = s_.distinct || (s_.order_by != none && graph_[s_.order_by].uses(has::state));
+        for (int i = 0; i < s_.columns.count; ++i)
+            computes = computes ||
+                       (needed[i] != answer::no && graph_[graph_.columns[s_.columns.first + i].value].uses(has::state));
+        return computes;
+    }
+
     /// The engine fuses a filter with the SELECT list below it, and the indexes see it there. It goes no further.
     constexpr void below_stateful_function() {
-        if (d_.conditions.empty()) return;
+        if (d_.conditions.empty() || !computes_state()) return;
         const bool fused = s_.order_by == none && !s_.aggregates && !s_.distinct && s_.input != none &&
                            graph_.nodes[s_.input].resolved && !graph_.nodes[s_.input].source->is_view();
         if (fused) tools_.found.side_effects.push({d_.conditions[0].form, at_, false});

@@ -29,4 +29,10 @@ constexpr function trusted(function f, monotonicity how = monotonicity::always) 
     return f;
 }
 
+/// As `trusted`, and the engine also turns a range on `x` into one on a key `f(x)`.
+constexpr function trusted_in_keys(function f) {
+    f.maps_ranges = true;
+    return trusted(f);
+}
+
 }  // namespace pushdown::detail::entries

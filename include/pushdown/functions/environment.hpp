@@ -50,6 +50,8 @@ inline constexpr function environment[] = {
 
     partial("dictGet", unknown).varies(per_query),
     partial("dictGetOrDefault", unknown).varies(per_query),
+    partial("dictGetOrNull", unknown).varies(per_query),
+    partial("dictGetString", types::string).varies(per_query),
     partial("dictHas", types::uint8).varies(per_query),
 };
 

@@ -19,50 +19,84 @@ public:
     /// What the columns hold: unknown values, or what an outer join pads them with.
     enum class columns : std::uint8_t { unknown, defaults, nulls };
 
-    constexpr explicit evaluator(const plan_view& graph, columns contents = columns::unknown)
-        : graph_{graph}, contents_{contents} {}
+    /// `padded` names the sources whose columns hold that. All do if it is empty.
+    constexpr explicit evaluator(const plan_view& graph, columns contents = columns::unknown,
+                                 range_of<node_id> padded = {})
+        : graph_{graph}, contents_{contents}, padded_{padded} {}
 
     constexpr value operator()(expr_id id) const {
-        const expr& e = graph_.exprs[id];
-        if (e.kind == expr_kind::literal) return literal(e);
-        if (e.kind == expr_kind::column && contents_ != columns::unknown)
-            return default_of(e.result.or_null(contents_ == columns::nulls));
-        return e.kind == expr_kind::call && e.operands.count > 0 ? call(id, e) : value{};
+        const value result = of(id);
+        return result.at_least ? value{} : result;
     }
 
 private:
+    /// No server's clock is behind 2020.
+    static constexpr int earliest_today = day_number({2020});
+
+    constexpr value of(expr_id id) const {
+        const expr& e = graph_.exprs[id];
+        if (e.kind == expr_kind::literal) return literal(e);
+        if (e.kind == expr_kind::column && contents_ != columns::unknown && is_padded(e))
+            return default_of(e.result.or_null(contents_ == columns::nulls));
+        if (e.kind != expr_kind::call) return {};
+        if (e.callee->determinism == determinism::per_query && is_clock(e.callee->name)) return clock(e.result);
+        return e.operands.count > 0 ? call(id, e) : value{};
+    }
+
+    constexpr bool is_padded(const expr& column) const {
+        for (const node_id source : padded_)
+            if (source == column.node) return true;
+        return padded_.empty();
+    }
+
+    static constexpr bool is_clock(const text& name) {
+        return name == "now" || name == "now64" || name == "today" || name == "yesterday";
+    }
+
+    static constexpr value clock(const type& result) {
+        if (result.is(type_family::date)) return {.kind = value_kind::day, .integer = earliest_today, .at_least = true};
+        return {.kind = value_kind::second, .integer = wide_int{earliest_today} * seconds_per_day, .at_least = true};
+    }
+
     static constexpr value literal(const expr& e) {
         if (e.result.family == type_family::nothing) return null_value;
         if (e.result.is_string()) return string_constant(e.name);
         return e.result.is_integer() ? integer_constant(e.integer) : number_from(e.name);
     }
 
-    constexpr value argument(expr_id id, int i) const { return (*this)(graph_.operand(id, i)); }
+    constexpr value argument(expr_id id, int i) const { return of(graph_.operand(id, i)); }
     constexpr const type& type_of(expr_id id, int i) const { return graph_[graph_.operand(id, i)].result; }
 
     constexpr value call(expr_id id, const expr& e) const {
         if (e.role == op::and_ || e.role == op::or_) return connective(id, e.role == op::or_);
+        if ((e.role == op::empty || e.role == op::not_empty) && graph_[graph_.operand(id, 0)].role == op::array)
+            return truth_constant((graph_[graph_.operand(id, 0)].operands.count == 0) == (e.role == op::empty));
         const value first = argument(id, 0);
         if (!first.is_known()) return {};
-        switch (e.role) {
-        case op::is_null:
-        case op::is_not_null: return truth_constant((first.kind == value_kind::null) == (e.role == op::is_null));
-        case op::if_null:
-            return first.kind != value_kind::null ? first : e.operands.count == 2 ? argument(id, 1) : value{};
-        case op::if_:
-            return e.operands.count != 3 || first.keeps() == answer::unknown
-                       ? value{}
-                       : argument(id, first.keeps() == answer::yes ? 1 : 2);
-        default: break;
-        }
+        if (e.role >= op::is_null && e.role <= op::is_not_null)
+            return truth_constant((first.kind == value_kind::null) == (e.role == op::is_null));
+        if (e.role == op::if_null || e.role == op::if_) return choice(id, e, first);
         if (first.kind == value_kind::null) return passes_null(e) ? first : value{};
         if (is_comparison(e.role)) return compare(id, e.role, first);
         if (is_membership(e.role)) return membership(id, e.role, first);
-        if (e.role == op::not_) return first.is_number() ? truth_constant(first.keeps() == answer::no) : value{};
-        if (e.role == op::materialize) return first;
+        if (e.role == op::not_)
+            return first.keeps() != answer::unknown ? truth_constant(first.keeps() == answer::no) : value{};
+        if (e.role == op::materialize || e.name == "toNullable") return first;
         if (e.role == op::cast || e.role == op::convert) return converted(first, e.result);
         if (first.kind == value_kind::string) return of_string(id, e, first.string);
-        return e.operands.count == 2 ? arithmetic(e, first, argument(id, 1)) : of_date(e.name, first);
+        if (e.operands.count != 2) return e.operands.count == 1 ? of_date(e.name, first) : value{};
+        const expr_id second = graph_.operand(id, 1);
+        return graph_[second].result.is(type_family::interval) && graph_[second].operands.count == 1
+                   ? shifted(e, first, graph_[second].result.base.from(8), argument(second, 0))
+                   : arithmetic(e, first, of(second));
+    }
+
+    constexpr value choice(expr_id id, const expr& e, const value& first) const {
+        if (e.role == op::if_null)
+            return first.kind != value_kind::null ? first : e.operands.count == 2 ? argument(id, 1) : value{};
+        return e.operands.count != 3 || first.keeps() == answer::unknown
+                   ? value{}
+                   : argument(id, first.keeps() == answer::yes ? 1 : 2);
     }
 
     static constexpr bool passes_null(const expr& e) {
@@ -102,6 +136,10 @@ private:
 
     static constexpr value converted(const value& from, const type& target) {
         const value read = beside(from, target);
+        if (read.at_least)
+            return target.is(type_family::date) && read.kind == value_kind::second
+                       ? value{.kind = value_kind::day, .integer = read.integer / seconds_per_day - 1, .at_least = true}
+                       : value{};
         if (target.is_integer() && read.kind == value_kind::integer)
             return target.bytes > 8 || (read.integer >= lowest_of(target) && read.integer <= highest_of(target))
                        ? read
@@ -125,17 +163,55 @@ private:
         if (other.kind != value_kind::string) return {};
         if (e.role == op::starts_with) return truth_constant(subject.starts_with(other.string));
         if (e.role < op::like || e.role > op::not_ilike) return {};
-        const like_shape shape = shape_of_like(other.string);
-        const bool negated = e.role == op::not_like || e.role == op::not_ilike;
-        if (subject.empty())
-            return truth_constant((shape.prefix == 0 && (shape.exact || shape.only_prefix)) != negated);
-        if (e.role > op::not_like || other.string.contains('\\') || !(shape.exact || shape.only_prefix)) return {};
-        return truth_constant(
-            (shape.exact ? subject == other.string : subject.starts_with(other.string.first(shape.prefix))) != negated);
+        bool plain = !other.string.contains('\\') && e.role <= op::not_like && subject.size <= 1000;
+        for (const char c : subject) plain = plain && (c & 0x80) == 0;
+        if (!plain && !subject.empty()) return {};
+        return truth_constant(is_like(subject, other.string) != (e.role == op::not_like || e.role == op::not_ilike));
+    }
+
+    /// Months differ in length, and days in zones that change their clocks. So most shifts give only a lower bound.
+    static constexpr value shifted(const expr& e, value moment, const text& unit, const value& count) {
+        struct length {
+            text unit;
+            int least;
+            int most;
+        };
+        constexpr int day = seconds_per_day;
+        constexpr length lengths[] = {{"Second", 1, 1},
+                                      {"Minute", 60, 60},
+                                      {"Hour", 3600, 3600},
+                                      {"Day", day, day},
+                                      {"Week", 7 * day, 7 * day},
+                                      {"Month", 28 * day, 31 * day},
+                                      {"Year", 365 * day, 366 * day}};
+        if (!moment.is_temporal() || count.kind != value_kind::integer || count.at_least ||
+            (e.role != op::plus && e.role != op::minus))
+            return {};
+        const wide_int steps = e.role == op::plus ? count.integer : -count.integer;
+        const bool in_days = moment.kind == value_kind::day;
+        for (const length& one : lengths) {
+            if (one.unit != unit || (in_days && one.least < day)) continue;
+            const bool exact = one.least == one.most && (in_days || (one.least < day && !moment.wall_clock));
+            const wide_int seconds = steps * (steps < 0 ? one.most : one.least) - (exact ? 0 : 3 * day);
+            moment.integer += in_days ? seconds / day : seconds;
+            moment.at_least = moment.at_least || !exact;
+            // Far from both ends of the type, where it would wrap around.
+            const wide_int days = in_days ? moment.integer : moment.integer / day;
+            return days > 0 && days < 2 * earliest_today ? moment : value{};
+        }
+        return {};
+    }
+
+    static constexpr value real_arithmetic(op role, double a, double b) {
+        if (role == op::divide && b != 0) return {.kind = value_kind::real, .real = a / b};
+        return role == op::multiply && (a == 0 || b == 0) ? value{value_kind::real} : value{};
     }
 
     static constexpr value arithmetic(const expr& e, const value& a, const value& b) {
         constexpr wide_int small = wide_int{1} << 31;
+        if (b.at_least || (a.at_least && e.role != op::plus && e.role != op::minus)) return {};
+        if (a.is_number() && b.is_number() && e.result.bare() == types::float64)
+            return real_arithmetic(e.role, a.as_real(), b.as_real());
         if (b.kind != value_kind::integer || (a.kind != value_kind::integer && !a.is_temporal())) return {};
         if (a.integer >= small || -a.integer >= small || b.integer >= small || -b.integer >= small) return {};
         value result = a;
@@ -159,15 +235,20 @@ private:
     static constexpr value of_date(const text& name, const value& moment) {
         if (moment.kind != value_kind::day) return {};
         const civil_date date = date_of(static_cast<int>(moment.integer));
-        if (name == "toYear") return integer_constant(date.year);
-        if (name == "toMonth") return integer_constant(date.month);
-        if (name == "toYYYYMM") return integer_constant(date.year * 100 + date.month);
-        if (name == "toYYYYMMDD") return integer_constant(date.year * 10'000 + date.month * 100 + date.day);
-        return name == "toStartOfMonth" ? value{value_kind::day, moment.integer - date.day + 1} : value{};
+        value result;
+        if (name == "toYear") result = integer_constant(date.year);
+        if (name == "toMonth" && !moment.at_least) result = integer_constant(date.month);
+        if (name == "toYYYYMM") result = integer_constant(date.year * 100 + date.month);
+        if (name == "toYYYYMMDD") result = integer_constant(date.year * 10'000 + date.month * 100 + date.day);
+        if (name == "toStartOfMonth") result = {value_kind::day, moment.integer - date.day + 1};
+        if (name == "toStartOfYear") result = {value_kind::day, day_number({date.year})};
+        result.at_least = moment.at_least;
+        return result;
     }
 
     const plan_view& graph_;
     columns contents_;
+    range_of<node_id> padded_;
 };
 
 }  // namespace pushdown::detail

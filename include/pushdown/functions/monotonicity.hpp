@@ -22,13 +22,13 @@ constexpr monotonicity conversion_monotonicity(const type& from, const type& to,
         return from.is_integer() ? monotonicity::piecewise : monotonicity::declared;
     }
     if (to.is_temporal()) {
-        if (from.is_string()) return monotonicity::none;
+        if (from.is_string()) return to.is(type_family::datetime) ? monotonicity::declared : monotonicity::none;
         return from.is(type_family::date) && to.bare().base.starts_with("DateTime") && to.bytes == 4 && !by_cast
                    ? monotonicity::none
                    : monotonicity::always;
     }
     if (!to.is_integer() && !to.is(type_family::floating)) return monotonicity::none;
-    if (to.base == types::boolean.base) return monotonicity::none;
+    if (to.base == types::boolean.base || from.base == types::uuid.base) return monotonicity::none;
     if (from.nullable || from.is_string() || (from.is(type_family::datetime) && from.bytes == 8))
         return monotonicity::declared;
     const bool widens = to.family == type_family::floating || to.bytes > from.bytes ||
@@ -42,6 +42,7 @@ constexpr monotonicity engine_monotonicity(const plan_view& graph, expr_id call,
     const expr& e = graph[call];
     const type& from = graph[variable].result;
     if (e.role == op::cast || e.role == op::convert) return conversion_monotonicity(from, e.result, e.role == op::cast);
+    if (e.role == op::divide && from.is(type_family::decimal)) return monotonicity::none;
     if (e.role == op::multiply && from.is(type_family::floating)) return monotonicity::declared;
     if (e.role == op::if_null && variable != graph.operand(call, 0)) return monotonicity::none;
     if ((e.role == op::divide || e.role == op::int_div) && variable != graph.operand(call, 0))
@@ -52,7 +53,8 @@ constexpr monotonicity engine_monotonicity(const plan_view& graph, expr_id call,
 /// Whether the engine turns a range on the variable into a range on this call, when the call is part of a key.
 constexpr bool maps_ranges(const plan_view& graph, expr_id call, expr_id variable) {
     const expr& e = graph[call];
-    if (e.role == op::int_div && variable != graph.operand(call, 0)) return false;
+    if ((e.role == op::int_div || e.role == op::divide) && variable != graph.operand(call, 0)) return false;
+    if (e.result.is_temporal() && graph[variable].result.is_number()) return false;
     if (e.role == op::convert && e.result.is_string()) return false;
     return (e.callee->maps_ranges || e.role == op::cast) && e.operands.count <= 2 &&
            engine_monotonicity(graph, call, variable) == monotonicity::always;

@@ -28,18 +28,20 @@ inline constexpr function operators[] = {
 
     total("if", branches, op::if_).in_any_case(),
     total("multiIf", branches, op::if_),
-    total("caseWithExpression", unknown),
+    total("caseWithExpression", cases),
     total("transform", unknown),
     trusted(total("ifNull", coalesced, op::if_null)).in_any_case(),
     trusted(total("coalesce", coalesced, op::if_null)).in_any_case(),
     total("nullIf", nullable).in_any_case(),
-    total("toNullable", nullable).monotone(),
-    trusted(total("assumeNotNull", not_null)),
+    total("toNullable", nullable).rounding(),
+    trusted_in_keys(total("assumeNotNull", not_null)),
     total("materialize", first, op::materialize).rounding(),
     total("identity", first).monotone_unnoticed(),
     total("greatest", common).in_any_case(),
     total("least", common).in_any_case(),
     partial("throwIf", types::uint8),
+    total("ignore", never_null).returns(types::uint8, never_null),
+    total("isZeroOrNull", never_null).returns(types::uint8, never_null),
 };
 
 }  // namespace pushdown::detail::entries

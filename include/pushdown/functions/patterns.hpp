@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pushdown/support/answer.hpp"
 #include "pushdown/support/text.hpp"
 
 /// What the engine's indexes make of LIKE patterns and regular expressions.
@@ -26,6 +27,43 @@ constexpr bool is_regex_operator(char c) { return text{"\\^$.[]()|?*+{}"}.contai
 constexpr bool has_fixed_start(const text& regex) {
     if (regex.size < 2 || regex[0] != '^' || is_regex_operator(regex[1]) || regex.contains('|')) return false;
     return regex.size == 2 || (regex[2] != '?' && regex[2] != '*' && regex[2] != '{');
+}
+
+/// Whether the engine finds a text that every match must hold. Among operators, it takes three characters or more.
+constexpr answer has_required_text(const text& regex) {
+    int run = 0;
+    int longest = 0;
+    for (int at = 0; at < regex.size; ++at) {
+        const char c = regex[at];
+        if (c == '(' || c == '|' || c == '\\' || c == '{') return answer::unknown;
+        if (c == '[') at = regex.find(']', at);
+        const bool optional = at + 1 < regex.size && (regex[at + 1] == '?' || regex[at + 1] == '*');
+        run = is_regex_operator(c) || optional ? 0 : run + 1;
+        if (run > longest) longest = run;
+    }
+    return answer_of(longest >= 3 || (longest > 0 && longest == regex.size));
+}
+
+/// LIKE, for a subject of one byte a character and a pattern without escapes.
+constexpr bool is_like(const text& subject, const text& pattern) {
+    int at = 0;
+    int after_percent = 0;
+    int resume = 0;
+    for (int i = 0; i < subject.size;) {
+        if (at < pattern.size && pattern[at] == '%') {
+            after_percent = ++at;
+            resume = i;
+        } else if (at < pattern.size && (pattern[at] == '_' || pattern[at] == subject[i])) {
+            ++at, ++i;
+        } else if (after_percent > 0) {
+            at = after_percent;
+            i = ++resume;
+        } else {
+            return false;
+        }
+    }
+    while (at < pattern.size && pattern[at] == '%') ++at;
+    return at == pattern.size;
 }
 
 constexpr bool is_token_character(char c) {

@@ -8,6 +8,13 @@ namespace pushdown::detail {
 
 constexpr int larger(int a, int b) { return a < b ? b : a; }
 
+constexpr type common_moment(const type& a, const type& b) {
+    if (a.family == b.family) return a.family == type_family::date ? types::date32 : type{};
+    const type& day = a.family == type_family::date ? a : b;
+    const type& time = a.family == type_family::date ? b : a;
+    return (day == types::date || time.bytes == 8) && time.time_zone().empty() ? time : type{};
+}
+
 /// The type that holds the values of both, as for the branches of `if` or a UNION; unknown where that is intricate.
 constexpr type common_type(const type& a, const type& b) {
     if (a == b) return a;
@@ -15,11 +22,15 @@ constexpr type common_type(const type& a, const type& b) {
     type common;
     if (a.bare() == b.bare()) {
         common = a.bare();
+    } else if (a.base == types::boolean.base || b.base == types::boolean.base) {
+        return {};
     } else if (a.is_integer() && b.is_integer()) {
         const type& positive = a.family == type_family::unsigned_integer ? a : b;
         const int bytes = larger(larger(a.bytes, b.bytes), a.family == b.family ? 0 : positive.bytes * 2);
         if (a.family == b.family || positive.bytes < 8)
             common = types::integer(a.family != b.family || a.family == type_family::signed_integer, bytes);
+    } else if (a.is_temporal() && b.is_temporal()) {
+        common = common_moment(a.bare(), b.bare());
     } else if (a.is_string() && b.is_string()) {
         common = types::string;
     } else if (a.is_number() && b.is_number() && (a.bare() == types::float64 || b.bare() == types::float64)) {
@@ -66,19 +77,36 @@ public:
         case result_rule::never_null: return callee_.result;
         case result_rule::zoned: return wrapped(zoned());
         case result_rule::first:
-            return callee_.kind == function_kind::scalar ? wrapped(at(0).bare()) : at(0).bare().or_null(at(0).nullable);
+            return callee_.kind != function_kind::window ? wrapped(at(0).bare()) : at(0).bare().or_null(at(0).nullable);
         case result_rule::last: return at(arguments_.size - 1);
-        case result_rule::nullable: return at(0).or_null();
+        case result_rule::nullable: return in_dictionary(at(0).or_null());
         case result_rule::not_null: return at(0).low_cardinality ? type{} : at(0).bare();
         case result_rule::arithmetic: return wrapped(arithmetic());
-        case result_rule::common: return common(0, 1);
+        case result_rule::common: return in_dictionary(common(0, 1));
         case result_rule::branches: return common_type(common(1, 2), common(arguments_.size - 1, 1));
-        case result_rule::coalesced: return common(0, 1).bare().or_null(at(arguments_.size - 1).nullable);
+        case result_rule::coalesced: return in_dictionary(coalesced());
         case result_rule::element: return element();
-        case result_rule::array: return common(0, 1).is_known() ? common(0, 1).array() : type{};
+        case result_rule::array:
+            return common(0, 1).is_known() && !at(0).low_cardinality ? common(0, 1).array() : type{};
         case result_rule::sum: return sum().or_null(at(0).nullable);
         case result_rule::datetime64: return wrapped(datetime64());
         case result_rule::truncated: return wrapped(truncated());
+        case result_rule::magnitude: return wrapped(magnitude());
+        case result_rule::bitwise: return wrapped(bitwise());
+        case result_rule::joined: return wrapped(joined());
+        case result_rule::later_day:
+            return at(0).is_temporal() && arguments_.size == 2 ? wrapped(at(0).bare()) : type{};
+        case result_rule::later_time: return arguments_.size == 2 ? wrapped(later_time(at(0).bare())) : type{};
+        case result_rule::sized: return wrapped(sized());
+        case result_rule::dictionary: return dictionary();
+        case result_rule::quantile: return real_unless(!at(0).is_integer() && !at(0).is(type_family::floating));
+        case result_rule::mean: return real_unless(at(0).is_temporal());
+        case result_rule::spread: return real_unless(at(0).bare() == types::float32);
+        case result_rule::parsed: return callee_.result.or_null(wrapped(callee_.result).nullable);
+        case result_rule::precise:
+            return at(0).is(type_family::datetime) && at(0).bytes == 8 ? wrapped(at(0).bare()) : type{};
+        case result_rule::collected: return collected();
+        case result_rule::cases: return common_type(common(2, 2), common(arguments_.size - 1, 1));
         case result_rule::unknown: return {};
         }
         return {};
@@ -88,6 +116,11 @@ private:
     constexpr const expr& argument(int i) const { return graph_.exprs[arguments_.data[i]]; }
     constexpr const type& at(int i) const { return i < arguments_.size ? argument(i).result : types::unknown; }
 
+    static constexpr bool may_be_dictionary(const type& t) {
+        return t.family != type_family::decimal && t.family != type_family::enumeration &&
+               (t.family != type_family::datetime || t.bytes == 4);
+    }
+
     /// Most functions pass NULL through, and keep the dictionary of their one LowCardinality argument.
     constexpr type wrapped(type result) const {
         if (!result.is_known() || result.is_array()) return result;
@@ -95,20 +128,28 @@ private:
         int varying = 0;
         for (int i = 0; i < counted; ++i) {
             const expr& e = argument(i);
+            if (e.result == types::null && callee_.role != op::and_ && callee_.role != op::or_) return types::null;
             if (e.result.array_depth == 0) {
                 result.nullable = result.nullable || e.result.nullable;
                 result.low_cardinality = result.low_cardinality || e.result.low_cardinality;
             }
             if ((e.traits & has::row_value) != 0) ++varying;
         }
-        if (varying > 1 || callee_.kind != function_kind::scalar || callee_.role == op::and_ || callee_.role == op::or_)
+        if (varying > 1 || !may_be_dictionary(result) || callee_.kind != function_kind::scalar ||
+            callee_.role == op::and_ || callee_.role == op::or_)
             result.low_cardinality = false;
+        return result;
+    }
+
+    /// For a function that treats NULL in its own way.
+    constexpr type in_dictionary(type result) const {
+        if (!result.is_array()) result.low_cardinality = wrapped(result.bare()).low_cardinality;
         return result;
     }
 
     constexpr type fixed() const {
         if (callee_.rule == result_rule::comparison) return types::uint8;
-        if (callee_.role >= op::and_ && callee_.role <= op::not_)
+        if ((callee_.role >= op::and_ && callee_.role <= op::not_) || callee_.name == "xor")
             for (int i = 0; i < arguments_.size; ++i)
                 if (at(i).base == types::boolean.base) return types::boolean;
         return callee_.result;
@@ -119,6 +160,53 @@ private:
         for (int i = first + step; i < arguments_.size; i += step) result = common_type(result, at(i));
         result.low_cardinality = result.low_cardinality && result.is_array();
         return result;
+    }
+
+    constexpr type coalesced() const {
+        return at(0).nullable ? common(0, 1).bare().or_null(at(arguments_.size - 1).nullable) : at(0);
+    }
+
+    constexpr type real_unless(bool keeps_type) const { return wrapped(keeps_type ? at(0).bare() : types::float64); }
+
+    constexpr type collected() const {
+        const bool drops_zone = callee_.name == "groupUniqArray" && !at(0).time_zone().empty();
+        return at(0).is_known() && !at(0).is_array() && !drops_zone ? at(0).bare().array() : type{};
+    }
+
+    constexpr type magnitude() const {
+        return at(0).is_integer() ? types::integer(false, at(0).bytes) : at(0).is_number() ? at(0).bare() : type{};
+    }
+
+    constexpr type bitwise() const {
+        const type& last = at(arguments_.size - 1);
+        if (!at(0).is_integer() || !last.is_integer()) return {};
+        return types::integer(at(0).family == type_family::signed_integer || last.family == type_family::signed_integer,
+                              larger(at(0).bytes, last.bytes));
+    }
+
+    constexpr type joined() const {
+        for (int i = 0; i < arguments_.size; ++i)
+            if (at(i).is(type_family::string) || at(i).is_number() || at(i).is_temporal()) return types::string;
+        return {};
+    }
+
+    static constexpr type later_time(const type& moment) {
+        if (moment == types::date32) return {"DateTime64(3)", type_family::datetime, 8};
+        return moment == types::date ? types::datetime : moment.is_temporal() ? moment : type{};
+    }
+
+    /// The entry's own type is spelled up to the number: `Decimal(18, ` or `FixedString(`.
+    constexpr type sized() {
+        if (arguments_.size != 2 || !argument(1).is_integer_literal()) return {};
+        type result = callee_.result;
+        result.base = store_.keep(string_buffer{} << result.base << argument(1).integer << ')');
+        return result;
+    }
+
+    constexpr type dictionary() const {
+        type result = at(0);
+        result.low_cardinality = true;
+        return result.is_string() || result.is_integer() || result.is(type_family::date) ? result : type{};
     }
 
     constexpr type element() const {
@@ -158,9 +246,7 @@ private:
         const type& moment = a.is_temporal() ? a : b;
         const type& step = a.is_temporal() ? b : a;
         if (step.is_integer() || (step.is(type_family::interval) && counts_days(step.base.from(8)))) return moment;
-        return moment.is(type_family::datetime) && step.is(type_family::interval) && !step.base.ends_with("second")
-                   ? moment
-                   : type{};
+        return step.is(type_family::interval) && !step.base.ends_with("second") ? later_time(moment) : type{};
     }
 
     static constexpr bool counts_days(const text& unit) {
@@ -200,13 +286,20 @@ private:
         return in_zone(digits.from(static_cast<int>(scale.integer)).first(1), scale_at + 1, moment);
     }
 
+    /// `dateTrunc` keeps the range of a Date32 or a DateTime64.
+    constexpr type extended_truncation(const text& unit) {
+        return counts_days(unit) && !equal_ignoring_case(unit, "day") ? types::date32 : in_zone("0", 2, 1);
+    }
+
     constexpr type truncated() {
         if (arguments_.size < 2) return {};
         const bool unit_first = argument(0).is_string_literal();
         if (!unit_first && !at(1).is(type_family::interval)) return {};
         const text unit = unit_first ? argument(0).name : at(1).base.from(8);
         const type& moment = at(unit_first ? 1 : 0);
-        if (moment.bare() != types::date && (!moment.is(type_family::datetime) || moment.bytes == 8)) return {};
+        const bool extended = moment.bytes == (moment.is(type_family::date) ? 4 : 8);
+        if (!moment.is_temporal() || unit.ends_with("isecond") || unit.ends_with("osecond")) return {};
+        if (extended && unit_first) return extended_truncation(unit);
         if (counts_days(unit) && !equal_ignoring_case(unit, "day")) return types::date;
         return in_zone({}, 2, unit_first ? 1 : 0);
     }

@@ -27,7 +27,7 @@ constexpr void for_each_function(const auto& visit) {
 
 /// Every entry, by open addressing on its name's hash.
 struct function_slots {
-    static constexpr unsigned count = 769;
+    static constexpr unsigned count = 1021;
     const function* at[count]{};
 
     constexpr function_slots() {

@@ -18,6 +18,7 @@ struct value {
     double real = 0;
     text string;
     bool wall_clock = false;  ///< Seconds that were counted as if their zone were UTC, which it may not be.
+    bool at_least = false;    ///< Only a lower bound, as for what follows from the server's clock.
 
     constexpr bool is_known() const { return kind != value_kind::unknown; }
     constexpr bool is_number() const { return kind == value_kind::integer || kind == value_kind::real; }
@@ -27,7 +28,7 @@ struct value {
     /// Whether a filter with this value keeps its row.
     constexpr answer keeps() const {
         if (kind == value_kind::null) return answer::no;
-        return is_number() ? answer_of(as_real() != 0) : answer::unknown;
+        return is_number() && !at_least ? answer_of(as_real() != 0) : answer::unknown;
     }
 };
 
@@ -94,8 +95,8 @@ constexpr value default_of(const type& t) {
     return t.is(type_family::string) ? string_constant({}) : value{};
 }
 
-/// Negative, zero or positive; nothing if the order is not known.
-constexpr std::optional<int> order_of(const value& a, const value& b) {
+/// As `order_of`, with a lower bound taken for the value itself.
+constexpr std::optional<int> order_of_bounds(const value& a, const value& b) {
     const auto sign = [](const auto& x, const auto& y) { return static_cast<int>(y < x) - static_cast<int>(x < y); };
     if (a.kind == value_kind::string && b.kind == value_kind::string) return sign(a.string.view(), b.string.view());
     if (a.is_number() && b.is_number())
@@ -109,6 +110,12 @@ constexpr std::optional<int> order_of(const value& a, const value& b) {
     const bool zones_matter = a.wall_clock != b.wall_clock || a.kind != b.kind;
     if (zones_matter && gap < seconds_per_day && -gap < seconds_per_day) return std::nullopt;
     return sign(gap, 0);
+}
+
+/// Negative, zero or positive; nothing if the order is not known.
+constexpr std::optional<int> order_of(const value& a, const value& b) {
+    const std::optional<int> order = order_of_bounds(a, b);
+    return (a.at_least && order <= 0) || (b.at_least && order >= 0) ? std::nullopt : order;
 }
 
 constexpr bool satisfies(op comparison, int order) {

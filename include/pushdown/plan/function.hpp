@@ -94,6 +94,20 @@ enum class result_rule : std::uint8_t {
     sum,         ///< The widest type of the first argument's family.
     datetime64,  ///< DateTime64 with the precision and zone given.
     truncated,   ///< As `dateTrunc` and `toStartOfInterval`: by the unit.
+    magnitude,   ///< As `abs`.
+    bitwise,     ///< The wider of two integers, signed if either is.
+    joined,      ///< String, as `concat` gives for all but containers.
+    later_day,   ///< As `addDays`: the first argument's, if that is a date or a time.
+    later_time,  ///< As `addHours`, which makes a time of a date.
+    sized,       ///< `result`, with the second argument as its scale or length.
+    dictionary,  ///< The first argument's, made LowCardinality.
+    quantile,    ///< Float64 for integers and floats; else the first argument's.
+    mean,        ///< Float64, but the first argument's for a date or a time.
+    spread,      ///< Float64, but Float32 for a Float32.
+    parsed,      ///< `result`, Nullable if an argument is, and never LowCardinality.
+    precise,     ///< The first argument's, if that is a DateTime64.
+    collected,   ///< An array of the first argument's, without NULLs.
+    cases,       ///< The common type of the results of `CASE x WHEN ...`.
     unknown,
 };
 

@@ -25,11 +25,14 @@ struct settings {
     bool optimize_time_filter_with_preimage = true;
     bool optimize_extract_common_expressions = true;
     bool optimize_and_compare_chain = true;
+    bool optimize_functions_to_subcolumns = true;
+    bool optimize_read_in_order = true;
     bool join_use_nulls = false;
     bool prefer_column_name_to_alias = false;
     bool query_plan_optimize_lazy_final = false;
     bool session_timezone = false;  ///< Whether one is set.
     bool older_compatibility = false;
+
     text unmeasured;  ///< A setting whose effect on the plan was never measured, if one is changed.
 };
 
@@ -60,6 +63,8 @@ inline constexpr modelled_setting modelled_settings[] = {
     {"optimize_time_filter_with_preimage", &settings::optimize_time_filter_with_preimage},
     {"optimize_extract_common_expressions", &settings::optimize_extract_common_expressions},
     {"optimize_and_compare_chain", &settings::optimize_and_compare_chain},
+    {"optimize_functions_to_subcolumns", &settings::optimize_functions_to_subcolumns},
+    {"optimize_read_in_order", &settings::optimize_read_in_order},
     {"join_use_nulls", &settings::join_use_nulls},
     {"query_plan_optimize_lazy_final", &settings::query_plan_optimize_lazy_final},
     {"prefer_column_name_to_alias", &settings::prefer_column_name_to_alias},
@@ -99,6 +104,7 @@ inline constexpr setting_default unmeasured_settings[] = {
     {"optimize_rewrite_array_exists_to_has", "1"},
     {"optimize_aggregators_of_group_by_keys", "1"},
     {"ignore_data_skipping_indices", ""},
+
     {"use_index_for_in_with_subqueries_max_values", "0"},
     {"transform_null_in", "0"},
     {"allow_push_predicate_ast_for_distributed_subqueries", "1"},
@@ -164,6 +170,14 @@ constexpr text setting_value(const expr& value) {
 constexpr void apply_settings(settings& to, const plan_view& graph, expr_id clause) {
     for (const expr_id item : graph.operands(clause))
         apply_setting(to, graph[item].name, setting_value(graph[graph.operand(item, 0)]));
+}
+
+/// Applies a SETTINGS clause that is not the outermost. Two settings steer the whole plan, and so are ignored there.
+constexpr void apply_inner_settings(settings& to, const plan_view& graph, expr_id clause) {
+    const settings outer = to;
+    apply_settings(to, graph, clause);
+    to.query_plan_optimize_prewhere = outer.query_plan_optimize_prewhere;
+    to.use_top_k_dynamic_filtering = outer.use_top_k_dynamic_filtering;
 }
 
 /// Whether a query cuts its result short, by its clauses or by the settings of the same names.

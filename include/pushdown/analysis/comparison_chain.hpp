@@ -1,0 +1,94 @@
+#pragma once
+
+#include "pushdown/analysis/comparison.hpp"
+
+namespace pushdown::detail {
+
+/// A conjunct of a clause as the engine sees it, and the written conjunct that it came from.
+struct simplified_conjunct {
+    expr_id term = none;
+    int written = 0;
+};
+
+/// What the engine concludes from the comparisons that stand directly under one AND. It does not look into a nested
+/// AND, such as a BETWEEN, and it leaves a Nullable AND alone.
+class comparison_chain {
+public:
+    /// Comparing conjuncts in pairs stops here. Beyond it, only contradictions and derived bounds go unnoticed.
+    static constexpr int most_compared = 1000;
+
+    constexpr comparison_chain(plan& graph, list<simplified_conjunct>& conjuncts)
+        : graph_{graph}, conjuncts_{conjuncts} {}
+
+    /// From `a > b AND b > 5` follows `a > 5`.
+    constexpr void add_transitive_bounds() {
+        list<expr_id> links;
+        for (const simplified_conjunct& c : conjuncts_) {
+            const expr& e = graph_.exprs[c.term];
+            if (is_comparison(e.role) && e.role != op::not_equals && !comparison_in(graph_, c.term) && !e.is_constant())
+                links.push(c.term);
+        }
+        for (int i = 0; !links.empty() && i < conjuncts_.size() && conjuncts_.size() < most_compared; ++i) {
+            const comparison known = comparison_in(graph_, conjuncts_[i].term);
+            if (!known || known.role == op::not_equals || known.role == op::not_distinct) continue;
+            for (const expr_id link : links)
+                for (const int side : {0, 1})
+                    if (same(graph_, graph_.operand(link, side), known.subject))
+                        add_bound(i, graph_.operand(link, 1 - side),
+                                  side == 1 ? graph_[link].role : mirrored(graph_[link].role));
+        }
+    }
+
+    /// Makes true what every value of its type meets, and false what no row can meet together with the others.
+    constexpr void settle() {
+        if (conjuncts_.size() > most_compared) return;
+        list<known_bound> earlier;
+        for (simplified_conjunct& conjunct : conjuncts_) {
+            const comparison c = comparison_in(graph_, conjunct.term);
+            if (!c || c.role == op::not_distinct || graph_.exprs[c.constant].uses(has::parameter)) continue;
+            const known_bound own{c.role, c.subject, constant_of(graph_, c)};
+            if (!own.bound.is_known()) continue;
+            const type& subject = graph_.exprs[c.subject].result;
+            bool impossible = outside_type(subject, c.role, own.bound);
+            for (const known_bound& other : earlier) impossible = impossible || exclude_each_other(other, own);
+            if (impossible || outside_type(subject, inverse(c.role), own.bound))
+                conjunct.term = graph_.add_integer(impossible ? 0 : 1);
+            earlier.push(own);
+        }
+    }
+
+private:
+    struct known_bound {
+        op role = op::other;
+        expr_id subject = none;
+        value bound;
+    };
+
+    /// `other relation subject`, and the bound on that subject in conjunct `from`, give a bound on `other`.
+    constexpr void add_bound(int from, expr_id other, op relation) {
+        const comparison known = comparison_in(graph_, conjuncts_[from].term);
+        const auto is_upper = [](op role) { return role == op::less || role == op::less_or_equals; };
+        if (relation != op::equals && known.role != op::equals && is_upper(relation) != is_upper(known.role)) return;
+        const op role =
+            relation == op::less || relation == op::greater || known.role == op::equals ? relation : known.role;
+        const expr_id derived = add_predicate(graph_, name_of(role), other, known.constant);
+        for (const simplified_conjunct& c : conjuncts_)
+            if (same(graph_, c.term, derived)) return;
+        conjuncts_.push({derived, conjuncts_[from].written});
+    }
+
+    constexpr bool exclude_each_other(const known_bound& a, const known_bound& b) const {
+        if (!same(graph_, a.subject, b.subject)) return false;
+        if (a.role == op::not_equals || b.role == op::not_equals)
+            return inverse(a.role) == b.role && order_of(a.bound, b.bound) == 0;
+        value_range range;
+        range.restrict(a.role, a.bound);
+        range.restrict(b.role, b.bound);
+        return range.is_empty();
+    }
+
+    plan& graph_;
+    list<simplified_conjunct>& conjuncts_;
+};
+
+}  // namespace pushdown::detail
