@@ -99,7 +99,9 @@ public:
                    slow.bytes_read(), before, fast.bytes_read(), after);
         column_titles();
         line("same rows", words(true), words(slow.text() == fast.text()), fmt::format(": {} rows", fast.rows().size()));
-        line("reads less", words(after != before), words(fast.bytes_read() < slow.bytes_read()));
+        line("reads less", words(true), words(fast.bytes_read() < slow.bytes_read()),
+             fmt::format(": {:.1f} times fewer bytes",
+                         static_cast<double>(slow.bytes_read()) / static_cast<double>(fast.bytes_read())));
     }
 
     static void heading(std::string_view title, std::string detail) {
@@ -158,8 +160,10 @@ int main() {
     compare.rows_read("DDS", from<dds_event>, dds_day);
     compare.rows_read("DM", from<dm_daily>, dm_day);
 
-    compare.before_and_after("`rewrite` on a filter outside the key, under FINAL",
-                             from<dds_event>.where(col<"url"> == lit<"/p/7">).order_by(col<"watch_id">));
+    const auto age = fn<"dateDiff">(lit<"day">, col<"event_date">, toDate(lit<"2026-06-04">));
+    compare.before_and_after("`rewrite` on the date inside a function",
+                             from<dds_event>.where(age < lit<1>).order_by(col<"watch_id">));
+    compare.before_and_after("`rewrite` on one row under FINAL", from<dds_event>.where(col<"watch_id"> == lit<77>));
 
     fmt::print("\n{}\n", compare.all_agreed() ? "Every prediction held." : "The library and the engine disagree.");
     return compare.all_agreed() ? 0 : 1;

@@ -30,7 +30,7 @@ public:
         }
         failure problem;
         const list<int> places = match_columns<Row>(columns, problem);
-        if (problem.failed) in_.fail(std::string{problem.message.view()});
+        throw_if_failed(problem);
         for (int i = 0; i < columns.size(); ++i) steps_.push_back({readers[places[i]], wire_layout{columns[i].type}});
         advance();
     }

@@ -41,8 +41,9 @@ chunk_source byte_by_byte(std::string_view bytes) {
 }
 
 static_assert(std::ranges::input_range<row_stream<order_line>>);
-static_assert(std::same_as<row_of<decltype(order_lines)>,
-                           typed_row<result_field<"id", std::uint64_t>, result_field<"coupon", std::optional<std::string>>>>);
+static_assert(
+    std::same_as<row_of<decltype(order_lines)>,
+                 typed_row<result_field<"id", std::uint64_t>, result_field<"coupon", std::optional<std::string>>>>);
 static_assert(fits_row<order_line, decltype(order_lines)>());
 static_assert(!fits_row<order_line, decltype(from<shop::current>)>());
 static_assert(!fits_row<order_line, decltype(from<shop::current>.select(col<"coupon">, as<"id">(col<"customer">)))>());
@@ -58,7 +59,8 @@ TEST_CASE("A row is read by name, by structured binding or into a struct", "[row
     CHECK(all[0] != all[1]);
 
     std::string seen;
-    for (const auto& [id, coupon] : embedded::fetch(shop::db(), order_lines)) seen += std::to_string(id) + coupon.value_or("-");
+    for (const auto& [id, coupon] : embedded::fetch(shop::db(), order_lines))
+        seen += std::to_string(id) + coupon.value_or("-");
     CHECK(seen == "1-2SUN3-4-");
 
     CHECK((embedded::fetch<order_line>(shop::db(), order_lines) | ranges::views::transform(&order_line::id) |
@@ -162,18 +164,21 @@ TEST_CASE("Damaged data is refused or read, and nothing else", "[rows]") {
 TEST_CASE("An error in the body of a response is reported as the server's", "[rows]") {
     const std::string rows = bytes_of("SELECT toUInt8(number) AS x FROM numbers(3)");
     const std::string message = "Code: 241. DB::Exception: Memory limit exceeded. (MEMORY_LIMIT_EXCEEDED)";
-    for (const std::string& body : {message + '\n', rows + message + '\n',
-                                    rows + "\r\n__exception__\r\ntag\r\n" + message + "\n73 tag\r\n__exception__\r\n"})
+    const std::string bodies[] = {message + '\n', rows + message + '\n',
+                                  rows + "\r\n__exception__\r\ntag\r\n" + message + "\n73 tag\r\n__exception__\r\n"};
+    for (const std::string& body : bodies)
         CHECK_THROWS_WITH(read_rows<row_with<std::uint8_t>>(byte_by_byte(body)).to_vector(),
                           "error: the server sent an error: " + message);
     CHECK(read_rows<row_with<std::string>>(bytes_of("SELECT '" + message + "' AS x")).to_vector().size() == 1);
+    CHECK_THROWS_WITH(read_rows<row_with<bool>>(bytes_of("SELECT '" + message + "' AS x")), contains("`x` is String"));
 }
 
 TEST_CASE("The engine streams block by block", "[rows]") {
     auto& db = shop::db();
     using number = row_with<std::uint64_t>;
     const named_texts small_blocks{{"max_block_size", "3"}};
-    CHECK(embedded::fetch<number>(db, {"SELECT number AS x FROM numbers(10)", {}, small_blocks}).to_vector().size() == 10);
+    CHECK(embedded::fetch<number>(db, {"SELECT number AS x FROM numbers(10)", {}, small_blocks}).to_vector().size() ==
+          10);
     {
         auto endless = embedded::fetch<number>(db, {"SELECT number AS x FROM system.numbers", {}, small_blocks});
         CHECK((endless | ranges::views::take(8) | ranges::to_vector).back().get<"x">() == 7);

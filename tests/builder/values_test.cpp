@@ -24,7 +24,7 @@ constexpr auto one_row = sql<"SELECT 1 AS one">;
 /// What the engine makes of a value as a parameter. The same with the value inlined must agree.
 std::string echoed(const auto& value) {
     const statement sent = to_statement(from<one_row>.select(as<"x">(toString(value))));
-    const std::string bound = shop::db().query(sent, "RawBLOB").text();
+    std::string bound = shop::db().query(sent, "RawBLOB").text();
     CHECK(shop::db().query(inlined(sent), "RawBLOB").text() == bound);
     return bound;
 }
@@ -32,8 +32,8 @@ std::string echoed(const auto& value) {
 std::vector<std::string> hostile_texts() {
     std::string every_byte;
     for (int byte = 0; byte < 256; ++byte) every_byte += static_cast<char>(byte);
-    return {"",      "it's",     "''",     "\\",        "\\'",       "\\N",  "NULL",       "a\tb\nc\r", "a\0b"s, "[",
-            "' OR ", "{x:Int8}", "`\"--;", "\xFF\xC0!", "{p1:String}", "\\x41", "\xEF\xBB\xBF", every_byte};
+    return {"",  "it's",  "''",       "\\",     "\\'",       "\\N",         "NULL",  "a\tb\nc\r",    "a\0b"s,
+            "[", "' OR ", "{x:Int8}", "`\"--;", "\xFF\xC0!", "{p1:String}", "\\x41", "\xEF\xBB\xBF", every_byte};
 }
 
 std::string ids_of(const auto& query) {
@@ -90,7 +90,7 @@ TEST_CASE("Dates and times keep their values in any session's zone", "[values]")
     const auto in_utc = [](const auto& value) {
         statement sent = to_statement(from<one_row>.select(as<"x">(value)));
         sent.settings = {{"session_timezone", "Asia/Tokyo"}};
-        const std::string bound = shop::db().query(sent).text();
+        std::string bound = shop::db().query(sent).text();
         CHECK(shop::db().query(statement{inlined(sent), {}, sent.settings}).text() == bound);
         return bound;
     };
@@ -139,11 +139,11 @@ constexpr auto hostile_table = table<"t`'\\">(column<HOSTILE_NAME, String>);
 TEST_CASE("Hostile bytes in a name stay a name", "[values]") {
     auto& db = shop::db();
     db.query(to_ddl<hostile_table>());
-    db.query("INSERT INTO `t\\`'\\\\` VALUES ('x'), ('y')");
+    db.query(R"(INSERT INTO `t\`'\\` VALUES ('x'), ('y'))");
     const auto query = from<hostile_table>.where(col<HOSTILE_NAME> == "y");
     CHECK(embedded::fetch(db, query).to_vector().at(0).get<HOSTILE_NAME>() == "y");
     CHECK(db.query(fmt::to_string(query)).text() == "y\n");
-    db.query("DROP TABLE `t\\`'\\\\`");
+    db.query(R"(DROP TABLE `t\`'\\`)");
 }
 
 TEST_CASE("A range is the set of IN, and an empty one holds nothing", "[values]") {
@@ -152,7 +152,8 @@ TEST_CASE("A range is the set of IN, and an empty one holds nothing", "[values]"
     CHECK(ids_of(orders.where(in(col<"country">, std::set{"FR"s, "'"s}))) == "4\n");
     CHECK(ids_of(orders.where(in(col<"customer">, std::vector<int>{}))).empty());
     CHECK(ids_of(orders.where(not_in(col<"customer">, std::vector<int>{}))) == "1\n2\n3\n4\n");
-    CHECK(shop::db().query(fmt::to_string(orders.where(in(col<"country">, std::vector<std::string>{})))).text().empty());
+    CHECK(
+        shop::db().query(fmt::to_string(orders.where(in(col<"country">, std::vector<std::string>{})))).text().empty());
 
     const auto two_days = orders.where(in(col<"day">, std::array{shop::june_1, shop::june_1 + std::chrono::days{2}}));
     STATIC_REQUIRE(prunes_partitions<decltype(two_days)>());
@@ -160,7 +161,8 @@ TEST_CASE("A range is the set of IN, and an empty one holds nothing", "[values]"
 }
 
 TEST_CASE("An optional filter applies when it has a value", "[values]") {
-    const auto search = [](const std::optional<std::string>& country, const std::optional<std::vector<int>>& customers) {
+    const auto search = [](const std::optional<std::string>& country,
+                           const std::optional<std::vector<int>>& customers) {
         return from<shop::current>.where(col<"country"> == country && in(col<"customer">, customers));
     };
     CHECK(ids_of(search({}, {})) == "1\n2\n3\n4\n");
@@ -188,6 +190,13 @@ TEST_CASE("A parameter in SQL text gets its value by name", "[values]") {
     CHECK(shop::db().query(sent).text() == "3\t\\t\t{s:String}\n");
     CHECK_THROWS_WITH(set_parameter(sent, "n", 1), contains("`n` has a value already"));
     CHECK(inlined({"SELECT {n:Int8}", {{"n", "1 OR 1"}}}) == "SELECT '1 OR 1'::Int8");
+    CHECK(inlined({"SELECT {a:Array(String)}", {{"a", "['x'] || y"}}}) == R"(SELECT '[\'x\'] || y'::Array(String))");
+
+    statement nullable{"SELECT {a:Nullable(Int8)}, {b:Nullable(String)}"};
+    set_parameter(nullable, "a", std::optional{3});
+    set_parameter(nullable, "b", std::optional<std::string>{});
+    CHECK(shop::db().query(nullable).text() == "3\t\\N\n");
+    CHECK(shop::db().query(inlined(nullable)).text() == "3\t\\N\n");
 }
 
 TEST_CASE("The settings of a statement last for that statement", "[values]") {
@@ -218,6 +227,7 @@ TEST_CASE("fmt prints expressions, queries and verdicts", "[values]") {
     const auto condition = col<"o.day"> >= shop::june_1 && (col<"total"> + 1) * 2.0 > lit<5> && col<"country"> != "P'T";
     CHECK(fmt::format("{}", condition) ==
           "o.day >= '2026-06-01'::Date AND (total + 1) * 2.0 > 5 AND country != 'P\\'T'");
+    CHECK(fmt::format("{}", hasAny(col<"tags">, std::array{"a", "b"})) == "hasAny(tags, ['a','b'])");
     CHECK(fmt::format("{:>12}", lower(col<"a b">)) == "lower(`a b`)");
     CHECK(fmt::format("{}", from<shop::daily>.limit(3)) == "SELECT *\nFROM daily\nLIMIT 3");
     CHECK_THAT(fmt::format("{}", verdicts::final_once(from<shop::daily>)), contains("yes: "));

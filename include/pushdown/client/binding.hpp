@@ -1,8 +1,10 @@
 #pragma once
 
 #include <charconv>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "pushdown/client/statement.hpp"
 #include "pushdown/dsl/values.hpp"
@@ -57,17 +59,30 @@ inline void bind_values(named_texts& parameters, const auto& tree) {
     });
 }
 
+inline void add_parameter(statement& sent, std::string name, std::string spelled) {
+    for (const auto& bound : sent.parameters)
+        if (bound.first == name) throw error{"the parameter `" + name + "` has a value already"};
+    sent.parameters.emplace_back(std::move(name), std::move(spelled));
+}
+
 }  // namespace detail
 
 /// Gives a value to a `{name:Type}` that was written in SQL text. Throws `error` if that name has one already.
 template <class T>
     requires requires(const T& value) { detail::stored(value); }
 void set_parameter(statement& sent, std::string name, const T& value) {
-    for (const auto& bound : sent.parameters)
-        if (bound.first == name) throw error{"the parameter `" + name + "` has a value already"};
     std::string spelled;
     detail::append_value(spelled, detail::stored(value));
-    sent.parameters.emplace_back(std::move(name), std::move(spelled));
+    detail::add_parameter(sent, std::move(name), std::move(spelled));
+}
+
+/// For a `{name:Nullable(Type)}`.
+template <class T>
+void set_parameter(statement& sent, std::string name, const std::optional<T>& value) {
+    if (value)
+        set_parameter(sent, std::move(name), *value);
+    else
+        detail::add_parameter(sent, std::move(name), std::string{detail::escaped_null});
 }
 
 }  // namespace pushdown

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -31,7 +30,9 @@ public:
         if (!holds(1)) return false;
         if (const char first = buffer_[at_]; first == '\r' || first == '_' || first == 'C') {
             holds(longest_opening);
-            if (opens_error(std::string_view{buffer_}.substr(at_, longest_opening))) fail("the server sent an error");
+            // An error is the last thing that a server sends, so a row that only looks like one has more after it.
+            if (opens_error(std::string_view{buffer_}.substr(at_, longest_opening)) && !holds(longest_error + 1))
+                fail("the server sent an error");
         }
         return true;
     }
@@ -46,7 +47,7 @@ public:
     template <class Number>
     Number number() {
         Number value;
-        std::memcpy(&value, take(sizeof value).data(), sizeof value);
+        take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
         return value;
     }
 
@@ -85,7 +86,7 @@ public:
 
 private:
     static constexpr std::size_t longest_opening = 32;
-    static constexpr std::size_t longest_error = 16 << 10;
+    static constexpr std::size_t longest_error = 32 << 10;
 
     static bool opens_error(std::string_view ahead) {
         return ahead.starts_with("\r\n__exception__\r\n") || ahead.starts_with("__exception__\r\n") ||

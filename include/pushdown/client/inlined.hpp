@@ -20,12 +20,28 @@ inline bool is_plain_literal(std::string_view value) {
             value.find("--") == std::string_view::npos);
 }
 
+/// Writes `['a','b']` anew from its tokens. False, with nothing written, if the text is anything else.
+inline bool write_string_list(string_buffer& out, std::string_view value) {
+    text_store store;
+    failure problem;
+    token_stream tokens{value, store, problem};
+    string_buffer made;
+    for (text before = "["; tokens.accept(before); before = ",") {
+        if (tokens.current().kind != token_kind::string) return false;
+        made << before << string_literal{tokens.take().value};
+    }
+    if (made.view().empty() || !tokens.accept("]") || !tokens.at_end() || problem.failed) return false;
+    out << made << ']';
+    return true;
+}
+
 inline void write_literal(string_buffer& out, std::string_view value, const type& declared) {
     const bool reads_alike = declared.family == type_family::unsigned_integer ||
                              declared.family == type_family::signed_integer || declared.base == types::float64.base;
     const bool has_quotes_inside =
         declared.is_array() || declared.is(type_family::map) || declared.is(type_family::tuple);
     const std::string content = has_quotes_inside ? std::string{value} : unescaped(value);
+    if (declared == types::string.array() && write_string_list(out, value)) return;
     if (value == escaped_null) {
         out << "NULL";
     } else if (reads_alike && declared.bytes <= 8 && is_plain_literal(value)) {

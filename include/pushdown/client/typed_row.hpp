@@ -21,8 +21,9 @@ namespace detail {
 
 template <fixed_string Name, class... Fields>
 inline constexpr std::size_t place_of_field = [] {
+    constexpr bool ends_search[] = {(Fields::name == text_of<Name>)..., true};
     std::size_t place = 0;
-    static_cast<void>(((Fields::name == text_of<Name> || (++place, false)) || ...));
+    while (!ends_search[place]) ++place;
     return place;
 }();
 

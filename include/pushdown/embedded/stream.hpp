@@ -38,7 +38,7 @@ private:
         }
     };
 
-    block_stream(std::shared_ptr<detail::connection> link, const statement& sent, std::string_view format)
+    block_stream(const std::shared_ptr<detail::connection>& link, const statement& sent, std::string_view format)
         : running_{link->start(sent, format).release(), finish{link}}, block_{nullptr, link->api().destroy} {}
 
     std::unique_ptr<detail::library::answer, finish> running_;
