@@ -125,6 +125,8 @@ TEST_CASE("Joins", "[queries]") {
     check_join(left.join<matches::semi>(right, matching), "LEFT SEMI");
     check_join(left.right_join<matches::anti>(right, matching), "RIGHT ANTI");
 
+    check_means(left.left_join(right, matching).select(cents, col<"name">).settings(setting<"join_use_nulls", 1>),
+                "SELECT cents, name FROM orders LEFT JOIN users AS u FINAL ON user = u.id SETTINGS join_use_nulls = 1");
     check_means(left.join(right, matching), "SELECT * FROM orders AS o JOIN users AS u FINAL ON user = u.id");
     check_means(from<orders>.join(from<users>, using_(id, shop)), "SELECT * FROM orders JOIN users USING (id, shop)");
     check_means(from<users>.cross_join(subquery<"top">(from<orders>.select(as<"most">(max(cents))))).final(),

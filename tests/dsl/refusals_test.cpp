@@ -63,6 +63,8 @@ TEST_CASE("Clauses that do not fit together are refused", "[refusals]") {
     using ids = detail::select_clause<column_ref<"id">>;
     CHECK(objection<ids>().empty());
     CHECK_THAT((objection<ids, ids>()), harness::contains("has its `select` already"));
+    using one_a_shop = detail::limit_by_clause<int, column_ref<"shop">>;
+    CHECK_THAT((objection<one_a_shop, one_a_shop>()), harness::contains("has its `limit_by` already"));
     CHECK_THAT(objection<detail::global_clause>(), harness::contains("must follow the join"));
     CHECK_THAT((objection<key_of<&detail::node::group_by, "shop">>()), harness::contains("neither aggregated nor"));
 }

@@ -93,5 +93,15 @@ struct count_clause : tree<lifted_t<Count>> {
     static constexpr void lower_into(workspace& w, node& s) { s.*Member = lifted_t<Count>::lower(w); }
 };
 
+template <class Count, class... Keys>
+struct limit_by_clause : tree<lifted_t<Count>, Keys...> {
+    using tree<lifted_t<Count>, Keys...>::tree;
+    static constexpr void lower_into(workspace& w, node& s) {
+        if (s.limit_by != none) w.problem.report(none, "the query has its `limit_by` already");
+        count_clause<&node::limit_by_count, Count>::lower_into(w, s);
+        list_clause<&node::limit_by, Keys...>::lower_into(w, s);
+    }
+};
+
 }  // namespace detail
 }  // namespace pushdown

@@ -88,6 +88,7 @@ struct parameter {
     using is_expression = void;
     static constexpr bool has_values = true;
     using label = column_ref<"">;
+    using held = parameter;
     T value{};
 
     constexpr void for_each_value(const auto& visit) const { visit(*this); }
@@ -107,9 +108,9 @@ struct parameter {
 
 /// A `std::optional`: whether it has a value, and the value. It is NULL when empty, unless a filter takes it apart.
 template <class Value>
-struct optional_value : detail::stored_children<parameter<bool>, Value> {
+struct optional_value : detail::tree<parameter<bool>, Value> {
     using is_expression = void;
-    using detail::stored_children<parameter<bool>, Value>::stored_children;
+    using detail::tree<parameter<bool>, Value>::tree;
     static constexpr detail::expr_id lower(detail::workspace& w) {
         return detail::lower_over<parameter<bool>, Value, null_literal>(
             w, {.kind = detail::expr_kind::call, .traits = detail::has::optional, .name = "if", .integer = 1});
@@ -170,15 +171,11 @@ struct lambda_term : detail::tree<Body> {
 
 /// An entry of a SELECT list or an ARRAY JOIN, with its name.
 template <fixed_string Name, class Value>
-class named : Value {
-public:
+struct named : Value {
     using label = column_ref<Name>;
-    using Value::for_each_value;
-    using Value::has_values;
-    using Value::lower;
 
-    constexpr named() = default;
-    constexpr explicit named(const Value& value) : Value{value} {}
+private:
+    using is_expression = void;  // hidden, as it is no operand
 };
 
 /// A sort key with keywords after it.

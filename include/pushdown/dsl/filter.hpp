@@ -61,8 +61,8 @@ constexpr expr_id as_filter(workspace& w, expr_id condition, expr_id earlier = n
 
 /// The filter of `where_if`.
 template <class Condition>
-struct switched_filter : stored_children<parameter<bool>, Condition> {
-    using stored_children<parameter<bool>, Condition>::stored_children;
+struct switched_filter : tree<parameter<bool>, Condition> {
+    using tree<parameter<bool>, Condition>::tree;
     static constexpr expr_id lower(workspace& w) {
         const expr_id flag = parameter<bool>::lower(w);
         return only_if(w.written.graph, flag, as_filter(w, Condition::lower(w)));

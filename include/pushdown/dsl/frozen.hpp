@@ -22,16 +22,19 @@ struct plan_size {
 };
 
 /// A bound relation with the arrays that it points into. If they prove too small, it only says what it needs.
+/// The `{}` after each array matters: without it, g++ constructs the elements one by one.
 template <plan_size Room>
 struct frozen_plan {
     bool failed = false;
     bool fits = false;
     plan_size needed;
     relation head;
-    expr exprs[Room.exprs + 1];
+    text source;  ///< As in `workspace`, and so is `format`.
+    text format;
+    expr exprs[Room.exprs + 1]{};
     expr_id operands[Room.operands + 1]{};
-    node nodes[Room.nodes + 1];
-    named_column columns[Room.columns + 1];
+    node nodes[Room.nodes + 1]{};
+    named_column columns[Room.columns + 1]{};
     char chars[Room.chars + 1]{};
 
     constexpr explicit frozen_plan(builder build) {
@@ -50,6 +53,8 @@ struct frozen_plan {
         for (int i = 0; i < size.nodes; ++i) nodes[i] = graph.nodes[i];
         for (int i = 0; i < size.columns; ++i) columns[i] = graph.columns[i];
         head = w.result();
+        source = w.source;
+        format = w.format;
         head.body = {exprs, operands, nodes, columns};
     }
 };
@@ -66,6 +71,15 @@ inline constexpr frozen_plan<likely_size(Recipe::width::value)> first_build{&Rec
 
 template <class Recipe>
 inline constexpr frozen_plan<first_build<Recipe>.needed> second_build{&Recipe::build};
+
+/// The build that holds the whole of a recipe's plan, unless that has `failed`.
+template <class Recipe>
+constexpr const auto& frozen() {
+    if constexpr (first_build<Recipe>.fits || first_build<Recipe>.failed)
+        return first_build<Recipe>;
+    else
+        return second_build<Recipe>;
+}
 
 /// A failure as one sentence. In parsed text it starts with the line and the column.
 constexpr verdict describe_failure(const workspace& w) {
@@ -153,11 +167,7 @@ constexpr relation relation_defined_by() {
     using recipe =
         std::conditional_t<definition::has_values, with_values<Definition>, typename same_plan_as<definition>::type>;
     static_assert(well_formed<recipe>);
-    relation made;
-    if constexpr (first_build<recipe>.fits)
-        made = first_build<recipe>.head;
-    else
-        made = second_build<recipe>.head;
+    relation made = frozen<recipe>().head;
     if constexpr (requires { definition::id; }) made.id = definition::id;
     return made;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <concepts>
+#include <type_traits>
 
 #include "pushdown/dsl/clauses.hpp"
 #include "pushdown/dsl/frozen.hpp"
@@ -12,9 +12,6 @@ namespace pushdown {
 /// free as long as a join or an alias comes before its uses.
 template <class Source, class... Clauses>
 class select_query : public detail::tree<Source, Clauses...> {
-    template <class, class...>
-    friend class select_query;
-
     using node = detail::node;
     using join_kind = detail::join_kind;
 
@@ -23,16 +20,22 @@ class select_query : public detail::tree<Source, Clauses...> {
 
     template <class Clause>
     constexpr auto with([[maybe_unused]] const auto&... operands) const {
-        if constexpr (plus<Clause>::has_values)
-            return detail::extended<plus<Clause>, Source, Clauses...>(*this, Clause{operands...});
-        else
+        if constexpr (!plus<Clause>::has_values) {
             return plus<Clause>{};
+        } else {
+            using added = Clause::held;
+            constexpr auto& extend = detail::extended<added, typename Source::held, typename Clauses::held...>;
+            if constexpr (Clause::has_values)
+                return plus<Clause>{detail::whole_storage{}, extend(*this, added{operands...})};
+            else
+                return plus<Clause>{detail::whole_storage{}, extend(*this, added{})};
+        }
     }
 
 public:
     static constexpr bool is_query = true;
     using width = detail::columns_listed<(0 + ... + Clauses::width::value)>;
-    using is_bare = std::bool_constant<(std::same_as<Clauses, detail::final_clause> && ...)>;
+    using is_bare = std::bool_constant<(detail::is_final<Clauses> && ...)>;
     using detail::tree<Source, Clauses...>::tree;
 
     [[nodiscard]] constexpr auto final() const
@@ -161,10 +164,9 @@ public:
     /// At most `count` rows for each value of the keys.
     template <class Count, class First, class... More>
         requires detail::terms<First, More...> &&
-                 detail::well_begun<plus<detail::list_clause<&node::limit_by, First, More...>>>
+                 detail::well_begun<plus<detail::limit_by_clause<Count, First, More...>>>
     [[nodiscard]] constexpr auto limit_by(const Count& count, const First& first, const More&... more) const {
-        return with<detail::count_clause<&node::limit_by_count, Count>>(detail::lifted(count))
-            .template with<detail::list_clause<&node::limit_by, First, More...>>(first, more...);
+        return with<detail::limit_by_clause<Count, First, More...>>(detail::lifted(count), first, more...);
     }
 
     template <class Count>

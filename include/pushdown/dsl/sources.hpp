@@ -52,6 +52,7 @@ struct subquery_source : tree<Query> {
 
 /// FINAL belongs to the table after FROM, whatever has been joined to it.
 struct final_clause : leaf {
+    using marks_final = void;
     static constexpr void lower_into(workspace& w, node& s) {
         plan& graph = w.written.graph;
         node_id first = s.input;
@@ -59,6 +60,9 @@ struct final_clause : leaf {
         graph.edit(first).final = true;
     }
 };
+
+template <class Clause>
+concept is_final = requires { typename Clause::marks_final; };
 
 struct global_clause : leaf {
     static constexpr void lower_into(workspace& w, node& s) {

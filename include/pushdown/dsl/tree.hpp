@@ -3,6 +3,7 @@
 #include <boost/hana/basic_tuple.hpp>
 #include <boost/hana/unpack.hpp>
 #include <type_traits>
+#include <utility>
 
 #include "pushdown/dsl/workspace.hpp"
 #include "pushdown/support/fixed_string.hpp"
@@ -26,6 +27,7 @@ struct leaf {
     static constexpr bool has_values = false;
     using label = column_ref<"">;  ///< Its name in a SELECT list.
     using width = columns_listed<0>;
+    using held = leaf;  ///< The base that holds its run-time values. Its type names no column and no function.
 
     constexpr void for_each_value(const auto& /*visit*/) const {}
 };
@@ -36,15 +38,20 @@ struct unstored_children : leaf {
     constexpr explicit unstored_children(const auto&... /*children*/) {}
 };
 
-template <class... Children>
+struct whole_storage {};
+
+/// Stores only what each child holds, so trees of one shape share the code that copies, visits and destroys values.
+template <class... Held>
 struct stored_children {
     static constexpr bool has_values = true;
     using label = column_ref<"">;
     using width = columns_listed<0>;
-    boost::hana::basic_tuple<Children...> children{};
+    using held = stored_children;
+    boost::hana::basic_tuple<Held...> children{};
 
     constexpr stored_children() = default;
-    constexpr explicit stored_children(const Children&... given) : children{given...} {}
+    constexpr explicit stored_children(const Held&... given) : children{given...} {}
+    constexpr stored_children(whole_storage /*tag*/, stored_children&& whole) : stored_children{std::move(whole)} {}
 
     /// In the order in which `lower` meets them.
     constexpr void for_each_value(const auto& visit) const {
@@ -61,20 +68,21 @@ struct storage {
 template <>
 struct storage<true> {
     template <class... Children>
-    using of = stored_children<Children...>;
+    using of = stored_children<typename Children::held...>;
 };
 
 /// The base of a node with these children.
 template <class... Children>
 using tree = storage<(Children::has_values || ...)>::template of<Children...>;
 
-/// `Whole`, which has values, of the parts of `earlier` and one more.
-template <class Whole, class... Parts>
-constexpr Whole extended([[maybe_unused]] const auto& earlier, const auto& added) {
-    if constexpr ((Parts::has_values || ...))
-        return boost::hana::unpack(earlier.children, [&](const auto&... parts) { return Whole{parts..., added}; });
+/// What a node holds, whose children hold `Earlier`, once it gets one more. It goes after a `whole_storage` tag.
+template <class Added, class... Earlier>
+constexpr auto extended([[maybe_unused]] const typename tree<Earlier...>::held& earlier, const Added& added) {
+    using whole = stored_children<Earlier..., Added>;
+    if constexpr ((Earlier::has_values || ...))
+        return boost::hana::unpack(earlier.children, [&](const Earlier&... parts) { return whole{parts..., added}; });
     else
-        return Whole{Parts{}..., added};
+        return whole{Earlier{}..., added};
 }
 
 template <class... Children>

@@ -19,13 +19,10 @@ concept loaded_relation = requires(const T& loaded) { relation_in(loaded); };
 
 template <static_query Query>
 constexpr verdict judge_type(const claim& asked, const profile& assumed) {
-    if constexpr (first_build<Query>.fits) {
-        return judge(first_build<Query>.head, asked, data_of(assumed));
-    } else if constexpr (first_build<Query>.failed) {
+    if constexpr (first_build<Query>.failed)
         return failure_of<Query>;
-    } else {
-        return judge(second_build<Query>.head, asked, data_of(assumed));
-    }
+    else
+        return judge(frozen<Query>().head, asked, data_of(assumed));
 }
 
 template <class Query>

@@ -55,18 +55,28 @@ public:
     }
 
     /// Adds `head` over these operands. It keeps the traits it has, and gains theirs.
-    constexpr expr_id add(const expr& head, range_of<expr_id> below) {
-        const expr_id id = add(head);
-        expr& added = exprs_.data[id];
-        added.operands = {operands_.size, below.size};
-        added.size = added.height = 1;
-        for (int i = 0; i < below.size; ++i) {
-            const expr& part = exprs[below.data[i]];
-            operands_.push(below.data[i]);
-            added.traits |= part.traits;
-            if (added.size <= limits::expression_size) added.size += part.size;
-            if (part.height >= added.height) added.height = part.height + 1;
+    constexpr expr_id add(const expr& head, range_of<expr_id> below) { return add(head, head.traits, below); }
+
+    /// The same, with `traits` in the place of those that `head` has.
+    constexpr expr_id add(const expr& head, unsigned traits, range_of<expr_id> below) {
+        const int first = operands_.size;
+        const int count = below.size;
+        expr_id* const listed = operands_.extend(count);
+        int size = 1;
+        int height = 0;
+        for (int i = 0; i < count; ++i) {
+            const expr& part = exprs[listed[i] = below.data[i]];
+            traits |= part.traits;
+            if (size <= limits::expression_size) size += part.size;
+            if (part.height > height) height = part.height;
         }
+        const expr_id id = exprs_.push(head);
+        expr& added = exprs_.data[id];
+        added.traits = traits;
+        added.operands = {first, count};
+        added.size = size;
+        added.height = height + 1;
+        exprs = exprs_.data;
         operand_ids = operands_.data;
         return id;
     }

@@ -23,9 +23,7 @@ constexpr unsigned own_traits(const expr& e) {
 
 /// The term `like`, over other operands.
 constexpr expr_id add_like(plan& into, const expr& like, range_of<expr_id> operands) {
-    expr head = like;
-    head.traits = own_traits(like);
-    return into.add(head, operands);
+    return into.add(like, own_traits(like), operands);
 }
 
 /// Whether two expressions, perhaps of two plans, are written alike. `same_column` compares the columns.
@@ -104,11 +102,21 @@ constexpr expr_id copy_expr(const plan_view& from, expr_id id, plan& into) {
 
 /// The expression with each column replaced by what `replace` gives for it. Parts without columns are shared.
 constexpr expr_id replace_columns(plan& graph, expr_id id, const auto& replace) {
-    return copy_expr(graph, id, graph, [&](expr_id term) {
-        const expr& e = graph.exprs[term];
-        if ((e.traits & has::column) == 0) return term;
-        return e.kind == expr_kind::column ? replace(term) : none;
-    });
+    const expr& e = graph.exprs[id];
+    if ((e.traits & has::column) == 0) return id;
+    if (e.kind == expr_kind::column) {
+        const expr_id replacement = replace(id);
+        return replacement == none ? graph.add(e) : replacement;
+    }
+    // A contract comes here for each condition in each view, and most calls have two operands.
+    if (e.operands.count == 2) {
+        const expr_id* const given = graph.operand_ids + e.operands.first;
+        const expr_id both[] = {replace_columns(graph, given[0], replace), replace_columns(graph, given[1], replace)};
+        return graph.add(e, own_traits(e), {both, 2});
+    }
+    list<expr_id> operands;
+    for (const expr_id operand : graph.operands(id)) operands.push(replace_columns(graph, operand, replace));
+    return add_like(graph, e, operands);
 }
 
 /// Appends the operands of nested ANDs, or of nested ORs. Anything else is its own one operand.

@@ -8,7 +8,7 @@ namespace pushdown::detail {
 /// while more is added: code that reads one tree can build another beside it.
 template <class T>
 class arena {
-    static_assert(std::is_trivially_destructible_v<T>);
+    static_assert(__is_trivially_copyable(T));
 
 public:
     constexpr arena() = default;
@@ -21,18 +21,27 @@ public:
 
     constexpr int push(const T& value) {
         if (size == capacity_) reserve(size * 2 + 8);
-        if constexpr (std::is_scalar_v<T>)
-            data[size] = value;
-        else
-            std::construct_at(data + size, value);
+        std::construct_at(data + size, value);
         return size++;
+    }
+
+    /// Room for `count` more, which the caller must assign.
+    constexpr T* extend(int count)
+        requires is_scalar<T>
+    {
+        if (size + count > capacity_) reserve(size * 2 + count + 8);
+        size += count;
+        return count == 0 ? nullptr : data + (size - count);
     }
 
     constexpr void reserve(int capacity) {
         if (capacity <= capacity_) return;
         if (std::is_constant_evaluated()) capacity += 128;  // there, room is free and moving is not
         T* const grown = allocate_room<T>(capacity);
-        for (int i = 0; i < size; ++i) std::construct_at(grown + i, data[i]);
+        if constexpr (is_scalar<T>)
+            for (int i = 0; i < size; ++i) grown[i] = data[i];
+        else
+            for (int i = 0; i < size; ++i) std::construct_at(grown + i, data[i]);
         if (capacity_ > 0) outgrown_.push({data, capacity_});
         data = grown;
         capacity_ = capacity;

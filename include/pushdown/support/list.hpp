@@ -21,11 +21,15 @@ struct range_of {
     constexpr bool empty() const { return size == 0; }
 };
 
+/// Built-in traits here and below: the library's cost a dozen instantiations for each type of element.
+template <class T>
+concept is_scalar = !__is_class(T);
+
 /// Room for values. A constant evaluation pays dearly for each default construction, so only scalars, which need none,
 /// come from `new[]`; they in turn are cheaper to assign than to construct.
 template <class T>
 constexpr T* allocate_room(int capacity) {
-    if constexpr (std::is_scalar_v<T>)
+    if constexpr (is_scalar<T>)
         return new T[capacity];
     else
         return std::allocator<T>{}.allocate(static_cast<std::size_t>(capacity));
@@ -33,7 +37,7 @@ constexpr T* allocate_room(int capacity) {
 
 template <class T>
 constexpr void free_room(T* room, [[maybe_unused]] int capacity) {
-    if constexpr (std::is_scalar_v<T>)
+    if constexpr (is_scalar<T>)
         delete[] room;
     else
         std::allocator<T>{}.deallocate(room, static_cast<std::size_t>(capacity));
@@ -47,7 +51,7 @@ public:
     constexpr list() = default;
     constexpr list(int count, const T& value) {
         reserve(count);
-        if constexpr (std::is_scalar_v<T>)
+        if constexpr (is_scalar<T>)
             for (; size_ < count; ++size_) data_[size_] = value;
         else
             for (; size_ < count; ++size_) std::construct_at(data_ + size_, value);
@@ -78,7 +82,7 @@ public:
     /// Adds a value and returns its index.
     constexpr int push(T value) {
         if (size_ == capacity_) reserve(size_ * 2 + (std::is_constant_evaluated() ? 16 : 4));
-        if constexpr (std::is_scalar_v<T>)
+        if constexpr (is_scalar<T>)
             data_[size_] = value;
         else
             std::construct_at(data_ + size_, static_cast<T&&>(value));
@@ -86,7 +90,7 @@ public:
     }
     constexpr void append(range_of<T> values) {
         if (size_ + values.size > capacity_) reserve(size_ * 2 + values.size);
-        if constexpr (std::is_scalar_v<T>)
+        if constexpr (is_scalar<T>)
             for (int i = 0; i < values.size; ++i) data_[size_++] = values.data[i];
         else
             for (int i = 0; i < values.size; ++i, ++size_) std::construct_at(data_ + size_, values.data[i]);
@@ -102,7 +106,7 @@ public:
     constexpr void pop() { truncate(size_ - 1); }
     /// Keeps the first `size` values.
     constexpr void truncate(int size) {
-        if constexpr (!std::is_trivially_destructible_v<T>)
+        if constexpr (!__is_trivially_copyable(T))
             for (int i = size; i < size_; ++i) data_[i].~T();
         size_ = size;
     }
@@ -117,7 +121,7 @@ public:
         if (capacity <= capacity_) return;
         T* const grown = allocate_room<T>(capacity);
         const int size = size_;
-        if constexpr (std::is_scalar_v<T>)
+        if constexpr (is_scalar<T>)
             for (int i = 0; i < size; ++i) grown[i] = data_[i];
         else
             for (int i = 0; i < size; ++i) std::construct_at(grown + i, static_cast<T&&>(data_[i]));
@@ -129,7 +133,7 @@ public:
 
 private:
     constexpr void release() {
-        if constexpr (!std::is_trivially_destructible_v<T>) truncate(0);
+        if constexpr (!__is_trivially_copyable(T)) truncate(0);
         free_room(data_, capacity_);
     }
 
