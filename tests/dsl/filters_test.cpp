@@ -15,6 +15,7 @@ static_assert(verdicts::uses_primary_key(from<orders>.where(col<"shop"> == maybe
 static_assert(verdicts::uses_primary_key(from<orders>.where_if(true, col<"shop"> == lit<1>)).is_unknown());
 static_assert(!verdicts::uses_skip_index(from<orders>.where(col<"user"> == maybe_one)).is_yes());
 static_assert(!verdicts::prunes_partitions(from<orders>.where(col<"day"> >= maybe_june)).is_yes());
+static_assert(verdicts::moves_to_prewhere(from<orders>.where_if(true, col<"cents"> > 5)).is_unknown());
 static_assert(uses_primary_key<decltype(from<orders>.where(col<"shop"> == 1 && col<"id"> > maybe_one))>());
 static_assert(!verdicts::uses_key_prefix(from<orders>.where(col<"shop"> == 1 && col<"id"> > maybe_one), 2).is_yes());
 

@@ -75,12 +75,12 @@ TEST_CASE("Aggregates", "[queries]") {
                     .select(shop, as<"n">(count()), as<"gifts">(countIf(col<"note"> == "gift")),
                             as<"refunds">(sumIf(cents, cents < 0)), as<"mean">(avgIf(cents, id > 3)),
                             as<"last">(argMaxIf(col<"note">, col<"day">, id < 30)), as<"users">(uniqExact(col<"user">)),
-                            as<"median">(toInt64(fn<"quantile", 0.5>(cents))))
+                            as<"median">(fn<"quantileExact", 0.5>(cents)))
                     .group_by(shop)
                     .having(col<"n"> < 14),
                 "SELECT shop, count() AS n, countIf(note = 'gift') AS gifts, sumIf(cents, cents < 0) AS refunds,"
                 " avgIf(cents, id > 3) AS mean, argMaxIf(note, day, id < 30) AS last, uniqExact(user) AS users,"
-                " toInt64(quantile(0.5)(cents)) AS median FROM orders GROUP BY shop HAVING n < 14");
+                " quantileExact(0.5)(cents) AS median FROM orders GROUP BY shop HAVING n < 14");
 
     constexpr auto totals = from<orders>.select(shop, col<"note">, as<"n">(count())).group_by(shop, col<"note">);
     const std::string reference = "SELECT shop, note, count() AS n FROM orders GROUP BY shop, note ";

@@ -47,12 +47,17 @@ inline constexpr terms_of_contract terms_of = [] {
     return made;
 }();
 
-template <class Query, claim_kind Kind, int Prefix, fixed_string Index, auto... Options>
-inline constexpr verdict query_verdict =
-    judge_type<Query>({Kind, Prefix, text_of<Index>, terms_of<Options...>.table}, *terms_of<Options...>.assumed);
+template <claim_kind Kind, int Prefix = 1, fixed_string Index = "">
+struct claiming {
+    static constexpr claim about(const qualified_name& table) { return {Kind, Prefix, text_of<Index>, table}; }
+};
 
-template <class Query, claim_kind Kind, auto... Options>
-using query_contract = contract_for<query_verdict<std::remove_cvref_t<Query>, Kind, 1, "", Options...>>;
+template <class Query, class Claim, auto... Options>
+inline constexpr verdict query_verdict =
+    judge_type<Query>(Claim::about(terms_of<Options...>.table), *terms_of<Options...>.assumed);
+
+template <class Query, class Claim, auto... Options>
+using query_contract = contract_for<query_verdict<std::remove_cvref_t<Query>, Claim, Options...>>;
 
 template <const auto& View, fixed_string Column, auto... Options>
 inline constexpr verdict exposure_verdict = judge_key_exposure(
@@ -80,45 +85,43 @@ inline constexpr detail::table_option<Table> on{};
 
 template <static_query Query, detail::contract_option auto... Options>
 constexpr auto prunes_partitions() {
-    return detail::query_contract<Query, detail::claim_kind::prunes_partitions, Options...>{};
+    return detail::query_contract<Query, detail::claiming<detail::claim_kind::prunes_partitions>, Options...>{};
 }
 
 template <static_query Query, detail::contract_option auto... Options>
 constexpr auto uses_primary_key() {
-    return detail::query_contract<Query, detail::claim_kind::uses_primary_key, Options...>{};
+    return detail::query_contract<Query, detail::claiming<detail::claim_kind::uses_primary_key>, Options...>{};
 }
 
 template <int Length, static_query Query, detail::contract_option auto... Options>
     requires(Length >= 1)
 constexpr auto uses_key_prefix() {
-    return detail::contract_for<detail::query_verdict<std::remove_cvref_t<Query>, detail::claim_kind::uses_key_prefix,
-                                                      Length, "", Options...>>{};
+    return detail::query_contract<Query, detail::claiming<detail::claim_kind::uses_key_prefix, Length>, Options...>{};
 }
 
 template <static_query Query, detail::contract_option auto... Options>
 constexpr auto uses_skip_index() {
-    return detail::query_contract<Query, detail::claim_kind::uses_skip_index, Options...>{};
+    return detail::query_contract<Query, detail::claiming<detail::claim_kind::uses_skip_index>, Options...>{};
 }
 
 template <fixed_string Index, static_query Query, detail::contract_option auto... Options>
 constexpr auto uses_skip_index() {
-    return detail::contract_for<
-        detail::query_verdict<std::remove_cvref_t<Query>, detail::claim_kind::uses_skip_index, 1, Index, Options...>>{};
+    return detail::query_contract<Query, detail::claiming<detail::claim_kind::uses_skip_index, 1, Index>, Options...>{};
 }
 
 template <static_query Query, detail::contract_option auto... Options>
 constexpr auto moves_to_prewhere() {
-    return detail::query_contract<Query, detail::claim_kind::moves_to_prewhere, Options...>{};
+    return detail::query_contract<Query, detail::claiming<detail::claim_kind::moves_to_prewhere>, Options...>{};
 }
 
 template <static_query Query, detail::contract_option auto... Options>
 constexpr auto final_once() {
-    return detail::query_contract<Query, detail::claim_kind::final_once, Options...>{};
+    return detail::query_contract<Query, detail::claiming<detail::claim_kind::final_once>, Options...>{};
 }
 
 template <static_query Query, detail::contract_option auto... Options>
 constexpr auto no_wrong_rows() {
-    return detail::query_contract<Query, detail::claim_kind::no_wrong_rows, Options...>{};
+    return detail::query_contract<Query, detail::claiming<detail::claim_kind::no_wrong_rows>, Options...>{};
 }
 
 // The same of a query at hand, whose values are not looked at. C++20 does not allow this form for a reference.

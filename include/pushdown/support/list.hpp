@@ -122,7 +122,7 @@ public:
         T* const grown = allocate_room<T>(capacity);
         const int size = size_;
         if constexpr (is_scalar<T>)
-            for (int i = 0; i < size; ++i) grown[i] = data_[i];
+            for (int i = 0; i < size && i < capacity; ++i) grown[i] = data_[i];  // the second bound calms g++ -O3
         else
             for (int i = 0; i < size; ++i) std::construct_at(grown + i, static_cast<T&&>(data_[i]));
         if (capacity_ > 0) release();

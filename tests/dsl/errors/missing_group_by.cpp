@@ -4,7 +4,7 @@
 constexpr auto totals = from<orders>.select(col<"shop">, sum(col<"cents">));
 
 #ifdef PUSHDOWN_TWIN
-auto by_shop = view<"by_shop">(totals.group_by(col<"shop">));
+auto text = to_sql(totals.group_by(col<"shop">));
 #else
-auto by_shop = view<"by_shop">(totals);
+auto text = to_sql(totals);
 #endif
