@@ -8,6 +8,7 @@ namespace pushdown::detail {
 struct simplified_conjunct {
     expr_id term = none;
     int written = 0;
+    bool settled = false;  ///< The other conjuncts, or its type, have made it true or false.
 };
 
 /// What the engine concludes from the comparisons that stand directly under one AND. It does not look into a nested
@@ -39,22 +40,48 @@ public:
         }
     }
 
-    /// Makes true what every value of its type meets, and false what no row can meet together with the others.
+    /// Makes true what its type or the other bounds imply, and false what no row can meet together with the others.
     constexpr void settle() {
         if (conjuncts_.size() > most_compared) return;
         list<known_bound> earlier;
-        for (simplified_conjunct& conjunct : conjuncts_) {
+        for (int place = 0; place < conjuncts_.size(); ++place) {
+            simplified_conjunct& conjunct = conjuncts_[place];
             const comparison c = comparison_in(graph_, conjunct.term);
             if (!c || c.role == op::not_distinct || graph_.exprs[c.constant].uses(has::parameter)) continue;
-            const known_bound own{c.role, c.subject, constant_of(graph_, c)};
+            const known_bound own{c.role, c.subject, constant_of(graph_, c), place};
             if (!own.bound.is_known()) continue;
             const type& subject = graph_.exprs[c.subject].result;
             bool impossible = outside_type(subject, c.role, own.bound);
             for (const known_bound& other : earlier) impossible = impossible || exclude_each_other(other, own);
             if (impossible || outside_type(subject, inverse(c.role), own.bound))
-                conjunct.term = graph_.add_integer(impossible ? 0 : 1);
+                conjunct = {graph_.add_integer(impossible ? 0 : 1), conjunct.written, true};
             earlier.push(own);
         }
+        for (const known_bound& own : earlier)
+            if (own.role == op::not_equals && is_ruled_out(own, earlier))
+                conjuncts_[own.place] = {graph_.add_integer(1), conjuncts_[own.place].written, true};
+    }
+
+    /// Whether the engine merges all that is left into one test of a LowCardinality value. It then casts that to the
+    /// type of the AND, and its own indexes cannot see through the cast.
+    constexpr bool collapses_into_cast() const {
+        comparison first;
+        int left = 0;
+        bool mergeable = true;
+        bool pinned = false;
+        bool lower = false;
+        bool upper = false;
+        for (const simplified_conjunct& conjunct : conjuncts_) {
+            if (conjunct.settled) continue;
+            if (!graph_.exprs[conjunct.term].result.low_cardinality) return false;
+            const comparison c = comparison_in(graph_, conjunct.term);
+            if (left++ == 0) first = c;
+            mergeable = mergeable && c && first && same(graph_, c.subject, first.subject);
+            pinned = pinned || c.role == op::equals;
+            lower = lower || c.role == op::greater || c.role == op::greater_or_equals;
+            upper = upper || c.role == op::less || c.role == op::less_or_equals;
+        }
+        return left == 1 ? conjuncts_.size() > 1 : left > 1 && mergeable && (pinned || !lower || !upper);
     }
 
 private:
@@ -62,7 +89,16 @@ private:
         op role = op::other;
         expr_id subject = none;
         value bound;
+        int place = none;
     };
+
+    /// Whether other bounds already keep the subject from this value.
+    constexpr bool is_ruled_out(known_bound tested, const list<known_bound>& all) const {
+        tested.role = op::equals;
+        for (const known_bound& other : all)
+            if (other.role != op::not_equals && exclude_each_other(other, tested)) return true;
+        return false;
+    }
 
     /// `other relation subject`, and the bound on that subject in conjunct `from`, give a bound on `other`.
     constexpr void add_bound(int from, expr_id other, op relation) {

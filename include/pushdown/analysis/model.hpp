@@ -144,7 +144,12 @@ private:
     constexpr expr_id converted(expr_id use, int index, const named_column& column) {
         const type& wanted = found_.terms[use].result;
         const expr_id own = found_.terms.add_column_use(none, index, column);
-        return !wanted.is_known() || !column.result.is_known() || wanted == column.result
+        // The engine takes two DateTimes for one type, whatever their zones.
+        const bool only_zones_differ =
+            wanted.family == type_family::datetime && wanted.bytes == 4 &&
+            type{column.result.base, wanted.family,   wanted.bytes,
+                 wanted.array_depth, wanted.nullable, wanted.low_cardinality} == column.result;
+        return !wanted.is_known() || !column.result.is_known() || wanted == column.result || only_zones_differ
                    ? own
                    : add_cast(found_.terms, own, wanted);
     }

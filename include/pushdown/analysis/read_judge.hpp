@@ -231,6 +231,11 @@ private:
             out << "FINAL in " << place_of{found_, read_.step}
                 << " must see every partition, as that key is not in the sorting key; put it there, or read without "
                    "FINAL";
+        else if (const expr_id whole = column_behind_subcolumn(found_.terms, a.term); whole != none)
+            write_subcolumn_miss(out, found_.terms[whole].name);
+        else if (by_skip && a.by_subcolumn)
+            out << "the engine reads the element as a subcolumn, which no index on it matches; index mapKeys or "
+                   "mapValues, or set optimize_functions_to_subcolumns = 0";
         else if (by_skip)
             out << "an index of that type cannot exclude data by this condition; test the indexed expression itself, "
                    "in a way that its type supports";

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pushdown/analysis/final.hpp"
-#include "pushdown/analysis/survey.hpp"
+#include "pushdown/analysis/subcolumns.hpp"
 #include "pushdown/print/expression_printer.hpp"
 
 /// The phrases that verdicts, warnings and reports are made of.
@@ -111,6 +111,11 @@ struct journey_words {
                    << shown{what.in.terms, what.arrived.term, 100} << "`,";
     }
 };
+
+constexpr void write_subcolumn_miss(string_buffer& out, const text& column) {
+    out << "the engine asks the view or Merge table for a subcolumn, so no index sees " << column
+        << "; set optimize_functions_to_subcolumns = 0, or filter in the SELECT that reads the table";
+}
 
 /// Why a condition on a key's column prunes nothing, and the fix.
 constexpr void write_miss(string_buffer& out, const survey& found, const arrival& a, expr_id column) {

@@ -46,6 +46,7 @@ private:
     /// `count` numbers the conjuncts, through nested ANDs.
     constexpr void add_conjunction(expr_id id, list<simplified_conjunct>& out, int& count) {
         list<simplified_conjunct> own;
+        const int nested_from = out.size();
         for (const expr_id operand : graph_.operands(id)) {
             if (graph_.exprs[operand].role == op::and_)
                 add_conjunction(operand, out, count);
@@ -56,6 +57,9 @@ private:
             comparison_chain chain{graph_, own};
             if (active_.optimize_and_compare_chain) chain.add_transitive_bounds();
             chain.settle();
+            if (out.size() == nested_from && chain.collapses_into_cast())
+                for (simplified_conjunct& c : own)
+                    if (!c.settled) c.term = add_cast(graph_, c.term, types::uint8);
         }
         out.append(own);
     }
@@ -164,10 +168,12 @@ private:
         return common;
     }
 
-    /// Three or more `x = c` are `x IN (...)`.
+    /// Three or more `x = c` are `x IN (...)`, and two if x is LowCardinality.
     constexpr expr_id as_membership(const list<expr_id>& branches) {
         const comparison first = comparison_in(graph_, branches[0]);
-        if (branches.size() < 3 || !first || graph_[first.subject].result.nullable) return none;
+        if (!first || graph_[first.subject].result.nullable ||
+            branches.size() < (graph_[first.subject].result.low_cardinality ? 2 : 3))
+            return none;
         list<expr_id> constants;
         for (const expr_id branch : branches) {
             const comparison c = comparison_in(graph_, branch);

@@ -52,6 +52,13 @@ private:
         return false;
     }
 
+    /// Whether the condition reads a subcolumn that is not itself indexed.
+    constexpr bool takes_part(expr_id id) const {
+        return any_term(graph_, id, has::column, [this](expr_id term) {
+            return graph_.exprs[term].kind == expr_kind::member && !is_indexed(term);
+        });
+    }
+
     constexpr bool shares_a_column(expr_id id) const {
         return !all_columns(graph_, id, [this](const expr& used_column) {
             for (const expr_id part : indexed_)
@@ -71,7 +78,7 @@ private:
             !active_.use_index_for_in_with_subqueries)
             return {};
         if (equal_ignoring_case(kind_, "set"))
-            return built_from(graph_, id, table_, indexed_) ? used(true) : skip_use{};
+            return built_from(graph_, id, table_, indexed_) && !takes_part(id) ? used(true) : skip_use{};
         const bool by_words = kind_ == "tokenbf_v1" || kind_ == "ngrambf_v1" || kind_ == "text";
         if ((!by_words && kind_ != "bloom_filter") || graph_[id].uses(has::unknown_function)) return doubtful;
         const op role = graph_[id].role;

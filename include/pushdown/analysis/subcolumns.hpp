@@ -1,7 +1,6 @@
 #pragma once
 
 #include "pushdown/analysis/survey.hpp"
-#include "pushdown/print/quoting.hpp"
 
 /// The SELECT that reads a table may read a part of a column in place of a function of the whole: `m.key_a` for
 /// `m['a']`. A SELECT further up never does.
@@ -21,12 +20,43 @@ constexpr bool is_field(const plan_view& graph, expr_id id) {
            (e.callee->name == "tupleElement" && graph[graph.operand(id, 0)].kind == expr_kind::column);
 }
 
-constexpr bool may_be_subcolumn(const plan_view& graph, expr_id id) {
-    constexpr text measures[] = {"length", "empty", "notEmpty", "isNull", "isNotNull", "mapKeys", "mapValues"};
+/// The subcolumn from which the engine can answer a call on a column, or nothing.
+constexpr text subcolumn_for(const plan_view& graph, expr_id id) {
     const expr& e = graph.exprs[id];
-    return is_field(graph, id) ||
-           (e.kind == expr_kind::call && e.operands.count == 1 &&
-            graph[graph.operand(id, 0)].kind == expr_kind::column && is_one_of(e.name, measures));
+    if (e.kind != expr_kind::call || e.operands.count == 0 ||
+        graph.exprs[graph.operand(id, 0)].kind != expr_kind::column)
+        return {};
+    const type& whole = graph.exprs[graph.operand(id, 0)].result;
+    if (whole.low_cardinality && !whole.is_array()) return {};
+    if (whole.is_nullable())
+        return e.role == op::is_null || e.role == op::is_not_null || e.name == "count" ? text{"null"} : text{};
+    if (!whole.is_array() && whole.family != type_family::string && whole.family != type_family::map &&
+        whole.family != type_family::tuple)
+        return {};
+    const expr& last = graph.exprs[graph.operand(id, e.operands.count - 1)];
+    const bool against_blank =
+        (e.role == op::equals || e.role == op::not_equals) && last.is_string_literal() && last.name.empty();
+    if (against_blank || e.role == op::empty || e.role == op::not_empty || e.callee->name == "length") return "size";
+    if (e.name == "mapKeys" || e.name == "mapContains" || e.name == "mapContainsKey") return "keys";
+    if (e.name == "mapValues") return "values";
+    return is_field(graph, id) ? text{"element"} : text{};
+}
+
+constexpr bool may_be_subcolumn(const plan_view& graph, expr_id id) {
+    return graph.exprs[id].kind == expr_kind::member || !subcolumn_for(graph, id).empty();
+}
+
+/// Where a condition has a subcolumn in place of its column, that column; else `none`.
+constexpr expr_id column_behind_subcolumn(const plan_view& graph, expr_id term) {
+    expr_id column = none;
+    for_each_term(graph, term, has::column, [&](expr_id id) {
+        const expr& e = graph.exprs[id];
+        const bool made_by_engine =
+            e.callee->name == "getSubcolumn" || (e.kind == expr_kind::member && e.result.is_known());
+        if (made_by_engine && e.operands.count > 0 && graph[graph.operand(id, 0)].kind == expr_kind::column)
+            column = graph.operand(id, 0);
+    });
+    return column;
 }
 
 /// Whether a condition got an element of a map in the SELECT that reads the table. No index on `m['a']` matches it.
@@ -42,7 +72,8 @@ constexpr bool takes_map_element_at_table(const survey& found, int form_index) {
         return has_element(at.term, [&](expr_id id) {
             const node_id source = found.terms[found.terms.operand(id, 0)].node;
             const node* const nodes = found.steps[at.step].owner->body.nodes;
-            return source >= 0 && nodes[source].resolved && !nodes[source].source->is_view();
+            return source >= 0 && nodes[source].resolved && nodes[source].source->kind != relation_kind::distributed &&
+                   !nodes[source].source->is_view();
         });
     }
     return false;

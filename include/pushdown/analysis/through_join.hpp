@@ -77,6 +77,19 @@ private:
         });
     }
 
+    /// Whether no other SELECT has a filter between this one's and the join.
+    constexpr bool is_nearest(const moving_condition& c) const {
+        return tools_.found.written(above_.conditions.back().form).step == tools_.found.written(c.form).step;
+    }
+
+    /// The engine tries the whole filter on a padded row, and gives up if a set is not built yet or a value is random.
+    constexpr bool cannot_be_tried(expr_id term) const {
+        return terms_.exprs[term].uses(has::randomness | has::state) ||
+               any_term(terms_, term, has::subquery, [this](expr_id id) {
+                   return is_membership(terms_[id].role) && terms_[terms_.operand(id, 1)].kind == expr_kind::subquery;
+               });
+    }
+
     /// Whether some filter above drops the rows in which this side is padded.
     constexpr answer padding_rejected(int side) const {
         const bool nulls = above_.active.join_use_nulls;
@@ -84,18 +97,21 @@ private:
         for_each_source(graph_, top_of(side), [&sources](node_id id) { sources.push(id); });
         const evaluator padded{terms_, nulls ? evaluator::columns::nulls : evaluator::columns::defaults, sources};
         answer rejected = answer::no;
+        answer tried = answer::yes;
         for (const moving_condition& c : above_.conditions) {
             const expr& e = terms_[c.term];
-            const bool unbuilt_set = is_membership(e.role) && e.uses(has::subquery);
-            if (belongs_to(c.term, 1 - side) || e.uses(has::randomness | has::state) || c.in_prewhere || unbuilt_set)
-                continue;
+            const bool is_other_sides = belongs_to(c.term, 1 - side);
+            if (c.in_prewhere || (is_other_sides && e.uses(has::column) && !is_padded(1 - side))) continue;
+            const bool untried = cannot_be_tried(c.term);
+            if (untried) tried = both(tried, is_nearest(c) ? answer::no : answer::unknown);
+            if (untried || is_other_sides) continue;
             answer drops = opposite(padded(c.term).keeps());
             if (!belongs_to(c.term, side) && nulls) drops = e.role == op::or_ ? answer::no : answer::unknown;
             if (!belongs_to(c.term, side) && !nulls && drops == answer::unknown && !e.uses(has::parameter))
                 drops = answer::no;
             rejected = either(rejected, both(c.certain, drops));
         }
-        return rejected;
+        return both(rejected, tried);
     }
 
     /// Whether a filter above the join, on this side's columns, may be applied to the side instead.
@@ -255,7 +271,9 @@ private:
             branches.push(add_connective(terms_, op::and_, own));
         }
         c.may_move = both(c.may_move, implied_moves(side));
-        const answer takes = j_.join == join_kind::full ? open_[side] : answer_of(!is_padded(side));
+        answer takes = j_.join == join_kind::full ? open_[side] : answer_of(!is_padded(side));
+        // An outer join that a nearer filter has already turned into an inner one may be done with.
+        if (!is_nearest(c) && (is_padded(left) || is_padded(right))) takes = both(takes, answer::unknown);
         return send(c, side, both(takes, j_.strict == strictness::asof ? answer::unknown : open_[side]),
                     add_connective(terms_, op::or_, branches));
     }

@@ -2,6 +2,7 @@
 
 #include "pushdown/analysis/demand.hpp"
 #include "pushdown/analysis/descent.hpp"
+#include "pushdown/analysis/subcolumn_reads.hpp"
 
 namespace pushdown::detail {
 
@@ -35,20 +36,20 @@ public:
         if (d_.sort_key != none) top_k_through_select_list();
         through_select_list();
         if (s_.order_by != none) note_sorting();
-        tools_.set_out(at_, s_.qualify, clause::qualify, d_.active, d_.conditions);
+        set_out(s_.qualify, clause::qualify);
         if ((s_.traits & has::window) != 0) through_windows();
         if (s_.aggregates)
             through_aggregation();
         else
-            tools_.set_out(at_, s_.having, clause::having, d_.active, d_.conditions);
+            set_out(s_.having, clause::having);
         if (s_.distinct || s_.aggregates || s_.limit_by != none || (s_.traits & (has::window | has::array_join)) != 0)
             descent_tools::forget_limit(d_);
         if ((s_.traits & has::state) != 0) below_stateful_function();
         // A filter that unfolds an array is not merged with those above it, and only the lowest filter moves.
         if (s_.where != none && graph_.exprs[s_.where].uses(has::array_join))
             for (moving_condition& c : d_.conditions) c.may_move = answer::no;
-        tools_.set_out(at_, s_.where, clause::where, d_.active, d_.conditions);
-        tools_.set_out(at_, s_.prewhere, clause::prewhere, d_.active, d_.conditions);
+        set_out(s_.where, clause::where);
+        set_out(s_.prewhere, clause::prewhere);
         tools_.sift(d_.conditions, at_, barrier::array_join, [this](const moving_condition& c) {
             return answer_of(!terms_.exprs[c.term].uses(has::array_join));
         });
@@ -56,6 +57,16 @@ public:
     }
 
 private:
+    constexpr void set_out(expr_id written, clause kind) {
+        if (written == none) return;
+        const int first = d_.conditions.size();
+        tools_.set_out(at_, written, kind, d_.active, d_.conditions);
+        for (int i = first; i < d_.conditions.size(); ++i)
+            d_.conditions[i].term = with_subcolumns(d_.conditions[i].term);
+    }
+
+    constexpr expr_id with_subcolumns(expr_id term) { return subcolumn_reads{tools_.found, at_, d_.active}(term); }
+
     constexpr void past_limit() {
         constexpr int most_rows = 1000;  // query_plan_max_limit_for_top_k_optimization
         tools_.stop_all(d_, at_, barrier::limit);
@@ -109,15 +120,15 @@ private:
             const int index = terms_.exprs[use].index;
             if (s_.passes_input || index == none) return tools_.moved(use, s_.input);
             const expr_id value = tools_.import(at_, graph_.columns[s_.columns.first + index].value);
-            return d_.in_branch && terms_[value].is_constant()
-                       ? add_call(terms_, "materialize", terms_[value].result, {&value, 1})
-                       : value;
+            if (terms_.exprs[value].kind == expr_kind::column) return value;
+            if (!terms_.exprs[value].is_constant()) return with_subcolumns(value);
+            return d_.in_branch ? add_call(terms_, "materialize", terms_[value].result, {&value, 1}) : value;
         });
     }
 
     constexpr list<expr_id> imported(expr_id keys) {
         list<expr_id> result;
-        for (const expr_id key : graph_.operands(keys)) result.push(tools_.import(at_, key));
+        for (const expr_id key : graph_.operands(keys)) result.push(with_subcolumns(tools_.import(at_, key)));
         return result;
     }
 
@@ -179,7 +190,7 @@ private:
 
     constexpr void through_aggregation() {
         const int from_outside = d_.conditions.size();
-        tools_.set_out(at_, s_.having, clause::having, d_.active, d_.conditions);
+        set_out(s_.having, clause::having);
         if (s_.with_totals && s_.having != none) return tools_.stop_all(d_, at_, barrier::totals);
         if (s_.groups == grouping::rollup || s_.groups == grouping::cube)
             return tools_.stop_all(d_, at_, barrier::subtotals);

@@ -171,6 +171,7 @@ private:
         }
         list<expr_id> keys = primary_key_of(table);
         keys.append(table.body.operands(table.partition_by));
+        if (column_behind_subcolumn(found_.terms, a.term) != none) return check_subcolumn(read, a, keys);
         const expr_id column = column_in_key(found_.terms, a.term, table, keys);
         if (column == none || a.partitions_deferred || where_computed(found_, a.form) == none ||
             hiding_call(found_.terms, a.term, column) == none)
@@ -179,6 +180,19 @@ private:
         write_miss(miss, found_, a, column);
         warn(severity::reads_more, "key-column-recomputed", journey_words{found_, a}, " prunes nothing in ", read.id,
              ": ", miss);
+    }
+
+    constexpr void check_subcolumn(const table_read& read, const arrival& a, list<expr_id>& keys) {
+        const relation& table = *read.table;
+        for (int i = 0; i < a.skips.size(); ++i)
+            if (a.skips[i].excludes == answer::no)
+                keys.push(table.body.operand(table.body.operand(table.indexes, i), 0));
+        const expr_id column = column_behind_subcolumn(found_.terms, a.term);
+        if (column_in_key(found_.terms, column, table, keys) == none) return;
+        string_buffer miss;
+        write_subcolumn_miss(miss, found_.terms[column].name);
+        warn(severity::reads_more, "index-lost-to-subcolumn", as_written{found_, a.form}, " in ",
+             place_of{found_, found_.written(a.form).step}, " prunes nothing in ", read.id, ": ", miss);
     }
 
     const survey& found_;

@@ -40,7 +40,7 @@ inline constexpr function aggregates[] = {
     fold("stddevSamp", spread),
     fold("varPop", spread),
     fold("varSamp", spread),
-    fold("corr", spread),
+    fold("corr"),
     fold("median", quantile),
     fold("quantile", quantile),
     fold("quantiles"),

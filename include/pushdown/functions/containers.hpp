@@ -11,6 +11,7 @@ constexpr function test(const text& name, op role = op::other) {
 inline constexpr function containers[] = {
     total("tuple", unknown, op::tuple),
     total("tupleElement", unknown),
+    total("getSubcolumn", unknown),
     total("array", array, op::array),
     total("arrayElement", element, op::element),
     total("arrayJoin", element, op::array_join),

@@ -38,9 +38,17 @@ private:
         if (e.kind == expr_kind::literal) return literal(e);
         if (e.kind == expr_kind::column && contents_ != columns::unknown && is_padded(e))
             return default_of(e.result.or_null(contents_ == columns::nulls));
+        if (e.kind == expr_kind::member) return subcolumn(argument(id, 0), e.name);
         if (e.kind != expr_kind::call) return {};
+        if (e.name == "getSubcolumn" && e.operands.count == 2)
+            return subcolumn(argument(id, 0), graph_[graph_.operand(id, 1)].name);
         if (e.callee->determinism == determinism::per_query && is_clock(e.callee->name)) return clock(e.result);
         return e.operands.count > 0 ? call(id, e) : value{};
+    }
+
+    static constexpr value subcolumn(const value& whole, const text& name) {
+        if (name == "null" && whole.is_known()) return truth_constant(whole.kind == value_kind::null);
+        return name == "size" && whole.kind == value_kind::string ? integer_constant(whole.string.size) : value{};
     }
 
     constexpr bool is_padded(const expr& column) const {

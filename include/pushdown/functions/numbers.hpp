@@ -64,7 +64,7 @@ inline constexpr function numbers[] = {
     partial("bitShiftLeft", bitwise),
     partial("bitShiftRight", bitwise),
     partial("bitTest", types::uint8),
-    total("bitCount", types::uint8),
+    total("bitCount", unknown),
     partial("factorial", types::uint64).monotone(),
 
     total("intHash32", types::uint32),

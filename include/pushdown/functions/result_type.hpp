@@ -9,10 +9,11 @@ namespace pushdown::detail {
 constexpr int larger(int a, int b) { return a < b ? b : a; }
 
 constexpr type common_moment(const type& a, const type& b) {
-    if (a.family == b.family) return a.family == type_family::date ? types::date32 : type{};
-    const type& day = a.family == type_family::date ? a : b;
-    const type& time = a.family == type_family::date ? b : a;
-    return (day == types::date || time.bytes == 8) && time.time_zone().empty() ? time : type{};
+    if (a.family == type_family::date && b.family == type_family::date) return types::date32;
+    if (a.family == b.family && a.bytes == b.bytes) return a.bytes == 4 || a.base[11] >= b.base[11] ? a : b;
+    // Otherwise the wider one, with its own zone.
+    const type& wider = a.bytes > b.bytes ? a : b;
+    return a.bytes != b.bytes && wider.family == type_family::datetime ? wider : type{};
 }
 
 /// The type that holds the values of both, as for the branches of `if` or a UNION; unknown where that is intricate.
@@ -74,7 +75,8 @@ public:
         switch (callee_.rule) {
         case result_rule::fixed:
         case result_rule::comparison: return wrapped(fixed());
-        case result_rule::never_null: return callee_.result;
+        case result_rule::never_null:
+            return callee_.name.ends_with("DistinctFrom") ? in_dictionary(callee_.result) : callee_.result;
         case result_rule::zoned: return wrapped(zoned());
         case result_rule::first:
             return callee_.kind != function_kind::window ? wrapped(at(0).bare()) : at(0).bare().or_null(at(0).nullable);
@@ -104,7 +106,8 @@ public:
         case result_rule::spread: return real_unless(at(0).bare() == types::float32);
         case result_rule::parsed: return callee_.result.or_null(wrapped(callee_.result).nullable);
         case result_rule::precise:
-            return at(0).is(type_family::datetime) && at(0).bytes == 8 ? wrapped(at(0).bare()) : type{};
+            return at(0).is(type_family::datetime) && at(0).bytes == 8 && arguments_.size == 1 ? wrapped(at(0).bare())
+                                                                                               : type{};
         case result_rule::collected: return collected();
         case result_rule::cases: return common_type(common(2, 2), common(arguments_.size - 1, 1));
         case result_rule::unknown: return {};
