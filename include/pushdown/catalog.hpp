@@ -168,6 +168,7 @@ public:
     /// In the order of their creation.
     std::vector<relation_info> relations() const {
         std::vector<relation_info> all;
+ all.reserve(names().entries.size());
         for (int i = 0; i < names().entries.size(); ++i) all.push_back({schema_, i});
         return all;
     }

@@ -123,8 +123,9 @@ TEST_CASE("so does a random query") {
             try {
                 wanted = answer_to(sql);
             } catch (const pushdown::embedded::error&) {
-                RC_DISCARD("the engine refuses it");
+                wanted.clear();  // now and then the engine trips over constants
             }
+            RC_PRE(!wanted.empty());
             ++answered;
             RC_LOG(sql);
             for (const std::string& form : forms_of(sql)) {

@@ -69,7 +69,7 @@ TEST_CASE("a bad schema is told where and why") {
 
 TEST_CASE("a diagnostic counts characters, whatever ends the lines, and shows the place") {
     for (const std::string line_end : {"\n", "\r\n", "\r"})
-        CHECK_THROWS_WITH(shop().parse("\xEF\xBB\xBFSELECT 1," + line_end + "\t'ёж', levl" + line_end + "FROM logs"),
+        CHECK_THROWS_WITH(shop().parse(replaced("\xEF\xBB\xBFSELECT 1,\n\t'ёж', levl\nFROM logs", "\n", line_end)),
                           "<query>:2:8: error: no column `levl` in logs; did you mean `level`?\n"
                           "     'ёж', levl\n"
                           "           ^");

@@ -58,6 +58,17 @@ TEST_CASE("parameters and FORMAT stay, and a query that no rule changes comes ba
                contains("{ids:Array(UInt32)}") && contains("FROM shop.orders FINAL") && contains("FORMAT JSON"));
 }
 
+TEST_CASE("a view is printed with the columns that it declares") {
+    const auto schema = pushdown::catalog::from_text(
+        "CREATE TABLE t (a UInt8) ORDER BY a; CREATE MATERIALIZED VIEW m TO t (a Int64) AS SELECT a FROM t;"
+        "CREATE VIEW v (a String) AS SELECT a FROM t ORDER BY ALL; CREATE VIEW w (a Date) AS SELECT a FROM t");
+    for (const char* name : {"m", "v", "w"}) {
+        const auto again = pushdown::catalog::from_text(to_ddl(schema.at("t")) + ';' + to_ddl(schema.at(name)));
+        CHECK(again.at(name).columns().at(0).type == schema.at(name).columns().at(0).type);
+        CHECK(again.at(name).columns().at(0).type != "UInt8");
+    }
+}
+
 TEST_CASE("a long expression is cut short in a message") {
     const std::string sum = joined(200, " + ", [](int) { return "a"; });
     const std::string cause = refusal([&] { shop().parse("SELECT 1 FROM letters WHERE max(a) > " + sum); }).cause();

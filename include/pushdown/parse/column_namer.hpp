@@ -50,7 +50,7 @@ protected:
             hidden = hidden || kind == node_kind::array_join ||
                      (kind == node_kind::join && graph.nodes[id].join == join_kind::right);
         });
-        return hidden || (elsewhere && !(leftmost && sources == 2));
+        return hidden || (elsewhere && (!leftmost || sources != 2));
     }
 
     bool in_view = false;  ///< CREATE VIEW gives each function its usual letter case.
@@ -194,7 +194,7 @@ private:
         for (int parts = 1; parts <= 2 && parts < path.size(); ++parts) {
             const node_id source =
                 source_labelled(graph, here().from, {parts == 2 ? path[0] : text{}, path[parts - 1]});
-            if (source != none && !(parts == 1 && is_member_of_column(path, source)))
+            if (source != none && (parts == 2 || !is_member_of_column(path, source)))
                 first = needs_qualifier(source, path[parts]) ? parts - 1 : parts;
         }
         out.name << dotted(path, first, path.size());

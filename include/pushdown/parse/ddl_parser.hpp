@@ -326,7 +326,10 @@ private:
             head.targets = {graph.add(node{.kind = node_kind::read, .database = target.database, .name = target.name}),
                             1};
         }
-        if (tokens.at("(")) elements(false);
+        if (const int start = tokens.position(); tokens.at("(")) {
+            elements(false);
+            if (!materialized) head.options = tokens.source_since(start);  // for a query that is kept as written
+        }
         if (tokens.at("(")) skip_balanced();  // SHOW CREATE repeats the names that a view was given
         storage();
         if (!tokens.accept("POPULATE")) tokens.accept("EMPTY");

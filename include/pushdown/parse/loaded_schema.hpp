@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <memory>
 #include <vector>
 
 #include "pushdown/parse/files.hpp"
@@ -17,18 +18,25 @@ public:
         schema_draft draft{store_};
         read_all(draft);
         bound.names.macros = draft.macros;
-        for (const auto& known : draft.definitions) {
+        std::vector<std::unique_ptr<schema_draft::definition>*> written;
+        for (auto& known : draft.definitions) {
             if (known->dropped) continue;
             failure problem;
             if (!known->how.like.name.empty()) draft.report_missing(problem, known->how.like_position, known->how.like);
             if (problem.failed) throw error_for(problem);
             bound.add(known->written, known->current_database);
+            written.push_back(&known);
         }
-        for (int i = 0; i < bound.names.entries.size(); ++i) bound.bind(i);
+        for (int i = 0; i < bound.names.entries.size(); ++i) {
+            bound.bind(i);
+            // Only what could not be bound is still needed as it was written.
+            if (bound.items[i].problem.failed) unresolved_.push_back(std::move(*written[i]));
+            else bound.items[i].written = nullptr;
+            written[i]->reset();
+        }
         bound.names.suggests = true;
         for (const schema_binder::item& one : bound.items)
             if (one.in_circle || (one.problem.failed && one.written->head.root == none)) throw error_for(one);
-        for (auto& known : draft.definitions) definitions_.push_back(std::move(known));
     }
 
     error error_for(const schema_binder::item& unbound) const {
@@ -59,7 +67,7 @@ private:
     }
 
     error error_for(const failure& problem) const {
-        const auto file = std::upper_bound(starts_.begin(), starts_.end(), problem.position) - starts_.begin() - 1;
+        const auto file = std::ranges::upper_bound(starts_, problem.position) - starts_.begin() - 1;
         return error{std::string{problem.message.view()},
                      locate(sources_[file].name, sources_[file].text, problem.position - starts_[file])};
     }
@@ -69,7 +77,7 @@ private:
     std::vector<int> starts_;  ///< All files share one numbering of positions, as ALTER mixes them in one plan.
     text_store store_;
     std::deque<owned_relation> functions_;
-    std::vector<std::unique_ptr<schema_draft::definition>> definitions_;
+    std::vector<std::unique_ptr<schema_draft::definition>> unresolved_;
 
 public:
     schema_binder bound{store_};

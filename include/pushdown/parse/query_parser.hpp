@@ -46,6 +46,8 @@ public:
     constexpr qualified_name table_name() { return read_table_name(tokens); }
 
 protected:
+    constexpr ~query_parser() = default;
+
     constexpr expr_id window(expr_id function) override {
         expr head{.kind = expr_kind::window, .position = tokens.position()};
         const bool bracket = tokens.accept("(");

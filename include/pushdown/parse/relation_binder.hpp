@@ -151,9 +151,8 @@ private:
         columns_.append(columns_as_written());
         own_columns = columns_;
         if (written_.declared.count > 0) check_distinct(columns_);
-        for (int i = 0; i < columns_.size(); ++i) {
-            named_column& column = columns_[i];
-            if (written_.declared.count == 0) column = {.name = column.name, .result = column.result};
+        for (named_column& column : columns_) {
+            if (written_.declared.count == 0) column = {.name = column.name, .result = column.result, .named_by_engine = true};
             if (column.value == none) continue;
             declare_aliases_in(column.value);
             column.value = bind(column.value);

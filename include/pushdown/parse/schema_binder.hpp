@@ -106,7 +106,7 @@ private:
         constexpr int most_named = 10;
         string_buffer words;
         words << items[stack.back()].written->head.id << " reads ";
-        const auto start = std::find(stack.rbegin(), stack.rend(), first).base() - 1;
+        const auto start = std::ranges::find(stack.rbegin(), stack.rend(), first).base() - 1;
         int named = 0;
         for (auto at = start; *at != stack.back() && named < most_named; ++at) {
             if (items[*at].stage != item::state::started) continue;

@@ -21,12 +21,14 @@ public:
             out << " TO ";
             print_name(out, {target.database, target.name});
         }
-        if (subject_.root == none || subject_.indexes != none) print_elements();
+        const bool as_written = subject_.root != none && graph.nodes[subject_.root].as_written_only && !subject_.query_text.empty();
+        if (subject_.root == none || subject_.indexes != none || (materialized && has_written_columns())) print_elements();
+        if (as_written && subject_.is_view() && !subject_.options.empty()) out << ' ' << subject_.options;
         if (!subject_.engine.empty()) print_engine();
         if (subject_.runs_as_definer) out << " SQL SECURITY DEFINER";
         if (subject_.root == none) return;
         out << " AS\n";
-        if (graph.nodes[subject_.root].as_written_only && !subject_.query_text.empty())
+        if (as_written)
             out << subject_.query_text;
         else
             print_query(subject_.root);
@@ -36,6 +38,12 @@ public:
     constexpr void print_part(expr_id id) { print(id); }
 
 private:
+    constexpr bool has_written_columns() const {
+        for (const named_column& column : graph.columns_in(subject_.declared))
+            if (column.named_by_engine || !column.result.is_known()) return false;
+        return subject_.declared.count > 0;
+    }
+
     constexpr void print_elements() {
         text separator = "\n(\n    ";
         const auto next = [&]() -> string_buffer& { return out << std::exchange(separator, text{",\n    "}); };

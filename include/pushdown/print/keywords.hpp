@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "pushdown/support/list.hpp"
 #include "pushdown/support/text.hpp"
@@ -22,7 +23,7 @@ public:
     /// An entry is a word, or has one as its `spelling`.
     constexpr explicit keyword_index(const Entry (&entries)[Size]) : entries_{entries} {
         for (std::size_t i = 0; i < Size; ++i) {
-            unsigned slot = word_of(entries[i]).hash % slots;
+            unsigned slot = word_of(entries + i).hash % slots;
             while (places_[slot] != 0) slot = (slot + 1) % slots;
             places_[slot] = static_cast<std::uint8_t>(i + 1);
         }
@@ -31,7 +32,7 @@ public:
     /// The entry's index, or `none`.
     constexpr int find(const text& word) const {
         for (unsigned slot = word.hash % slots; places_[slot] != 0; slot = (slot + 1) % slots)
-            if (equal_ignoring_case(word_of(entries_[places_[slot] - 1]), word)) return places_[slot] - 1;
+            if (equal_ignoring_case(word_of(entries_ + (places_[slot] - 1)), word)) return places_[slot] - 1;
         return none;
     }
     constexpr bool contains(const text& word) const { return places_[word.hash % slots] != 0 && find(word) != none; }
@@ -40,8 +41,9 @@ private:
     static_assert(Size < UINT8_MAX);
     static constexpr unsigned slots = 6 * Size + 1;
 
-    static constexpr const text& word_of(const text& word) { return word; }
-    static constexpr const text& word_of(const auto& entry) { return entry.spelling; }
+    static constexpr const text& word_of(const Entry* entry) {
+        if constexpr (std::is_same_v<Entry, text>) return *entry; else return entry->spelling;
+    }
 
     const Entry* entries_;
     std::uint8_t places_[slots]{};  ///< An entry's index plus one.

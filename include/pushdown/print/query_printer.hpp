@@ -34,6 +34,8 @@ public:
     }
 
 protected:
+    constexpr ~query_printer() = default;
+
     constexpr void print_subquery(node_id query) override {
         out << '(';
         ++depth_;

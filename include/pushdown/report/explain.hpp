@@ -58,7 +58,7 @@ private:
 
     std::string condition_line(const condition_report& line, bool at_table) const {
         const bool as_it_is = line.form == line.written || (at_table && !line.outcome.empty());
-        const std::string condition = as_it_is ? line.form : fmt::format("{}  becomes  {}", line.written, line.form);
+        std::string condition = as_it_is ? line.form : fmt::format("{}  becomes  {}", line.written, line.form);
         if (line.outcome.empty()) return condition;
         const auto colour = line.stopped  ? fmt::terminal_color::red
                             : line.prunes ? fmt::terminal_color::green

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <string>
+#include <vector>
 
 #include "pushdown/catalog.hpp"
 #include "pushdown/report/explanation.hpp"
@@ -16,13 +18,13 @@ using json = nlohmann::ordered_json;
 inline json json_of(answer given) { return given == answer::unknown ? json{} : json(given == answer::yes); }
 
 inline json json_of(const read_report& read) {
-    json reached = json::array();
+    std::vector<std::string> reached;
     bool known = read.doubt.empty() || !read.skip_indexes.empty();
     for (const index_report& index : read.skip_indexes) {
         if (index.reaches == answer::yes) reached.push_back(index.name);
         known = known && index.reaches != answer::unknown;
     }
-    std::sort(reached.begin(), reached.end());
+    std::ranges::sort(reached);
     constexpr const char* searches[] = {"none", "binary", "generic"};
     return {{"table", read.table},
             {"final", read.final},
@@ -30,7 +32,7 @@ inline json json_of(const read_report& read) {
             {"minmax", json_of(read.minmax.reaches)},
             {"partition", json_of(read.partition.reaches)},
             {"primary_key", json_of(read.primary_key.reaches)},
-            {"skip_indexes", known ? reached : json{}},
+            {"skip_indexes", known ? json(reached) : json{}},
             {"prewhere", json_of(read.prewhere)},
             {"search", read.search == key_search::unknown ? json{} : json(searches[static_cast<int>(read.search)])},
             {"ranges",
