@@ -1,5 +1,6 @@
 #include <iostream>
 #include <memory>
+#include <optional>
 
 #include "commands.hpp"
 #include "input.hpp"
@@ -20,6 +21,9 @@ struct sql_options {
     std::string query_text;
     std::vector<std::string> files;
     bool always_push_down = false;
+    std::vector<std::string> disabled_rules;
+    std::vector<std::string> enabled_rules;
+    std::optional<int> lookup_limit;
 
     catalog load() const { return catalog::from_files({schemas.begin(), schemas.end()}, database); }
 
@@ -33,7 +37,9 @@ struct sql_options {
             if (!profile::heeds(name)) std::cerr << "note: no verdict depends on the setting `" << name << "`\n";
             result = result.set(name, CLI::detail::remove_quotes(value));
         }
-        return result;
+        for (const std::string& rule : enabled_rules) result = result.enable(rule);
+        for (const std::string& rule : disabled_rules) result = result.disable(rule);
+        return lookup_limit ? result.lookup_limit(*lookup_limit) : result;
     }
 
     query parse(const profile& in) const {
@@ -142,6 +148,9 @@ void add_sql_commands(CLI::App& app) {
         command("rewrite", "Print an equivalent SELECT, changed only where the engine gains", rewrite_query);
     rewriting->add_flag("--push-down", options->always_push_down,
                         "Inline the views and push the conditions down even without a gain");
+    rewriting->add_option("--disable", options->disabled_rules, "Switch a rule off; may be repeated")->allow_extra_args(false)->type_name("RULE");
+    rewriting->add_option("--enable", options->enabled_rules, "Switch a rule on; may be repeated")->allow_extra_args(false)->type_name("RULE");
+    rewriting->add_option("--lookup-limit", options->lookup_limit, "The most matches that a key lookup may find")->type_name("N");
     add_query(rewriting);
 
     command("check", "Check the contracts written above queries as `-- expect: prunes_partitions`", check_files)

@@ -1,0 +1,1 @@
+SELECT array(b) OVER (ORDER BY d) FROM t

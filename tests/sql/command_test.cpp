@@ -83,6 +83,12 @@ TEST_CASE("rewrite prints one SELECT, and the rules apart from it") {
     CHECK(on_example({"explain", "-"}, lowered.out).status == 0);
 }
 
+TEST_CASE("rewrite's rules can be switched off") {
+    const std::string sql = "SELECT * FROM ods.events_v WHERE toYear(EventDate) = 2026";
+    CHECK_THAT(on_example({"rewrite", "--push-down", sql}).err, contains("inline_view"));
+    CHECK_THAT(on_example({"rewrite", "--push-down", "--disable", "inline_view", sql}).out, contains("FROM ods.events_v"));
+}
+
 TEST_CASE("the example's contracts hold until a view is changed") {
     const cli_outcome before = on_example({"check", example("contracts.sql")});
     CHECK(before.status == 0);
@@ -137,6 +143,8 @@ TEST_CASE("bad input exits with 2, and prints only a message") {
         {on_example({"explain", "--set", "final", one_day}), "--set takes name=value"},
         {on_example({"rewrite", "SELECT dya FROM dm.daily"}),
          "<query>:1:8: error: no column `dya` in dm.daily; did you mean `day`?"},
+        {on_example({"rewrite", "--enable", "magic", one_day}), "no rule is called `magic`"},
+        {on_example({"rewrite", "--lookup-limit", "0", one_day}), "the lookup limit is from 1"},
         {on_example({"explain", "-"}, ""), "<stdin>"},
         {on_example({"check", "-"}, "SELECT 1"), "the file has no contract"}};
     for (const auto& [done, message] : runs) {

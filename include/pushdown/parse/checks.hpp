@@ -27,6 +27,8 @@ constexpr void check_call(const plan_view& graph, expr_id call, range_of<expr_id
     if (is_membership(e.role)) check_set(graph, e, graph[arguments[0]], graph[arguments[1]], problem);
     if (e.callee->kind == function_kind::window && e.integer == 0)
         problem.report(e.position, '`', e.name, "` is a window function, so it needs OVER");
+    if (e.callee->kind == function_kind::scalar && e.integer != 0)
+        problem.report(e.position, '`', e.name, "` is neither an aggregate nor a window function, so it takes no OVER");
     if (e.callee->accepts == domain::any) return;
     if (arguments.empty()) return problem.report(e.position, '`', e.name, "` needs an argument");
     constexpr text wanted[] = {"", "a number", "a date or a time", "a DateTime", "a string"};
