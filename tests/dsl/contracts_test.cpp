@@ -78,6 +78,9 @@ static_assert(exposes_key<parsed_days, "day">());
 static_assert(prunes_partitions<decltype(sql<"SELECT * FROM days WHERE day = {day:Date}", parsed_days>)>());
 static_assert(!prunes_partitions<decltype(sql<"SELECT * FROM days WHERE toString(day) LIKE '%1'", parsed_days>)>());
 
+constexpr auto all_orders = ddl<"CREATE TABLE all_orders ENGINE = Merge(currentDatabase(), '^ord.*s?$')", orders>;
+static_assert(exposes_key<all_orders, "day">());
+
 // What is unknown holds neither way.
 constexpr auto unmeasured = profile{}.version(23, 8);
 static_assert(verdicts::prunes_partitions(one_day{}, unmeasured).is_unknown());

@@ -17,6 +17,7 @@ static_assert(std::is_empty_v<decltype(order_ids.where(shop == lit<1>))>);
 static_assert(std::is_trivially_copyable_v<decltype(order_ids.where(shop == 1))>);
 static_assert(std::is_same_v<decltype(order_ids.where(shop == 1)), decltype(order_ids.where(shop == 2))>);
 
+constexpr auto price_band = function{"price_band"}.returns<Int64>();
 constexpr auto gifts = ddl<"CREATE VIEW gifts AS SELECT id, day AS given FROM orders WHERE note = 'gift'", orders>;
 constexpr auto busy = sql<"SELECT user, count() AS n FROM orders GROUP BY user HAVING n > 5", orders>;
 
@@ -45,8 +46,15 @@ TEST_CASE("Functions have the engine's result types", "[queries]") {
                 "SELECT id FROM orders WHERE has(tags, 'c')");
 }
 
+TEST_CASE("A function of one's own has the type that it declares", "[queries]") {
+    warehouse().query("CREATE FUNCTION price_band AS c -> toInt64(intDiv(c, 100))");
+    check_means(from<orders>.select(as<"band">(fn<price_band>(cents))),
+                "SELECT intDiv(cents, 100) AS band FROM orders");
+}
+
 TEST_CASE("A SELECT list", "[queries]") {
     check_means(from<users>, "SELECT * FROM users");
+    check_means(from<users>.group_by().order_by().settings(), "SELECT * FROM users");
     check_means(from<users>.select(every_column.except(col<"name">), as<"loud">(upper(col<"name">))),
                 "SELECT id, shop, upper(name) AS loud FROM users");
     check_means(from<orders>.select(shop, col<"note">).distinct(), "SELECT DISTINCT shop, note FROM orders");
@@ -144,6 +152,13 @@ TEST_CASE("The right side of a join keeps its name when it has clauses of its ow
                 "SELECT cents, u.name AS buyer, v.name AS other FROM orders"
                 " LEFT JOIN users AS u FINAL ON user = u.id AND u.shop = 1"
                 " JOIN users AS v FINAL ON orders.id = v.id WHERE v.id > 3");
+}
+
+TEST_CASE("A table joins itself without aliases", "[queries]") {
+    const std::string reference = "SELECT a.id AS id, a.name AS name FROM users AS a JOIN users AS b USING (id)";
+    check_means(from<users>.join(from<users>, using_(id)).select(id, col<"name">), reference);
+    check_means(from<users>.join(from<users>.where(id > 3), using_(id)).select(id, col<"name">),
+                reference + " WHERE id > 3");
 }
 
 TEST_CASE("ARRAY JOIN", "[queries]") {

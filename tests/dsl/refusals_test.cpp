@@ -43,7 +43,18 @@ TEST_CASE("A wrong filter is refused with its cause", "[refusals]") {
     CHECK_THAT(objection_to_filter(over(row_number()) == 1), contains("so it belongs in QUALIFY"));
     CHECK_THAT(objection_to_filter(over(col<"id">) == 1), contains("`over` takes a call"));
     CHECK_THAT(objection_to_filter(in(col<"user">, from<users>)), contains("has 3 columns, and needs 1"));
-    CHECK_THAT(objection_to_filter(!(col<"shop"> == 1 && col<"id"> == std::optional{1})), contains("where_if"));
+}
+
+TEST_CASE("An optional is refused where dropping its filter would widen the result", "[refusals]") {
+    using harness::contains;
+    constexpr auto id = col<"id">;
+    const std::optional<int> wanted;
+    CHECK(objection_to_filter(!(id + wanted > 1) && in(id, wanted) && in(id + wanted, 1, 2)).empty());
+    CHECK_THAT(objection_to_filter(id == 1 || id == wanted), contains("under `||`"));
+    CHECK_THAT(objection_to_filter(!(id == 1 && id == wanted)), contains("under `!` with `&&`"));
+    CHECK_THAT(objection_to_filter(id == ifNull(wanted, 1)), contains("under `ifNull`"));
+    CHECK_THAT(objection_to_filter(if_(id > 1, id == wanted, lit<false>)), contains("under `if`"));
+    CHECK_THAT(objection_to_filter(in(id, 1, wanted)), contains("among the members of an IN list"));
 }
 
 TEST_CASE("Raw SQL cannot reach into the query around it", "[refusals]") {
@@ -64,7 +75,9 @@ TEST_CASE("Clauses that do not fit together are refused", "[refusals]") {
     CHECK(objection<ids>().empty());
     CHECK_THAT((objection<ids, ids>()), harness::contains("has its `select` already"));
     using one_a_shop = detail::limit_by_clause<int, column_ref<"shop">>;
-    CHECK_THAT((objection<one_a_shop, one_a_shop>()), harness::contains("has its `limit_by` already"));
+    CHECK_THAT((objection<one_a_shop, one_a_shop>()), harness::contains("has that LIMIT or OFFSET already"));
+    using subtotals = detail::flag_clause<&detail::node::groups, detail::grouping::rollup>;
+    CHECK_THAT(objection<subtotals>(), harness::contains("need a `group_by`"));
     CHECK_THAT(objection<detail::global_clause>(), harness::contains("must follow the join"));
     CHECK_THAT((objection<key_of<&detail::node::group_by, "shop">>()), harness::contains("neither aggregated nor"));
 }

@@ -79,7 +79,8 @@ struct list_clause : tree<Items...> {
         list<expr_id> all;
         all.append(w.written.graph.operands(holder.*Member));
         (all.push(Items::lower(w)), ...);
-        holder.*Member = w.written.graph.add_list(all);
+        // A table may have the empty key, but a SELECT has no empty clause.
+        if (!all.empty() || !requires { holder.group_by; }) holder.*Member = w.written.graph.add_list(all);
     }
 };
 
@@ -90,14 +91,18 @@ template <expr_id node::* Member, class Count>
 struct count_clause : tree<lifted_t<Count>> {
     static_assert(row_count<Count>, "pushdown: LIMIT and OFFSET take an integer; give an optional one its value_or");
     using tree<lifted_t<Count>>::tree;
-    static constexpr void lower_into(workspace& w, node& s) { s.*Member = lifted_t<Count>::lower(w); }
+    static constexpr void lower_into(workspace& w, node& s) {
+        if (s.*Member != none)
+            w.problem.report(none,
+                             "the query has that LIMIT or OFFSET already; wrap it in `subquery(...)` for another");
+        s.*Member = lifted_t<Count>::lower(w);
+    }
 };
 
 template <class Count, class... Keys>
 struct limit_by_clause : tree<lifted_t<Count>, Keys...> {
     using tree<lifted_t<Count>, Keys...>::tree;
     static constexpr void lower_into(workspace& w, node& s) {
-        if (s.limit_by != none) w.problem.report(none, "the query has its `limit_by` already");
         count_clause<&node::limit_by_count, Count>::lower_into(w, s);
         list_clause<&node::limit_by, Keys...>::lower_into(w, s);
     }

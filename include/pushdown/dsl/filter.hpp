@@ -14,6 +14,24 @@ constexpr expr_id only_if(plan& graph, expr_id flag, expr_id condition) {
 /// The mark that `optional_value` leaves. The binder clears it.
 constexpr bool is_optional_value(const expr& e) { return e.kind == expr_kind::call && e.integer != 0; }
 
+/// Refuses a term over an optional that has a meaning without it. Dropping all of `owner = me OR id = wanted` for want
+/// of an id would show everybody's rows.
+constexpr void check_droppable(workspace& w, expr_id id) {
+    constexpr text choices[] = {"if", "multiIf", "xor", "ifNull", "coalesce", "isNull", "isNotNull", "array"};
+    const plan& graph = w.written.graph;
+    const text& name = graph[id].name;
+    const auto refuse = [&w](const auto&... place) {
+        w.problem.report(none, "a std::optional stands ", place...,
+                         ", where it is unclear what its absence drops; say that with where_if or value_or");
+    };
+    if (name == "or" || name == "and") refuse("under `||`, or under `!` with `&&`");
+    if (is_one_of(name, choices)) refuse("under `", name, '`');
+    if (is_membership(find_function(name).role) && graph[id].operands.count == 2) {
+        const expr& set = graph[graph.operand(id, 1)];
+        if (set.name == "tuple" && set.uses(has::optional)) refuse("among the members of an IN list");
+    }
+}
+
 /// The expression over the values of its optionals. Their flags are appended to `flags`.
 constexpr expr_id assuming_present(workspace& w, expr_id id, list<expr_id>& flags) {
     plan& graph = w.written.graph;
@@ -23,11 +41,7 @@ constexpr expr_id assuming_present(workspace& w, expr_id id, list<expr_id>& flag
         flags.push(graph.operand(id, 0));
         return assuming_present(w, graph.operand(id, 1), flags);
     }
-    // Dropping all of `owner = me OR id = wanted` for want of an id would show everybody's rows.
-    if (head.name == "or" || head.name == "and")
-        w.problem.report(none,
-                         "a std::optional stands under `||`, or under `!` with `&&`, where it is unclear what its "
-                         "absence drops; say that with where_if");
+    check_droppable(w, id);
     list<expr_id> operands;
     for (const expr_id operand : graph.operands(id)) operands.push(assuming_present(w, operand, flags));
     head.traits &= ~has::optional;

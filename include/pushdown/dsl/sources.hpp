@@ -74,13 +74,14 @@ struct global_clause : leaf {
 
 /// A query as the right side of a join. A SELECT that has nothing but its source, and perhaps FINAL, is that source.
 /// Any other goes by the name of its own source, so that a filter added to it does not change what the join may say.
-constexpr node_id as_source(plan& graph, node_id query, bool is_bare) {
+constexpr node_id as_source(plan& graph, node_id left, node_id query, bool is_bare) {
     const node_id source = graph.nodes[query].input;
     if (is_bare) return source;
     node wrapper{.kind = node_kind::subquery, .input = query};
     if (source != none) {
         const node& inner = graph.nodes[source];
-        wrapper.alias = inner.alias.empty() ? inner.name : inner.alias;
+        const text& label = inner.alias.empty() ? inner.name : inner.alias;
+        if (source_labelled(graph, left, {{}, label}) == none) wrapper.alias = label;
     }
     return graph.add(wrapper);
 }
@@ -92,7 +93,7 @@ struct join_clause : tree<Right, Condition...> {
 
     static constexpr void lower_into(workspace& w, node& s) {
         const node_id right =
-            as_source(w.written.graph, Right::lower_query(w), requires { requires Right::is_bare::value; });
+            as_source(w.written.graph, s.input, Right::lower_query(w), requires { requires Right::is_bare::value; });
         // As in SQL, SEMI and ANTI are LEFT unless they say RIGHT.
         const bool one_sided = Matches == strictness::semi || Matches == strictness::anti;
         node join{.kind = node_kind::join,

@@ -60,7 +60,8 @@ private:
         }
         accept('?');
         const int end = at_;
-        places reached = least == 0 ? from : places{from.size(), false};
+        places reached{from.size(), false};
+        if (least == 0) reached = from;
         for (int times = 1; most == none || times <= most; ++times) {
             if (times >= least && !merge(reached, current)) break;
             at_ = start;
