@@ -149,7 +149,7 @@ constexpr bool engine_gains(const relation& before, const relation& after, const
     bool gains = false;
     for (int i = 0; i < old_use.size(); ++i) {
         if (new_use[i] < old_use[i]) return false;
-        gains = gains || (old_use[i] == answer::no && new_use[i] == answer::yes);
+        gains = gains || (old_use[i] != answer::yes && new_use[i] == answer::yes);
     }
     return gains;
 }

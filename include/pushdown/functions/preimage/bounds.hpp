@@ -128,12 +128,12 @@ private:
 
     constexpr expr_id number_of(const bound& b) { return widen(b.term, magnitude(b.term_least, b.term_most)); }
 
-    constexpr bound computed(const text& name, wide_int least, wide_int most, expr_id first, auto... others) {
-        first = widen(first, magnitude(least, most));
-        const bool is_large = graph[first].result == types::int128 || (... || (graph[others].result == types::int128));
+    constexpr bound computed(const text& name, wide_int least, wide_int most, expr_id first, expr_id second = none) {
+        const expr_id operands[] = {widen(first, magnitude(least, most)), second};
+        const auto is_large = [this](expr_id id) { return id != none && graph[id].result == types::int128; };
         const type& result =
-            is_large && (name != "intDiv" || graph[first].result == types::int128) ? types::int128 : types::int64;
-        return {0, add_call_of(graph, name, result, first, others...), least, most};
+            is_large(operands[0]) || (is_large(second) && name != "intDiv") ? types::int128 : types::int64;
+        return {0, add_call(graph, name, result, {operands, second == none ? 1 : 2}), least, most};
     }
 };
 

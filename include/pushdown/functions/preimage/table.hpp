@@ -66,9 +66,7 @@ inline constexpr entry entries[] = {
 /// Takes the outermost function off a subject, and narrows its values to those of the argument. False if it cannot.
 constexpr bool peel(calendar_arithmetic& math, expr_id& subject, value_set& values) {
     const expr& e = math.graph[subject];
-    if (e.kind != expr_kind::call || e.operands.count == 0 ||
-        role_in_call(*e.callee, e.operands.count) != e.callee->role)
-        return false;
+    if (e.kind != expr_kind::call || e.operands.count == 0 || e.role != e.callee->role) return false;
     peeling p{math, subject, values};
     if (e.role == op::convert || e.role == op::cast) of_conversion(p);
     for (const entry& known : entries)

@@ -102,9 +102,13 @@ private:
     }
 
     constexpr expr_id constant_for(calendar_arithmetic& math, const bound& b) const {
-        if (subject_.is(type_family::date)) return b.is_known() ? math.spelled(b.offset, false) : math.as_date(b);
+        // As a string, only what the evaluator reads back.
+        const bool is_plain =
+            b.is_known() &&
+            b.offset < day_number({2106}) * (subject_.is(type_family::date) ? 1 : wide_int{seconds_per_day});
+        if (subject_.is(type_family::date)) return is_plain ? math.spelled(b.offset, false) : math.as_date(b);
         if (subject_.is(type_family::datetime))
-            return b.is_known() && subject_.time_zone() == "UTC" ? math.spelled(b.offset, true) : math.as_datetime(b);
+            return is_plain && subject_.time_zone() == "UTC" ? math.spelled(b.offset, true) : math.as_datetime(b);
         if (b.is_known()) return math.graph.add_integer(b.offset);
         if (b.offset == 0 && math.graph[b.term].result.bare() == subject_.bare()) return b.term;
         return add_cast(math.graph, math.value(math.clamped(b, lowest_of(subject_), highest_of(subject_))),

@@ -16,8 +16,8 @@ public:
     constexpr bool run() {
         inline_views(query_.head.root, assumed_.values);
         int changes = 0;
-        // What one round adds inside one side of a join, the next can copy to the other.
-        for (int round = 0; round < (has_join_ ? most_rounds : 1); ++round) {
+        // What one round adds, the next may take further: from inside one side of a join to the other, for one.
+        for (int round = 0; round < most_rounds; ++round) {
             survey as_written;
             engine_model{as_written, assumed_, detail_level::indexes}.run(query_.get());
             // Where the engine's own pushdown changes a result, that is the result, and any filter could change it
@@ -49,7 +49,7 @@ private:
     constexpr void inline_views(node_id id, settings active) {
         if (id == none) return;
         apply_settings(active, graph_, graph_.nodes[id].settings);
-        has_join_ = has_join_ || graph_.nodes[id].kind == node_kind::join;
+
         if (graph_.nodes[id].kind == node_kind::select)
             for_each_source(graph_, graph_.nodes[id].input, [&](node_id source) {
                 const node read = graph_.nodes[source];
@@ -75,7 +75,6 @@ private:
     list<trace_entry>& trace_;
     list<inlined_view> inlined_;
     list<node_id> changed_;
-    bool has_join_ = false;
 };
 
 }  // namespace pushdown::detail

@@ -103,6 +103,12 @@ private:
         return is_plain_test && use_of(atom) != 0 ? atom : none;
     }
 
+    constexpr bool picks_whole_partitions(expr_id atom) const {
+        const relation& table = read_.table();
+        return built_from(graph_, atom, table.body, table.body.operands(table.partition_by)) &&
+               (use_of(atom) & by_index::partitions) != 0;
+    }
+
     /// The plain atom if it serves, and its images on the indexed expressions that it does not serve.
     constexpr expr_id with_images(expr_id atom) {
         expr_id all = as_it_is(atom);
@@ -148,6 +154,7 @@ private:
             return result;
         };
         const expr_id plain = with_images(atom);
+        if (plain != none && picks_whole_partitions(atom)) return plain;
         expr_id derived = c_.allows(rule_id::add_preimage) ? of_preimages(atom) : none;
         if (derived != none && plain != none && (use_of(derived) & ~use_of(plain)) == 0) derived = none;
         if (derived != none) fired_ |= bit_of(rule_id::add_preimage);

@@ -13,7 +13,7 @@ namespace pushdown::detail {
 /// `group` and `rows` are over the table's own row.
 constexpr std::optional<need> look_up_groups(scan& read, const needs& rows, const group_need& group) {
     plan& graph = read.graph;
-    if (!lookup::finds_whole_rows(read) || lookup::is_present(read) || !looks_selective(read, group.witness.term))
+    if (!lookup::finds_whole_rows(read) || lookup::is_present(read) || !looks_selective(graph, group.witness.term))
         return std::nullopt;
     list<expr_id> keys;
     for (const expr_id element : primary_key_of(read.table())) {

@@ -5,12 +5,11 @@
 namespace pushdown::detail {
 
 /// Whether a condition may well hold for few rows. Flags, remainders and exclusions rarely do.
-constexpr bool looks_selective(const scan& read, expr_id term) {
-    const plan_view& graph = read.graph;
+constexpr bool looks_selective(const plan_view& graph, expr_id term) {
     const expr& e = graph[term];
     if (e.role == op::and_ || e.role == op::or_) {
         for (const expr_id part : graph.operands(term))
-            if (!graph[part].is_constant() && looks_selective(read, part) == (e.role == op::and_))
+            if (!graph[part].is_constant() && looks_selective(graph, part) == (e.role == op::and_))
                 return e.role == op::and_;
         return e.role == op::or_;
     }
@@ -18,15 +17,13 @@ constexpr bool looks_selective(const scan& read, expr_id term) {
                                  op::not_ilike, op::is_not_null, op::not_empty};
     for (const op role : exclusions)
         if (e.role == role) return false;
-    if (const comparison c = comparison_in(graph, term); c && graph[c.subject].role == op::modulo) return false;
-    const relation& table = read.table();
-    const range_of<expr_id> arguments = table.body.operands(table.engine_arguments);
-    return e.kind != expr_kind::column && !all_columns(graph, term, [&](const expr& used) {
-               for (const expr_id argument : arguments)
-                   if (used.result.bytes == 1 && same_source_column(table.body[argument], used))
-                       return true;  // a sign or is_deleted
-               return used.result.bare() == types::boolean;
-           });
+    if (const comparison c = comparison_in(graph, term)) {
+        const expr& subject = graph[c.subject];
+        const bool is_flag = subject.result.is_integer() && subject.result.bytes == 1 &&
+                             graph[c.constant].is_integer_literal() && graph[c.constant].integer >> 1 == 0;
+        if (is_flag || subject.role == op::modulo) return false;
+    }
+    return e.kind != expr_kind::column;
 }
 
 ///     SELECT * FROM t FINAL WHERE phone = 'p300'
@@ -52,8 +49,7 @@ constexpr std::optional<need> look_up_keys(scan& read, const needs& rows, const 
 
     lookup search{read, rows};
     for (const need& n : unserved) {
-        if (read.graph[n.origin].uses(has::view_origin) || !search.searches_by(n) || !looks_selective(read, n.term))
-            continue;
+        if (!search.searches_by(n) || !looks_selective(read.graph, n.term)) continue;
         const bool prunes = (lookup{read, needs{1, n}}.prunes() & by_index::partitions) != 0;
         if (!prunes && !search.repays_a_scan(keys)) continue;
         const int limit = read.c.assumed.lookup_limit * (prunes ? pruned_lookup_factor : 1);

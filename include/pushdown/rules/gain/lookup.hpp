@@ -75,17 +75,15 @@ public:
             return !all_columns(graph_, term, [&](const expr& e) { return e.name != column.name; });
         };
         int searched = 0;
+        int in_keys = 0;
         int others = 0;
         for (int i = 0; i < columns.size; ++i) {
             if (used[i] == answer::no) continue;
             bool is_key = false;
             for (const expr_id key : keys) is_key = is_key || holds(key, columns[i]);
-            if (holds(filter_, columns[i]))
-                searched += width_of(columns[i].result);
-            else if (!is_key)
-                others += width_of(columns[i].result);
+            (holds(filter_, columns[i]) ? searched : is_key ? in_keys : others) += width_of(columns[i].result);
         }
-        return others >= 16 && others >= searched;
+        return others >= 16 && others + in_keys >= searched;
     }
 
     /// The condition that `tested` is among the `keys` that the search finds, or that it finds more than `limit`.

@@ -84,7 +84,7 @@ private:
         if (witness != none && c_.allows(rule_id::look_up_groups)) pass_repeatable(c_, parts, from, witness);
         for (need& part : parts) {
             if (graph_[part.term].uses(has::window | has::aggregate | has::array_join) ||
-                decided_by(graph_, part.term, keys) || graph_[part.origin].uses(has::view_origin))
+                decided_by(graph_, part.term, keys))
                 continue;
             part.rules |= bit_of(rule_id::look_up_groups);
             own_.groups[own_.groups.push({part})].keys.append(keys);
@@ -136,9 +136,11 @@ private:
                     own_.rows.erase(i);
                     break;
                 }
+        // A ranking picks few rows of each partition. A running value is wanted of them all.
+        if (windows.size() != 1 || graph_[graph_.operand(windows[0], 0)].callee->kind == function_kind::aggregate)
+            return;
         for (const need& n : above)
-            if (windows.size() == 1 && !has_passed(n, own_.rows))
-                need_groups(n, n.term, graph_.operands(graph_.operand(windows[0], 1)));
+            if (!has_passed(n, own_.rows)) need_groups(n, n.term, graph_.operands(graph_.operand(windows[0], 1)));
     }
 
     constexpr void through_window(needs& out, const need& n, expr_id window) {

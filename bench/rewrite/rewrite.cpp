@@ -1,0 +1,87 @@
+// What rewrites gain on the engine, and what they cost. usage: bench_rewrite CHART.svg [PYTHON_WITH_SQLGLOT]
+#include <fmt/format.h>
+
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <set>
+
+#include "chart.hpp"
+#include "measure.hpp"
+
+namespace {
+
+const std::filesystem::path source_dir = PUSHDOWN_SOURCE_DIR;
+const std::filesystem::path events_file = source_dir / "bench/rewrite/events.sql";
+
+void measure_events(bench::workload& events, const std::string& chart) {
+    const std::string tuned = " SETTINGS query_plan_optimize_lazy_final = 1, optimize_move_to_prewhere_if_final = 1";
+    const std::string in_prewhere = " SETTINGS optimize_move_to_prewhere_if_final = 1";
+    bench::geometric_mean fewer_bytes;
+    bench::geometric_mean faster;
+    bench::geometric_mean faster_than_tuned;
+    bench::geometric_mean faster_in_prewhere;
+    double worst_hold = 0;
+    std::vector<bench::bar_group> bars;
+    fmt::print("| Case | As written | Tuned engine | Rewritten |\n|---|--:|--:|--:|\n");
+    for (const auto& [name, sql] : events.cases) {
+        const auto costs = costs_of(events, sql, tuned, in_prewhere);
+        fmt::print("| {} |", name);
+        for (int i = 0; i < 3; ++i) fmt::print(" {:.0f} MB, {:.0f} ms |", costs[i].bytes / 1e6, costs[i].seconds * 1e3);
+        fmt::print("\n");
+        std::fflush(stdout);
+        bars.push_back({name, {costs[0].seconds * 1e3, costs[1].seconds * 1e3, costs[2].seconds * 1e3}});
+        if (name.starts_with("hold-")) {
+            worst_hold = std::max(worst_hold, costs[2].bytes / costs[0].bytes);
+            continue;
+        }
+        fewer_bytes.add(costs[0].bytes / costs[2].bytes);
+        faster.add(costs[0].seconds / costs[2].seconds);
+        faster_than_tuned.add(costs[1].seconds / costs[2].seconds);
+        faster_in_prewhere.add(costs[0].seconds / costs[3].seconds);
+    }
+    fmt::print(
+        "\ngain- cases, geometric mean: {:.1f} times fewer bytes (target 14), {:.1f} times faster (target 6), "
+        "{:.1f} times faster than the tuned engine (target 2)\n"
+        "rewritten for optimize_move_to_prewhere_if_final = 1: {:.1f} times faster\n"
+        "hold- cases: at most {:.3f} times the bytes (target 1.1)\n",
+        fewer_bytes.value(), faster.value(), faster_than_tuned.value(), faster_in_prewhere.value(), worst_hold);
+    bench::write_chart(chart, bars);
+    fmt::print("chart: {}\n", chart);
+}
+
+/// A trap has a known gain if its `-rewritten` twin reads less than it does.
+void measure_traps() {
+    int known = 0;
+    int matched = 0;
+    const std::filesystem::directory_iterator files{source_dir / "tests/conformance/traps"};
+    for (const auto& file : std::set<std::filesystem::path>{begin(files), end(files)}) {
+        bench::workload trap{file};
+        const auto bytes = [&](const std::string& sql) {
+            return static_cast<double>(trap.server.query(sql).bytes_read());
+        };
+        for (const auto& query : trap.cases) {
+            const auto twin = std::ranges::find(trap.cases, query.case_name + "-rewritten",
+                                                &pushdown::embedded::script_statement::case_name);
+            if (twin == trap.cases.end() || bytes(twin->sql) >= bytes(query.sql)) continue;
+            const double ratio = bytes(trap.rewritten(query.sql)) / bytes(twin->sql);
+            fmt::print("{}, {}: {:.2f} times its twin's bytes\n", file.stem().string(), query.case_name, ratio);
+            ++known;
+            matched += ratio <= 1.3 ? 1 : 0;
+        }
+    }
+    fmt::print("traps: {} of {} within 1.3 times their twin (target 80%)\n", matched, known);
+}
+
+double seconds_a_rewrite(const bench::workload& events) {
+    constexpr int rounds = 300;
+    double best = 1;
+    for (int round = 0; round < rounds; ++round) {
+        const auto start = std::chrono::steady_clock::now();
+        for (const auto& query : events.cases) events.rewritten(query.sql);
+        best = std::min(best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    }
+    return best / static_cast<double>(events.cases.size());
+}
+
+}  // namespace

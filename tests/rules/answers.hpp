@@ -1,0 +1,39 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pushdown/catalog.hpp"
+#include "pushdown/embedded/engine.hpp"
+
+namespace rules {
+
+/// A result's names, its types and its rows, which are sorted unless their order counts.
+inline std::vector<pushdown::embedded::row> answer_to(pushdown::embedded::engine& server, const std::string& sql,
+                                                      const pushdown::embedded::parameters& values = {},
+                                                      bool ordered = false) {
+    std::vector<pushdown::embedded::row> lines;
+    for (auto line : server.query(sql, values, "TSVWithNamesAndTypes").rows()) lines.push_back(std::move(line));
+    if (!ordered) std::sort(lines.begin() + 2, lines.end());
+    return lines;
+}
+
+/// Nothing where the engine refuses the query.
+inline std::optional<std::vector<pushdown::embedded::row>> answer_if_any(pushdown::embedded::engine& server,
+                                                                         const std::string& sql) {
+    try {
+        return answer_to(server, sql);
+    } catch (const pushdown::embedded::error&) {
+        return std::nullopt;
+    }
+}
+
+inline std::string sql_of(const pushdown::query& query) { return std::string{to_sql(query)}; }
+
+inline bool fired(const pushdown::query& query, std::string_view rule) {
+    return std::ranges::any_of(trace(query), [&](const pushdown::rule_use& use) { return use.rule == rule; });
+}
+
+}  // namespace rules

@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include "conformance/twin.hpp"
+#include "harness/catch.hpp"
+#include "harness/files.hpp"
+#include "rules/answers.hpp"
+
+namespace {
+
+conformance::twin gain_cases() {
+    return conformance::twin{harness::read_file(harness::source_path("tests/rules/gain.sql"))};
+}
+
+}  // namespace
+
+TEST_CASE("each rule makes the engine read less, returns the same rows, and can be switched off") {
+    conformance::twin both = gain_cases();
+    const auto all_rules = pushdown::profile{}.enable("follow_materialized_column");
+    for (const auto& [name, sql] : both.queries) {
+        const std::string rule = name.substr(0, name.find(' '));
+        const pushdown::query written = both.schema.parse(sql);
+        const pushdown::query better = rewrite(written, all_rules);
+        const std::string better_sql = rules::sql_of(better);
+        INFO(name << "\n" << better_sql);
+        if (rule == "none") {
+            CHECK(better_sql == sql);
+            continue;
+        }
+        CHECK(rules::fired(better, rule));
+        CHECK(rules::answer_to(both.server, better_sql) == rules::answer_to(both.server, sql));
+        CHECK(both.server.query(better_sql).bytes_read() < both.server.query(sql).bytes_read());
+        CHECK(trace(rewrite(better, all_rules)).empty());
+        CHECK(trace(rewrite(both.schema.parse(better_sql), all_rules)).empty());
+        CHECK_FALSE(rules::fired(rewrite(written, all_rules.disable(rule)), rule));
+    }
+}
+
+TEST_CASE("a key lookup finds the same rows on either side of its limit") {
+    conformance::twin both = gain_cases();
+    const std::string table = GENERATE("client", "maybe");
+    for (const int matches : {0, 4, 5, 6, 7, 50}) {
+        const std::string sql = fmt::format("SELECT * FROM {} FINAL WHERE length(phone) = 2 AND phone >= 'p{}'", table,
+                                            std::max(0, 10 - matches));
+        const pushdown::query better = rewrite(both.schema.parse(sql), pushdown::profile{}.lookup_limit(5));
+        CHECK_THAT(rules::sql_of(better), harness::contains("LIMIT 6"));
+        CHECK(rules::answer_to(both.server, rules::sql_of(better)) == rules::answer_to(both.server, sql));
+    }
+}
+
+TEST_CASE("a rewrite keeps parameters and the order of rows") {
+    conformance::twin both = gain_cases();
+    const std::string sql =
+        "SELECT cents FROM sale_v WHERE age < {days:UInt16} AND wave = {wave:String} ORDER BY cents DESC";
+    const pushdown::embedded::parameters values{{"days", "9"}, {"wave", "pilot"}};
+    const std::string better = rules::sql_of(rewrite(both.schema.parse(sql)));
+    CHECK(rules::answer_to(both.server, better, values, true) == rules::answer_to(both.server, sql, values, true));
+    CHECK(both.server.query(better, values).rows_read() * 20 < both.server.query(sql, values).rows_read());
+}
+
+TEST_CASE("a profile decides what the rules may do") {
+    const auto schema = pushdown::catalog::from_text(harness::read_file(harness::source_path("tests/rules/gain.sql")));
+    const pushdown::profile defaults;
+    const auto lookup = schema.parse("SELECT * FROM client FINAL WHERE phone = 'p301'");
+    CHECK_THAT(rules::sql_of(rewrite(lookup)), !harness::contains("PREWHERE"));
+    CHECK_THAT(rules::sql_of(rewrite(lookup, defaults.set("optimize_move_to_prewhere_if_final", 1))),
+               harness::contains("PREWHERE length("));
+    CHECK(trace(rewrite(lookup, defaults.set("max_rows_in_set", 2))).empty());
+    CHECK(trace(rewrite(lookup, defaults.version(24, 3))).empty());
+    CHECK(trace(rewrite(schema.parse("SELECT n FROM stamp WHERE day = '2026-01-09'"))).empty());
+    CHECK(trace(rewrite(schema.parse("SELECT * FROM sale_v WHERE age < 3"), defaults.disable("inline_view"))).empty());
+    CHECK_THROWS_WITH(defaults.disable("look_up_key"),
+                      harness::contains("no rule is called `look_up_key`") && harness::contains("look_up_keys"));
+    CHECK_THROWS_AS(defaults.lookup_limit(0), std::invalid_argument);
+
+    const auto pushed =
+        push_down(lookup, defaults.set("optimize_move_to_prewhere_if_final", 1).disable("place_relative_to_final"));
+    CHECK_THAT(rules::sql_of(pushed), !harness::contains("PREWHERE"));
+}
