@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstdint>
 #include <functional>
@@ -29,21 +30,28 @@ public:
     }
 
     /// `SELECT * FROM` this query.
-    [[nodiscard]] builder subquery(std::string alias = {}) const {
-        if (depth_ >= limits::nesting) throw error{detail::string_of("nested more than ", limits::nesting, " deep")};
-        builder outer{""};
-        outer.depth_ = depth_ + 1;
-        outer.source_ = [inner = *this, alias = std::move(alias)](state& into) {
-            const detail::node_id query = inner.lower(into);
-            return into.work.written.graph.add(
-                node{.kind = detail::node_kind::subquery, .input = query, .alias = kept_in(into.work, alias)});
-        };
-        return outer;
-    }
+    [[nodiscard]] builder subquery(std::string alias = {}) const { return selecting_from(as_term(), std::move(alias)); }
 
     /// This query as a value, or as the set of `in`.
     [[nodiscard]] term as_term() const {
-        return {[inner = *this](state& into) { return add_subquery(into.work, inner.lower(into)); }, 1};
+        constexpr int level = limits::expression_height / limits::nesting;
+        if (height_ + level > limits::expression_height)
+            throw error{detail::string_of("queries are nested more than ", limits::nesting, " deep")};
+        return {[inner = *this](state& into) { return add_subquery(into.work, inner.lower(into)); }, height_ + level};
+    }
+
+    friend builder union_all(const std::vector<builder>& branches, std::string alias) {
+        if (branches.empty()) throw error{"a union needs at least one query"};
+        if (branches.size() == 1) return branches[0].subquery(std::move(alias));
+        std::vector<term> queries(branches.size(), null);
+        std::ranges::transform(branches, queries.begin(), &builder::as_term);
+        const term listed = detail::term_over(detail::expr_kind::list, {}, std::move(queries));
+        const auto lower_union = [listed](state& into) {
+            const node all{
+                .kind = detail::node_kind::set_operation, .name = "UNION ALL", .arguments = lower_term(listed, into)};
+            return add_subquery(into.work, into.work.written.graph.add(all));
+        };
+        return selecting_from({lower_union, height_of(listed)}, std::move(alias));
     }
 
     builder& final() {
@@ -55,21 +63,35 @@ public:
     builder& join(join_kind kind, const builder& right, const term& on) {
         if (!right.clauses_.empty() || !right.outputs_.empty())
             throw error{"a join takes a table or a view; to join this query, pass its subquery(alias)"};
-        return add([kind, right, on](state& into, node& s) {
-            node made{.kind = detail::node_kind::join, .input = s.input, .right = right.lower_source(into), .join = kind};
+        height_ = std::max(height_, right.height_);
+        return add(on, [kind, right, on](state& into, node& s) {
+            node made{
+                .kind = detail::node_kind::join, .input = s.input, .right = right.lower_source(into), .join = kind};
             made.on = as_filter(into.work, lower_term(on, into));
             s.input = into.work.written.graph.add(made);
         });
     }
 
+    /// One row for each element, which gets this name. Several of these multiply, as joins do.
+    builder& array_join(const term& array, std::string name) {
+        return add(array, [array, name = std::move(name)](state& into, node& s) {
+            detail::plan& graph = into.work.written.graph;
+            const detail::expr_id element = aliased(graph, lower_term(array, into), kept_in(into.work, name));
+            s.input = graph.add(node{
+                .kind = detail::node_kind::array_join, .input = s.input, .arguments = graph.add_list({&element, 1})});
+        });
+    }
+
     /// Adds one column to the result. A query without any is `SELECT *`.
     builder& select(const term& value, std::string name = {}) {
+        height_ = std::max(height_, height_of(value));
         outputs_.emplace_back(std::move(name), value);
         return *this;
     }
 
     builder& distinct() {
-        return add([](state& /*into*/, node& s) { s.distinct = true; });
+        clauses_.emplace_back([](state& /*into*/, node& s) { s.distinct = true; });
+        return *this;
     }
 
     builder& where(const term& condition) { return filter(&node::where, condition); }
@@ -77,6 +99,10 @@ public:
     builder& having(const term& condition) { return filter(&node::having, condition); }
     builder& group_by(const term& key) { return append(&node::group_by, key); }
     builder& order_by(const term& key) { return append(&node::order_by, key); }
+    builder& limit_by(std::uint64_t count, const std::vector<term>& keys) {
+        return assign(&node::limit_by_count, count)
+            .assign(&node::limit_by, detail::term_over(detail::expr_kind::list, {}, keys));
+    }
     builder& limit(std::uint64_t count) { return assign(&node::limit, count); }
     builder& offset(std::uint64_t count) { return assign(&node::offset, count); }
 
@@ -99,19 +125,32 @@ private:
     using node = detail::node;
     using clause = detail::expr_id node::*;
 
-    builder& add(std::function<void(state&, node&)> lower_clause) {
+    static builder selecting_from(const term& source, std::string alias) {
+        builder outer{""};
+        outer.height_ = height_of(source);
+        outer.source_ = [source, alias = std::move(alias)](state& into) {
+            detail::plan& graph = into.work.written.graph;
+            const detail::expr_id id = lower_term(source, into);
+            return graph.add(
+                node{.kind = detail::node_kind::subquery, .input = graph[id].node, .alias = kept_in(into.work, alias)});
+        };
+        return outer;
+    }
+
+    builder& add(const term& used, std::function<void(state&, node&)> lower_clause) {
+        height_ = std::max(height_, height_of(used));
         clauses_.push_back(std::move(lower_clause));
         return *this;
     }
 
     builder& filter(clause member, const term& condition) {
-        return add([member, condition](state& into, node& s) {
+        return add(condition, [member, condition](state& into, node& s) {
             s.*member = as_filter(into.work, lower_term(condition, into), s.*member);
         });
     }
 
     builder& append(clause member, const term& item) {
-        return add([member, item](state& into, node& s) {
+        return add(item, [member, item](state& into, node& s) {
             detail::list<detail::expr_id> all;
             all.append(into.work.written.graph.operands(s.*member));
             all.push(lower_term(item, into));
@@ -120,7 +159,7 @@ private:
     }
 
     builder& assign(clause member, const term& value) {
-        return add([member, value](state& into, node& s) { s.*member = lower_term(value, into); });
+        return add(value, [member, value](state& into, node& s) { s.*member = lower_term(value, into); });
     }
 
     detail::node_id lower_source(state& into) const {
@@ -143,13 +182,16 @@ private:
     std::function<detail::node_id(state&)> source_;
     std::vector<std::pair<std::string, term>> outputs_;
     std::vector<std::function<void(state&, node&)>> clauses_;
-    int depth_ = 0;
+    int height_ = 0;  ///< Of its highest term.
     bool final_ = false;
 };
 
 inline builder from(std::string relation, std::string alias = {}) {
     return builder{std::move(relation), std::move(alias)};
 }
+
+/// `SELECT * FROM (a UNION ALL b ...) AS alias`.
+builder union_all(const std::vector<builder>& branches, std::string alias);
 
 }  // namespace pushdown::dynamic
 

@@ -23,7 +23,8 @@ void check_alike(const static_query auto& typed, const dynamic::builder& made) {
     CHECK(to_statement(built) == to_statement(typed));
     CHECK(to_statement(push_down(built)) == to_statement(push_down(typed)));
     CHECK(fmt::format("{}", explain(built)) == fmt::format("{}", explain(typed)));
-    CHECK(fmt::format("{}", verdicts::prunes_partitions(built)) == fmt::format("{}", verdicts::prunes_partitions(typed)));
+    CHECK(fmt::format("{}", verdicts::prunes_partitions(built)) ==
+          fmt::format("{}", verdicts::prunes_partitions(typed)));
     CHECK(fmt::format("{}", verdicts::uses_primary_key(built)) == fmt::format("{}", verdicts::uses_primary_key(typed)));
 }
 
@@ -71,6 +72,29 @@ TEST_CASE("Queries of the run-time builder run", "[dynamic]") {
                         .order_by(col("name"))) == "Ana\nBea\n");
 }
 
+TEST_CASE("The run-time builder has unions, ARRAY JOIN and LIMIT BY", "[dynamic]") {
+    using dynamic::col;
+    const auto on_day = [](int days) {
+        return dynamic::from("current").where(col("day") == shop::june_1 + std::chrono::days{days});
+    };
+    const auto tags = dynamic::union_all({on_day(0), on_day(1)}, "both")
+                          .array_join(col("both.tags"), "tag")
+                          .select(col("tag"))
+                          .select(col("id"))
+                          .order_by(desc(col("id")))
+                          .limit_by(1, {col("tag")});
+    CHECK(result_of(tags) == "gift\t3\nrush\t1\n");
+    CHECK(verdicts::prunes_partitions(tags.build(shop_catalog())).is_yes());
+    CHECK(result_of(dynamic::union_all({on_day(2)}, "one").select(col("id"))) == "4\n");
+}
+
+TEST_CASE("A run-time term keeps its own copy of a value", "[dynamic]") {
+    std::string country = "ES";
+    const auto spanish = dynamic::from("current").select(col<"id">).where(col<"country"> == std::string_view{country});
+    country = "FR";
+    CHECK(result_of(spanish) == "2\n");
+}
+
 TEST_CASE("The run-time builder refuses bad input with its cause", "[dynamic]") {
     const auto sorted_by = [](const std::string& name) {
         return result_of(dynamic::from("daily").order_by(dynamic::col(name)));
@@ -87,6 +111,13 @@ TEST_CASE("The run-time builder refuses bad input with its cause", "[dynamic]") 
         for (dynamic::term any = dynamic::col("id") == 0;;) any = any || dynamic::col("id") == 1;
     };
     CHECK_THROWS_WITH(pile_up(), contains("operators stand above each other"));
+    const auto nest = [] {
+        for (auto inner = dynamic::from("daily");;) inner = dynamic::from("daily").select(inner.as_term());
+    };
+    CHECK_THROWS_WITH(nest(), contains("nested more than 200 deep"));
+    dynamic::term doubled = dynamic::col("revenue");
+    for (int i = 0; i < 100; ++i) doubled = doubled + doubled;
+    CHECK_THROWS_WITH(result_of(dynamic::from("daily").select(doubled)), contains("more than 2000000 terms"));
 }
 
 TEST_CASE("A condition or a query as text gets a verdict", "[dynamic]") {

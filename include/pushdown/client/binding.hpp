@@ -49,20 +49,32 @@ void append_value(std::string& out, const T& value) {
     }
 }
 
+/// Returns its text, to be filled in.
+inline std::string& add_next_parameter(named_texts& parameters) {
+    char name[24] = {parameter_prefix};
+    const char* const end = std::to_chars(name + 1, std::end(name), parameters.size() + 1).ptr;
+    return parameters.emplace_back(std::string_view{name, end}, std::string{}).second;
+}
+
 /// Appends the values of a typed tree, under the names that its `lower` gave them.
 inline void bind_values(named_texts& parameters, const auto& tree) {
-    tree.for_each_value([&parameters](const auto& given) {
-        char name[24] = {parameter_prefix};
-        const char* const end = std::to_chars(name + 1, std::end(name), parameters.size() + 1).ptr;
-        auto& added = parameters.emplace_back(std::string_view{name, end}, std::string{});
-        append_value(added.second, given.value);
-    });
+    tree.for_each_value(
+        [&parameters](const auto& given) { append_value(add_next_parameter(parameters), given.value); });
 }
 
 inline void add_parameter(statement& sent, std::string name, std::string spelled) {
     for (const auto& bound : sent.parameters)
         if (bound.first == name) throw error{"the parameter `" + name + "` has a value already"};
     sent.parameters.emplace_back(std::move(name), std::move(spelled));
+}
+
+/// The same for a whole query. Given as its `held` base, it is instantiated once for all queries of one shape.
+template <class Held>
+void bind_all(named_texts& parameters, const Held& tree) {
+    std::size_t count = 0;
+    tree.for_each_value([&count](const auto& /*value*/) { ++count; });
+    parameters.reserve(count);
+    bind_values(parameters, tree);
 }
 
 }  // namespace detail

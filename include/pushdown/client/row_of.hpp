@@ -11,7 +11,8 @@ namespace pushdown {
 namespace detail {
 
 /// Each name and type after its length and a colon, since a name may hold any byte.
-constexpr void write_result_columns(string_buffer& out, const workspace& /*w*/, const relation& query) {
+constexpr void write_result_columns(string_buffer& out, const relation& query, const text& /*source*/,
+                                    const text& /*format*/) {
     for (const named_column& column : columns_of(query)) {
         if (!column.in_star()) continue;
         string_buffer spelled;

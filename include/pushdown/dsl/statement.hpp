@@ -45,18 +45,18 @@ inline std::string ddl_of(const relation& subject) {
     return std::string{out.view()};
 }
 
-constexpr void write_sql(string_buffer& out, const workspace& w, const relation& query) {
-    if (!w.source.empty()) {
-        out << w.source;
+constexpr void write_sql(string_buffer& out, const relation& query, const text& source, const text& format) {
+    if (!source.empty()) {
+        out << source;
         return;
     }
     print_query(out, query.body, query.root);
-    if (!w.format.empty()) out << "\nFORMAT " << field_name{w.format};
+    if (!format.empty()) out << "\nFORMAT " << field_name{format};
 }
 
 inline std::string sql_of(const workspace& w, const relation& query) {
     string_buffer out;
-    write_sql(out, w, query);
+    write_sql(out, query, w.source, w.format);
     return std::string{out.view()};
 }
 
@@ -91,10 +91,7 @@ template <any_query Query>
 statement to_statement(const Query& query) {
     statement made{to_sql(query)};
     if constexpr (static_query<Query>) {
-        std::size_t count = 0;
-        query.for_each_value([&count](const auto& /*value*/) { ++count; });
-        made.parameters.reserve(count);
-        detail::bind_values(made.parameters, query);
+        detail::bind_all<typename Query::held>(made.parameters, query);
     } else {
         made.parameters = parameters_of(query);
     }

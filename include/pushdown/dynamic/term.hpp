@@ -16,6 +16,13 @@ inline text kept_in(workspace& w, std::string_view chars) {
     return w.store.keep(copy << chars);
 }
 
+inline int checked_height(int height) {
+    if (height > limits::expression_height)
+        throw error{string_of("more than ", limits::expression_height,
+                              " operators stand above each other; pass a long list to fn(\"or\", terms)")};
+    return height;
+}
+
 }  // namespace pushdown::detail
 
 /// Expressions whose shape and names are chosen at run time. They are lowered just as the typed trees are.
@@ -29,22 +36,20 @@ class term {
 public:
     using lowering = std::function<detail::expr_id(detail::query_state&)>;
 
+    /// Its values are copied at once, so even a `std::string_view` need not outlive the term.
     template <operand T>
-    term(const T& given)
-        : term{[tree = detail::lifted(given)](detail::query_state& state) {
-                   detail::bind_values(state.parameters, tree);
-                   return decltype(tree)::lower(state.work);
-               },
-               1} {}
+    term(const T& given) : term{lowering_of(detail::lifted(given)), 1} {}
 
     /// Throws `error` beyond the limit, before a term grows too deep for the stack.
-    term(lowering lower, int height) : lower_{std::make_shared<const lowering>(std::move(lower))}, height_{height} {
-        if (height > limits::expression_height)
-            throw error{detail::string_of("more than ", limits::expression_height,
-                                          " operators stand above each other; pass a long list to fn(\"or\", terms)")};
-    }
+    term(lowering lower, int height)
+        : lower_{std::make_shared<const lowering>(std::move(lower))}, height_{detail::checked_height(height)} {}
 
-    friend detail::expr_id lower_term(const term& t, detail::query_state& state) { return (*t.lower_)(state); }
+    /// A term that is used twice is written twice, so a few lines can make a vast one.
+    friend detail::expr_id lower_term(const term& t, detail::query_state& state) {
+        if (state.work.written.graph.expr_count() > limits::expression_size)
+            throw error{detail::string_of("the query has more than ", limits::expression_size, " terms")};
+        return (*t.lower_)(state);
+    }
     friend int height_of(const term& t) { return t.height_; }
 
     friend term operator==(const term& a, const auto& b) { return fn("equals", {a, b}); }
@@ -63,6 +68,16 @@ public:
     term operator!() const { return fn("not", {*this}); }
 
 private:
+    template <class Tree>
+    static lowering lowering_of(const Tree& tree) {
+        named_texts values;
+        detail::bind_values(values, tree);
+        return [values = std::move(values)](detail::query_state& state) {
+            for (const auto& bound : values) detail::add_next_parameter(state.parameters) = bound.second;
+            return Tree::lower(state.work);
+        };
+    }
+
     std::shared_ptr<const lowering> lower_;
     int height_;
 };
