@@ -4,6 +4,8 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <memory>
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "chart.hpp"
@@ -25,7 +27,8 @@ void measure_events(bench::workload& events, const std::string& chart) {
     std::vector<bench::bar_group> bars;
     fmt::print("| Case | As written | Tuned engine | Rewritten |\n|---|--:|--:|--:|\n");
     for (const auto& [name, sql] : events.cases) {
-        const auto costs = costs_of(events, sql, tuned, in_prewhere);
+        const auto costs = bench::costs_of(
+            events.server, {sql, sql + tuned, events.rewritten(sql), events.rewritten(sql + in_prewhere)});
         fmt::print("| {} |", name);
         for (int i = 0; i < 3; ++i) fmt::print(" {:.0f} MB, {:.0f} ms |", costs[i].bytes / 1e6, costs[i].seconds * 1e3);
         fmt::print("\n");
@@ -84,4 +87,41 @@ double seconds_a_rewrite(const bench::workload& events) {
     return best / static_cast<double>(events.cases.size());
 }
 
+/// The same for sqlglot, which also gets the views ready parsed.
+double seconds_in_sqlglot(const bench::workload& events, const std::string& python) {
+    nlohmann::json given;
+    for (const auto& column : events.schema.at("ods.event_rep").columns())
+        given["schema"]["ods"]["event_rep"][column.name] = *column.type;
+    for (const auto& statement : pushdown::embedded::statements(bench::read_file(events_file)))
+        if (statement.sql.starts_with("CREATE VIEW")) given["views"].push_back(statement.sql);
+    for (const auto& query : events.cases) given["queries"].push_back(query.sql);
+    setenv("GIVEN", given.dump().c_str(), 1);
+    setenv("PYTHON", python.c_str(), 1);
+    constexpr const char* command = R"sh("$PYTHON" -m timeit -u sec -n 3 -r 7 \
+        -s 'import json, os; from sqlglot import exp, parse_one; g = json.loads(os.environ["GIVEN"])' \
+        -s 'from sqlglot.optimizer import qualify, pushdown_predicates as p; d = "clickhouse"' \
+        -s 'views = {exp.table_name(v.this): v.expression for v in (parse_one(v, d) for v in g["views"])}' \
+        'for q in g["queries"]: p.pushdown_predicates(qualify.qualify(exp.expand(parse_one(q, d), views, d), d, schema=g["schema"]), d).sql(d)')sh";
+    const std::unique_ptr<FILE, int (*)(FILE*)> output{popen(command, "r"), pclose};
+    double seconds = 0;
+    if (!output || std::fscanf(output.get(), "%*[^:]: %lf", &seconds) != 1)
+        throw std::runtime_error{"sqlglot did not run"};
+    return seconds / static_cast<double>(events.cases.size());
+}
+
 }  // namespace
+
+int main(int count, char** arguments) {
+    {
+        fmt::print(stderr, "filling 3.24 million rows\n");
+        bench::workload events{events_file};
+        const double ours = seconds_a_rewrite(events);
+        fmt::print("text to text: {:.0f} microseconds a query\n", ours * 1e6);
+        if (count > 2) {
+            const double theirs = seconds_in_sqlglot(events, arguments[2]);
+            fmt::print("sqlglot: {:.0f} microseconds, {:.0f} times as long (target 50)\n", theirs * 1e6, theirs / ours);
+        }
+        measure_events(events, count > 1 ? arguments[1] : "rewrite.svg");
+    }
+    measure_traps();
+}

@@ -116,16 +116,16 @@ public:
 
     /// Which columns of a node the query uses.
     constexpr list<answer> demand_for(node_id id) {
-        const relation* const query = &rewritten_.get();  // which refreshes the survey's view of the growing plan
+        rewritten_.get();  // which refreshes the survey's view of the growing plan
         for (int at = 0; at < found.steps.size(); ++at)
-            if (found.steps[at].owner == query && found.steps[at].node == id) return demand_analysis{found}.at(at);
+            if (found.steps[at].own && found.steps[at].node == id) return demand_analysis{found}.at(at);
         return {columns_of(graph, id).size + 1, answer::yes};
     }
 
     /// The node of the query that a scan belongs to. That of a Distributed table lies below it.
     constexpr node_id node_of(const table_read& read) const {
         int at = read.step;
-        while (found.steps[at].owner != &rewritten_.head) at = found.steps[at].above;
+        while (!found.steps[at].own) at = found.steps[at].above;
         return found.steps[at].node;
     }
 

@@ -60,7 +60,7 @@ public:
     constexpr const relation& table() const { return *as_written_->table; }
     constexpr const settings& active() const { return as_written_->active; }
     constexpr bool is_final() const { return as_written_->final; }
-    constexpr bool is_local() const { return source_ == &table(); }
+    constexpr bool is_local() const { return source_->kind == relation_kind::table; }
     constexpr bool is_merge() const { return source_->kind == relation_kind::merge; }
 
     /// An expression over the read's columns, over the table's own row. ALIAS columns are expanded.

@@ -12,7 +12,7 @@ namespace pushdown::detail {
 class table_filters {
 public:
     constexpr table_filters(scan& read, const interest& above)
-        : read_{read}, c_{read.c}, graph_{read.graph}, indexes_{read, read.is_final()} {
+        : read_{read}, c_{read.c}, indexes_{read, read.is_final()} {
         for (const need& n : above.rows) c_.pass(rows_, n, read.over_own_row(n.term));
         for (const group_need& group : above.groups) {
             group_need own{group.witness};
@@ -99,7 +99,7 @@ private:
 
     scan& read_;
     gain_context& c_;
-    plan& graph_;
+
     key_conditions indexes_;
     needs rows_;
     list<group_need> groups_;
