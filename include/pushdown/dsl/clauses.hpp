@@ -49,17 +49,25 @@ struct flag_clause : leaf {
     static constexpr void lower_into(workspace& /*w*/, node& s) { s.*Member = Value; }
 };
 
+constexpr slice add_outputs(plan& graph, const text* const* names, const expr_id* values, int count) {
+    const slice added{graph.column_count(), count};
+    graph.reserve(0, count);
+    for (int i = 0; i < count; ++i) graph.add_column({.name = *names[i], .value = values[i]});
+    return added;
+}
+
 template <class... Items>
 struct select_clause : tree<Items...> {
     using width = columns_listed<sizeof...(Items)>;
     using tree<Items...>::tree;
     static constexpr void lower_into(workspace& w, node& s) {
         w.written.graph.reserve(sizeof...(Items) + 8, 0);
-        const named_column outputs[] = {{Items::label::lower.name, types::unknown, Items::lower(w)}...};
+        const expr_id values[] = {Items::lower(w)...};
+        const text* const names[] = {&Items::label::lower.name...};
         if (s.columns.count > 0)
             w.problem.report(
                 none, "the query has its `select` already; wrap it in `subquery(...)` to select from its result");
-        s.columns = w.written.graph.add_columns({outputs, sizeof...(Items)});
+        s.columns = add_outputs(w.written.graph, names, values, sizeof...(Items));
     }
 };
 

@@ -111,6 +111,11 @@ public:
 
     constexpr node& edit(node_id id) { return nodes_[id]; }
 
+    constexpr void add_column(const named_column& added) {
+        columns_.push(added);
+        columns = columns_.data;
+    }
+
     constexpr slice add_columns(range_of<named_column> added) {
         const slice part{columns_.size, added.size};
         if (columns_.size == 0) columns_.reserve(added.size);

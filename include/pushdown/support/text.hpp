@@ -18,7 +18,7 @@ struct text {
     constexpr text() = default;
     constexpr text(const char* chars, int count) : data{chars}, size{count} {
         unsigned sum = 0;
-        for (const char* const end = chars + count; chars != end;) sum = (sum ^ (*chars++ | 0x20U)) * 16777619U;
+        for (int i = 0; i < count; ++i) sum = (sum ^ (chars[i] | 0x20U)) * 16777619U;
         hash = sum;
     }
     constexpr explicit text(std::string_view chars) : text{chars.data(), static_cast<int>(chars.size())} {}
@@ -50,9 +50,10 @@ struct text {
         if (a.hash != b.hash || a.size != b.size) return false;
         // Each name in a typed tree has one address. Those of two string literals cannot be compared by the compiler.
         if (__builtin_constant_p(a.data == b.data) != 0 && a.data == b.data) return true;
-        const char* left = a.data;
-        for (const char *right = b.data, *const end = left + a.size; left != end; ++left, ++right)
-            if (*left != *right) return false;
+        const char* const left = a.data;
+        const char* const right = b.data;
+        for (int i = 0, end = a.size; i < end; ++i)
+            if (left[i] != right[i]) return false;
         return true;
     }
 };
