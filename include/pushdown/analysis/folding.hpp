@@ -55,12 +55,16 @@ private:
             changed = changed || folded != operand || known != answer::unknown;
         }
         if (!changed) return id;
+        // The engine keeps `(a AND b) OR 0` an OR, so its parts never travel alone.
+        if (role == op::or_ && kept.size() == 1 && graph_[kept[0]].role == op::and_)
+            return add_predicate(graph_, "or", kept);
         return kept.empty() ? truth(role == op::and_) : add_connective(graph_, role, kept);
     }
 
     /// Folding takes NULL for false, which is right in a filter but not below NOT.
     constexpr expr_id negation(expr_id id) {
         const expr_id operand = graph_.operand(id, 0);
+        if (graph_[operand].result.nullable && evaluator{graph_}(id).keeps() == answer::yes) return truth(true);
         const expr_id folded = graph_[operand].result.nullable ? operand : (*this)(operand);
         if (const answer known = known_truth(folded); known != answer::unknown) return truth(known == answer::no);
         return folded == operand ? id : add_predicate(graph_, "not", {&folded, 1});

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "pushdown/analysis/indexes.hpp"
 #include "pushdown/analysis/prewhere.hpp"
 #include "pushdown/analysis/through_join.hpp"
@@ -263,10 +265,12 @@ private:
         visit({at, &proxy, id, none, false}, d);
     }
 
-    /// Whether a condition on `_table` rules a child of a Merge table out.
+    /// Whether a constant, or a condition on `_table`, rules a child of a Merge table out.
     constexpr bool excludes_table(const descent& d, const text& name) {
         for (const moving_condition& c : d.conditions) {
-            if (!found_.terms[c.term].uses(has::virtual_column)) continue;
+            if (c.certain != answer::yes ||
+                !(found_.terms[c.term].uses(has::virtual_column) || found_.terms[c.term].is_constant()))
+                continue;
             const expr_id named = replace_columns(found_.terms, c.term, [&](expr_id use) {
                 return found_.terms[use].index == none && found_.terms[use].name == "_table"
                            ? found_.terms.add_string(name)
@@ -288,8 +292,10 @@ private:
                         d.doubt,
                         d.may_get_more};
         note_doubts(read);
+        // Below a Merge table with FINAL, the engine plans every read as if it had FINAL.
+        const bool folds_versions = std::exchange(read.final, read.final || d.above_merge_final);
         index_analysis indexes{found_.terms, read};
-        const answer may_move = both(add_arrivals(read, d, indexes), moves_below_merge(read, d));
+        const answer may_move = add_arrivals(read, d, indexes);
         for (arrival& a : read.arrivals) a.may_move = both(a.may_move, may_move);
         indexes.run();
         if (wanted_ != detail_level::indexes) {
@@ -301,6 +307,7 @@ private:
             prewhere.notes_deferrals = wanted_ == detail_level::everything;
             prewhere.run();
         }
+        read.final = folds_versions;
         found_.reads.push(std::move(read));
     }
 
@@ -331,12 +338,6 @@ private:
         }
         read.reads_nothing = indexes.has_rows == answer::no;
         return folded_away ? answer::no : indexes.has_rows == answer::unknown ? answer::unknown : answer::yes;
-    }
-
-    /// FINAL on a Merge table holds PREWHERE back even in those of its tables that have no FINAL.
-    static constexpr answer moves_below_merge(const table_read& read, const descent& d) {
-        if (!d.above_merge_final || read.final) return answer::yes;
-        return d.active.optimize_move_to_prewhere_if_final ? answer::unknown : answer::no;
     }
 
     constexpr bool is_indexed(const relation& table, expr_id column) const {

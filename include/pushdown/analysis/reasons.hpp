@@ -23,6 +23,7 @@ constexpr barrier_words words_for(barrier why) {
     case barrier::subtotals: return {"ROLLUP, CUBE or GROUPING SETS", "filter in that SELECT's WHERE"};
     case barrier::array_join: return {"ARRAY JOIN", "also filter on the array, with has()"};
     case barrier::set_operation: return {"EXCEPT or INTERSECT", "filter in each branch"};
+    case barrier::constant: return {"a part of the filter that is false for every row", "correct that part"};
     case barrier::both_sides: return {"a join, as it needs both sides", "give each side a condition of its own"};
     case barrier::padded_side:
         return {"an outer join, whose unmatched rows it must see",

@@ -68,6 +68,7 @@ private:
         const expr& e = graph_.exprs[id];
         if (is_comparison(e.role)) return rewritten_comparison(id);
         if (e.role == op::like || e.role == op::not_like) return with_whole_pattern(id);
+        if (e.role == op::if_) return with_rewritten_operands(id);
         if (e.role < op::and_ || e.role > op::not_) return id;
         list<expr_id> parts;
         if (e.role == op::and_) {
@@ -84,6 +85,12 @@ private:
         return add_like(graph_, e, parts);
     }
 
+    constexpr expr_id with_rewritten_operands(expr_id id) {
+        list<expr_id> operands;
+        for (const expr_id operand : graph_.operands(id)) operands.push(rewritten(operand));
+        return add_like(graph_, graph_[id], operands);
+    }
+
     constexpr expr_id rewritten_comparison(expr_id id) {
         const expr& e = graph_.exprs[id];
         const bool equality = e.role == op::equals || e.role == op::not_equals;
@@ -96,6 +103,7 @@ private:
             !subject.result.low_cardinality)
             return add_predicate(graph_, c.role == op::equals ? text{"empty"} : text{"notEmpty"}, {&c.subject, 1});
         if (subject.kind != expr_kind::call) return id;
+        if (subject.role == op::if_) return with_rewritten_operands(id);
         if (equality && is_boolean(subject) && constant.is_integer_literal() &&
             (constant.integer == 0 || constant.integer == 1)) {
             const expr_id test = rewritten(c.subject);
@@ -128,8 +136,8 @@ private:
         const range_of<expr_id> right = graph_.operands(graph_.operand(id, 1));
         if (graph_[graph_.operand(id, 1)].role != op::tuple || left.size != right.size || left.empty()) return id;
         list<expr_id> parts;
-        for (int i = 0; i < left.size; ++i) parts.push(rewritten(add_predicate(graph_, "equals", left[i], right[i])));
-        const expr_id all = add_connective(graph_, op::and_, parts);
+        for (int i = 0; i < left.size; ++i) parts.push(add_predicate(graph_, "equals", left[i], right[i]));
+        const expr_id all = rewritten(add_connective(graph_, op::and_, parts));
         return graph_[id].role == op::equals ? all : add_predicate(graph_, "not", {&all, 1});
     }
 

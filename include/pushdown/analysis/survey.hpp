@@ -41,6 +41,7 @@ enum class barrier : std::uint8_t {
     subtotals,
     array_join,
     set_operation,
+    constant,
     both_sides,
     padded_side,
     matched_side,

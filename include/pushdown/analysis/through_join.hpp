@@ -261,7 +261,7 @@ private:
 
     /// `(l1 AND r1) OR (l2 AND r2)` implies `l1 OR l2`.
     constexpr bool send_implied(moving_condition c, int side) {
-        if (terms_[c.term].role != op::or_) return false;
+        if (terms_[c.term].role != op::or_ || terms_[c.term].operands.count < 2) return false;
         list<expr_id> branches;
         for (const expr_id branch : terms_.operands(c.term)) {
             list<expr_id> own;

@@ -32,9 +32,13 @@ public:
             d_.doubt = "prefer_column_name_to_alias changes what a view means";
         if (limits_rows(graph_, s_)) past_limit();
         if (s_.order_by != none && fills_gaps(graph_, s_)) tools_.stop_all(d_, at_, barrier::fill);
+
         if (s_.limit_by != none) through_limit_by();
         if (d_.sort_key != none) top_k_through_select_list();
         through_select_list();
+        if (s_.aggregates || s_.distinct || s_.order_by != none || s_.limit_by != none ||
+            (s_.traits & has::window) != 0)
+            hold_constants();
         if (s_.order_by != none) note_sorting();
         set_out(s_.qualify, clause::qualify);
         if ((s_.traits & has::window) != 0) through_windows();
@@ -78,6 +82,23 @@ private:
         const bool known = count.kind == value_kind::integer && skipped.kind == value_kind::integer;
         d_.small_limit =
             known ? answer_of(count.integer > 0 && count.integer + skipped.integer <= most_rows) : answer::unknown;
+    }
+
+    /// A false constant makes the whole filter one, and a filter without columns stays above all but a projection. Only
+    /// a sort may be gone by then.
+    constexpr void hold_constants() {
+        answer is_false = answer::no;
+        for (const moving_condition& c : d_.conditions) {
+            if (!terms_.exprs[c.term].is_constant()) continue;
+            constant_folder fold{terms_, true};
+            const answer keeps = fold.known_truth(fold(c.term));
+            if (keeps != answer::unknown || !evaluator{terms_}(c.term).is_known())
+                is_false = either(is_false, both(c.certain, opposite(keeps)));
+        }
+        if (is_false == answer::no) return;
+        const bool only_sorts = !s_.aggregates && !s_.distinct && s_.limit_by == none && (s_.traits & has::window) == 0;
+        tools_.sift(d_.conditions, at_, barrier::constant,
+                    [&](const moving_condition&) { return only_sorts ? answer::unknown : opposite(is_false); });
     }
 
     constexpr void note_sorting() {
