@@ -47,14 +47,14 @@ TEST_CASE("A wrong filter is refused with its cause", "[refusals]") {
 
 TEST_CASE("An optional is refused where dropping its filter would widen the result", "[refusals]") {
     using harness::contains;
-    constexpr auto id = col<"id">;
+    constexpr auto key = col<"id">;
     const std::optional<int> wanted;
-    CHECK(objection_to_filter(!(id + wanted > 1) && in(id, wanted) && in(id + wanted, 1, 2)).empty());
-    CHECK_THAT(objection_to_filter(id == 1 || id == wanted), contains("under `||`"));
-    CHECK_THAT(objection_to_filter(!(id == 1 && id == wanted)), contains("under `!` with `&&`"));
-    CHECK_THAT(objection_to_filter(id == ifNull(wanted, 1)), contains("under `ifNull`"));
-    CHECK_THAT(objection_to_filter(if_(id > 1, id == wanted, lit<false>)), contains("under `if`"));
-    CHECK_THAT(objection_to_filter(in(id, 1, wanted)), contains("among the members of an IN list"));
+    CHECK(objection_to_filter(!(key + wanted > 1) && in(key, wanted) && in(key + wanted, 1, 2)).empty());
+    CHECK_THAT(objection_to_filter(key == 1 || key == wanted), contains("under `||`"));
+    CHECK_THAT(objection_to_filter(!(key == 1 && key == wanted)), contains("under `!` with `&&`"));
+    CHECK_THAT(objection_to_filter(key == ifNull(wanted, 1)), contains("under `ifNull`"));
+    CHECK_THAT(objection_to_filter(if_(key > 1, key == wanted, lit<false>)), contains("under `if`"));
+    CHECK_THAT(objection_to_filter(in(key, 1, wanted)), contains("among the members of an IN list"));
 }
 
 TEST_CASE("Raw SQL cannot reach into the query around it", "[refusals]") {

@@ -63,19 +63,19 @@ public:
         const int count = below.size;
         expr_id* const listed = operands_.extend(count);
         int size = 1;
-        int height = 0;
+        int height = 1;
         for (int i = 0; i < count; ++i) {
             const expr& part = exprs[listed[i] = below.data[i]];
             traits |= part.traits;
             if (size <= limits::expression_size) size += part.size;
-            if (part.height > height) height = part.height;
+            if (part.height >= height) height = part.height + 1;
         }
         const expr_id id = exprs_.push(head);
         expr& added = exprs_.data[id];
         added.traits = traits;
         added.operands = {first, count};
         added.size = size;
-        added.height = height + 1;
+        added.height = height;
         exprs = exprs_.data;
         operand_ids = operands_.data;
         return id;
