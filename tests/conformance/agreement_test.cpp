@@ -42,9 +42,21 @@ public:
 private:
     int count(grade wanted) const { return counts_.contains(wanted) ? counts_.at(wanted) : 0; }
 
+    static void check_search(pushdown::key_search predicted, const pushdown::embedded::read& measured) {
+        if (predicted == pushdown::key_search::unknown || !measured.primary_key || measured.parts.selected == 0) return;
+        CHECK(measured.index("PrimaryKey")->search_algorithm ==
+              (predicted == pushdown::key_search::binary ? "binary search" : "generic exclusion search"));
+    }
+
     void add_case(conformance::twin& both, const std::string& label, const std::string& sql) {
-        auto predicted = conformance::usage_of(explain(both.schema.parse(sql)));
-        const auto measured = conformance::usage_of(both.server.explain(sql));
+        const pushdown::explanation said = explain(both.schema.parse(sql));
+        const auto reads = both.server.explain(sql);
+        auto predicted = conformance::usage_of(said);
+        auto measured = conformance::usage_of(reads);
+        // A set that no index needed is built later, so its read is still in the plan.
+        for (const auto& read : said.reads)
+            if (!predicted.contains(read.table)) measured.erase(read.table);
+        if (said.reads.size() == 1 && reads.size() == 1) check_search(said.reads[0].search, reads[0]);
         // An empty table has no read in the plan, and a schema cannot tell that it is empty.
         const auto empty_tables = std::erase_if(predicted, [&](const auto& entry) {
             return !measured.contains(entry.first) &&
@@ -70,6 +82,13 @@ TEST_CASE("the model predicts the cases and the traps", "[agreement]") {
     results.add_folder("cases");
     results.add_folder("traps");
     results.print("cases and traps");
+    CHECK(results.agreement() >= 0.98);
+}
+
+TEST_CASE("the model predicts the probes around its rules", "[agreement]") {
+    tally results;
+    results.add_folder("probes");
+    results.print("probes");
     CHECK(results.agreement() >= 0.98);
 }
 

@@ -73,6 +73,7 @@ constexpr key_search search_of(const survey& found, const table_read& read) {
     for (const arrival& a : read.arrivals) {
         const expr& e = found.terms[a.term];
         if (e.role == op::or_ && a.certain == answer::yes) return key_search::generic;
+        sure = sure && found.terms[found.forms[a.form].term].role != op::or_;  // a folded OR may still be one
         if (a.primary.reaches == answer::no) {
             sure = sure && e.role != op::not_;
             continue;

@@ -156,7 +156,7 @@ private:
         for (const expr_id binding : terms.operands(arguments)) {
             if (terms[binding].name != parameter.name) continue;
             const expr_id given = terms.operand(binding, 0);
-            return parameter.result.is_string() || terms[given].result.is_number()
+            return parameter.result.is_string() || terms[given].result.is_number() || terms[given].role == op::array
                        ? given
                        : add_cast(terms, given, parameter.result);
         }

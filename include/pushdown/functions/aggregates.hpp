@@ -55,9 +55,9 @@ inline constexpr function aggregates[] = {
     fold("array_agg", collected),
     fold("groupBitOr", bitwise),
     fold("groupBitAnd", bitwise),
-    fold("sumMap"),
+
     fold("sumKahan"),
-    fold("uniqTheta"),
+
     fold("sequenceMatch"),
     fold("covarPop"),
     fold("groupBitmap"),

@@ -31,7 +31,7 @@ inline constexpr function environment[] = {
     varying("randCanonical", per_row, types::float64),
     varying("randUniform", per_row, types::float64),
     varying("randNormal", per_row, types::float64),
-    varying("randomString", per_row, types::string),
+    varying("randomString", per_row),
     varying("generateUUIDv4", per_row, types::uuid),
     varying("generateUUIDv7", per_row, types::uuid),
     varying("nowInBlock", per_row, types::datetime),
