@@ -8,6 +8,7 @@ CREATE TABLE maybe (id Nullable(UInt32), phone String, profile String, _key UInt
 CREATE TABLE total (id UInt32, cents UInt32, profile String) ENGINE = SummingMergeTree(cents) ORDER BY id SETTINGS index_granularity = 32;
 CREATE TABLE visit (client UInt32, ts DateTime('UTC'), profile String, rev UInt8) ENGINE = ReplacingMergeTree(rev) PARTITION BY toYYYYMM(ts) ORDER BY (intHash32(client), toDate(ts)) SETTINGS index_granularity = 32;
 CREATE TABLE daily (id UInt32, ts DateTime('UTC'), rev UInt8) ENGINE = ReplacingMergeTree(rev) PARTITION BY toDate(ts) ORDER BY (id, toDate(ts)) SETTINGS index_granularity = 32;
+CREATE TABLE fine (id UInt32, ts DateTime64(3, 'Europe/Berlin')) ENGINE = ReplacingMergeTree ORDER BY (toDate(ts), id) SETTINGS index_granularity = 32;
 CREATE TABLE stamp (ts DateTime('UTC'), day Date MATERIALIZED toDate(ts), n UInt32) ENGINE = MergeTree ORDER BY ts SETTINGS index_granularity = 32;
 CREATE TABLE dated (ts DateTime('UTC'), day Date MATERIALIZED toDate(ts), n UInt32) ENGINE = MergeTree ORDER BY day SETTINGS index_granularity = 32;
 CREATE TABLE client_all AS client ENGINE = Distributed(pair, currentDatabase(), client);
@@ -29,6 +30,7 @@ INSERT INTO visit SELECT number % 500, toDateTime('2026-01-01 00:00:00', 'UTC') 
 INSERT INTO daily SELECT number % 50, toDateTime('2026-01-01 06:00:00', 'UTC') + intDiv(number, 50) * 86400, 1 FROM numbers(1000);
 INSERT INTO daily SELECT number % 50, toDateTime('2026-01-01 20:00:00', 'UTC') + intDiv(number, 50) * 86400, 2 FROM numbers(1000);
 INSERT INTO stamp SELECT toDateTime('2026-01-01 00:00:00', 'UTC') + number * 3600, number FROM numbers(2000);
+INSERT INTO fine SELECT n, if(n = 5, toDateTime64('2205-07-20', 3, 'UTC'), ts) FROM stamp;
 INSERT INTO dated SELECT * FROM stamp;
 
 -- case: add_preimage through a view
@@ -41,6 +43,10 @@ SELECT count() FROM shop WHERE id IN (SELECT cents FROM sale_v WHERE age = 180);
 SELECT * FROM sale_v JOIN shop_v ON sale_v.shop = shop_v.id JOIN sale ON sale.cents = sale_v.cents WHERE age = 3;
 -- case: add_preimage on the key, where one on the partition's column would bring versions back
 SELECT count(), sum(rev) FROM daily FINAL WHERE addHours(ts, 12) < '2026-01-03 23:00:00';
+-- case: add_key_image of a month of DateTime64, which no far date can be in
+SELECT count() FROM fine FINAL WHERE toYear(ts) * 100 + toMonth(ts) = 202602;
+-- case: expand_tuple_comparison over GROUP BY a tuple
+SELECT * FROM (SELECT (shop, day) AS k, sum(cents) FROM sale GROUP BY k) WHERE k.1 = 7;
 -- case: choose_branch
 SELECT sum(cents) FROM sale_v WHERE wave IN ('pilot', 'none');
 -- case: choose_branch for a flag
@@ -122,6 +128,8 @@ SELECT sum(cents) FROM sale_v WHERE age < 10 AND day >= '2026-06-25';
 SELECT sum(cents) FROM sale_guarded WHERE age < 10;
 -- case: none under a setting that may change what conditions mean
 SELECT sum(cents) FROM sale_v WHERE age < 10 SETTINGS session_timezone = 'Asia/Tokyo';
+-- case: none where a far date passes, and its key wraps around
+SELECT count() FROM fine WHERE dateDiff('day', ts, toDate('2026-03-20')) < 1;
 -- case: none below a LIMIT
 SELECT sum(cents) FROM (SELECT * FROM sale_v ORDER BY cents LIMIT 100) WHERE age < 10;
 -- case: none where the grand total passes

@@ -61,7 +61,9 @@ void check_calendar(key_values& x) {
          "age('month', x, toDate('2026-03-30'))",
          "dateDiff('day', x, toDateTime('2026-03-28 23:30:00', 'Asia/Kolkata'))", "dateDiff('quarter', x, {day:Date})"},
         {"0", "1", "-2", "20000", "{n:Int32}"}, {{"n", "-1"}, {"day", "2026-04-01"}});
-    x.check({"formatDateTime(x, '%Y-%m')"}, {"'1970-01'", "'2026-03'", "'2026-13'", "'2106-02'", "'2149-06'"});
+    x.check({"(toYear(x) - 2000) * 12 + toMonth(x)"}, {"315", "0", "-359", "{n:Int32}"}, {{"n", "315"}});
+    x.check({"formatDateTime(x, '%Y-%m')", "left(toString(x), 7)"},
+            {"'1970-01'", "'2026-03'", "'2026-13'", "'2106-02'", "'2149-06'"});
 }
 
 /// Every half hour around both ends of DateTime, two changes of the clock, and a day that Samoa skipped.

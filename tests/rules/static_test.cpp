@@ -66,6 +66,7 @@ TEST_CASE("push_down takes each condition as low as it may go, and says how") {
           "push_through_union move_to_prewhere move_to_prewhere ");
     CHECK(steps("SELECT 1 FROM (SELECT id FROM e) AS a LEFT JOIN e ON a.id = e.id WHERE a.id = 1") ==
           "push_through_join move_to_prewhere ");
+    CHECK(steps("SELECT * FROM (SELECT id, max(day) AS d FROM e GROUP BY id) WHERE toYear(d) > 5").empty());
     CHECK(steps("SELECT * FROM (SELECT rand() AS r FROM e) WHERE r > 1").empty());
 }
 

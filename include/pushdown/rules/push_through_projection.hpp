@@ -31,7 +31,11 @@ constexpr expr_id condition_inside(plan& graph, node_id select, expr_id conditio
                               : graph.columns[s.columns.first + index].value;
     });
     const bool modest = graph[inside].size <= graph[condition].size + 1000 && graph[inside].height <= limits::nesting;
-    return modest && is_movable(graph, inside) && keeps_groups_whole(graph, s, inside) ? inside : none;
+    // In HAVING an aggregate gains nothing, and two bounds on a function of one make the engine fail.
+    return modest && !graph[inside].uses(has::aggregate) && is_movable(graph, inside) &&
+                   keeps_groups_whole(graph, s, inside)
+               ? inside
+               : none;
 }
 
 constexpr expr_id node::* filter_clause_of(const node& s) { return s.aggregates ? &node::having : &node::where; }

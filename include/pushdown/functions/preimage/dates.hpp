@@ -147,10 +147,12 @@ constexpr void by_months(peeling& p, const zoned_moment& moment, const auto& mon
 }
 
 constexpr void of_year(peeling& p) {
+    p.never_wraps = p.head().name != "toRelativeYearNum";
     by_months(p, moment_in(p), [&](const interval& years) { return months_in(p.math, years, 12); });
 }
 
 constexpr void of_year_and_month(peeling& p) {
+    p.never_wraps = true;
     by_months(p, moment_in(p), [&](const interval& numbers) { return months_numbered(p.math, numbers, 100, 1); });
 }
 
@@ -162,6 +164,7 @@ constexpr void of_month_number(peeling& p) {
 constexpr void of_day_number(peeling& p) {
     const zoned_moment moment = moment_in(p);
     if (!moment) return;
+    p.never_wraps = true;
     const auto sharpen = [](const bound& number, bound& day) {
         if (!number.is_known() || number.offset < 1970'01'01 || number.offset > 2149'06'06) return;
         const auto digits = static_cast<int>(number.offset);
@@ -178,7 +181,8 @@ constexpr void of_day_number(peeling& p) {
     });
 }
 
-/// `toYear(x) * k + toMonth(x)`, or with `toQuarter`. With k below 12, or 4, the years would overlap.
+/// `toYear(x) * k + toMonth(x)`, or with `toQuarter`, or from a later year. With k below 12, or 4, the years would
+/// overlap.
 constexpr void of_year_arithmetic(peeling& p) {
     const plan& graph = p.math.graph;
     const int at = p.argument(0).role == op::multiply ? 0 : 1;
@@ -186,14 +190,18 @@ constexpr void of_year_arithmetic(peeling& p) {
     const int months = place.name == "toMonth" ? 1 : place.name == "toQuarter" ? 3 : 0;
     if (p.argument(at).role != op::multiply || months == 0 || place.operands.count != 1) return;
     const int year_at = graph[graph.operand(p.operand(at), 0)].is_constant() ? 1 : 0;
-    const expr_id year = graph.operand(p.operand(at), year_at);
+    expr_id year = graph.operand(p.operand(at), year_at);
+    const wide_int epoch = graph[year].role == op::minus ? factor_in(graph[graph.operand(year, 1)]) : 0;
+    if (epoch > 0 && epoch < 3000) year = graph.operand(year, 0);
     const wide_int scale = factor_in(graph[graph.operand(p.operand(at), 1 - year_at)]);
     const expr_id moment = graph.operand(p.operand(1 - at), 0);
     if (graph[year].name != "toYear" || graph[year].operands.count != 1 || scale < 12 / months ||
         !same(graph, graph.operand(year, 0), moment) || !graph[moment].result.is_temporal())
         return;
-    by_months(p, {moment, graph[moment].result, graph[moment].result.time_zone()},
-              [&](const interval& numbers) { return months_numbered(p.math, numbers, scale, months); });
+    p.never_wraps = true;
+    by_months(p, {moment, graph[moment].result, graph[moment].result.time_zone()}, [&](const interval& numbers) {
+        return months_numbered(p.math, {numbers.low + epoch * scale, numbers.high + epoch * scale}, scale, months);
+    });
 }
 
 /// January 28 to 31 all give February 28, so the last days of a month stay in.

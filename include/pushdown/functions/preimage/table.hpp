@@ -73,7 +73,7 @@ constexpr bool peel(calendar_arithmetic& math, expr_id& subject, value_set& valu
         if (known.name == e.callee->name) known.peel(p);
     if (p.inner == none || math.graph[p.inner].is_constant() || !has_whole_values(math.graph[p.inner].result))
         return false;
-    value_set inner{math.graph[p.inner].result};
+    value_set inner{math.graph[p.inner].result, p.is_tame()};
     for (const interval& part : p.values) inner.add(part);
     subject = p.inner;
     values = std::move(inner);

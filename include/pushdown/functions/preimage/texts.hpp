@@ -42,6 +42,43 @@ constexpr bool read_each(plan& graph, list<expr_id>& constants, const auto& read
     return true;
 }
 
+/// The string of which a call takes the beginning, or `none`.
+constexpr expr_id beginning_of(const plan_view& graph, expr_id id) {
+    const range_of<expr_id> arguments = graph.operands(id);
+    const text& name = graph[id].callee->name;
+    const bool from_first = (name == "substring" || name == "substr") && arguments.size == 3 &&
+                            graph[arguments[1]].is_integer_literal() && graph[arguments[1]].integer == 1;
+    const bool takes = from_first || (name == "left" && arguments.size == 2);
+    return takes && graph[arguments[0]].result.is(type_family::string) ? arguments[0] : none;
+}
+
+struct formatted_moment {
+    expr_id moment = none;
+    text format;
+    expr_id zone = none;
+};
+
+/// `formatDateTime`, or the first characters of `toString`.
+constexpr formatted_moment formatted_by(const plan_view& graph, expr_id call) {
+    const range_of<expr_id> arguments = graph.operands(call);
+    if (const expr_id whole = beginning_of(graph, call); whole != none) {
+        const expr& length = graph[arguments[arguments.size - 1]];
+        if (graph[whole].name != "toString" || graph[whole].operands.count != 1 || !length.is_integer_literal() ||
+            !graph[graph.operand(whole, 0)].result.is_temporal())
+            return {};
+        return {graph.operand(whole, 0), length.integer == 4    ? text{"%Y"}
+                                         : length.integer == 7  ? text{"%Y-%m"}
+                                         : length.integer == 10 ? text{"%F"}
+                                                                : text{}};
+    }
+    const type& own = graph[arguments[0]].result;
+    // With a zone, a Date is formatted by way of a midnight.
+    if (graph[call].name != "formatDateTime" || arguments.size < 2 || !graph[arguments[1]].is_string_literal() ||
+        !own.is_temporal() || (own.is(type_family::date) && arguments.size > 2))
+        return {};
+    return {arguments[0], graph[arguments[1]].name, arguments.size > 2 ? arguments[2] : none};
+}
+
 /// Turns a comparison of texts into one of the numbers that they spell, and says whether it could.
 constexpr bool read_as_numbers(plan& graph, op role, expr_id& subject, list<expr_id>& constants) {
     const expr& e = graph[subject];
@@ -56,15 +93,13 @@ constexpr bool read_as_numbers(plan& graph, op role, expr_id& subject, list<expr
         if (read) subject = arguments[0];
         return read;
     }
-    if (e.name != "formatDateTime" || arguments.size < 2 || !own.is_temporal()) return false;
-    // A Date is formatted by way of its midnight, which may lie beyond DateTime or in another zone.
-    if (own.is(type_family::date) && arguments.size > 2) return false;
+    const auto [moment, format, zone] = formatted_by(graph, subject);
     for (const date_format& known : date_formats) {
-        if (!graph[arguments[1]].is_string_literal() || graph[arguments[1]].name != known.format ||
+        if (format != known.format ||
             !read_each(graph, constants, [&](const text& spelled) { return digits_in(spelled, known.shape); }))
             continue;
-        subject = arguments.size == 2 ? add_call_of(graph, known.function, types::uint32, arguments[0])
-                                      : add_call_of(graph, known.function, types::uint32, arguments[0], arguments[2]);
+        subject = zone == none ? add_call_of(graph, known.function, types::uint32, moment)
+                               : add_call_of(graph, known.function, types::uint32, moment, zone);
         return true;
     }
     return false;

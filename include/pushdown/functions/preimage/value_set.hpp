@@ -53,9 +53,9 @@ class value_set {
 public:
     static constexpr int most_intervals = 200;
 
-    /// A wide moment always keeps its far ends.
-    constexpr explicit value_set(const type& subject) : subject_{subject} {
-        if (!is_wide_moment(subject)) return;
+    /// A wide moment keeps its far ends, unless it is known to be tame.
+    constexpr explicit value_set(const type& subject, bool tame = false) : is_tame{tame}, subject_{subject} {
+        if (!is_wide_moment(subject) || tame) return;
         parts.push(up_to(values_of(subject).low - 1));
         parts.push(from(values_of(subject).high + 1));
     }
@@ -90,6 +90,7 @@ public:
     }
 
     list<interval> parts;
+    bool is_tame;  ///< All lie within `values_of` their type.
 
 private:
     /// Whether the two surely touch, and it is known which reaches further on each side.
@@ -141,6 +142,15 @@ struct peeling {
 
     expr_id inner = none;  ///< Stays so if the function has no preimage here.
     list<interval> values;
+    bool never_wraps = false;  ///< The function is right for every wide moment.
+
+    /// Whether no far date can give one of the results.
+    constexpr bool is_tame() const {
+        const interval usual = values_of(math.graph[inner].result);
+        for (const interval& part : values)
+            if (part.low.least() <= usual.low.offset || part.high.most() >= usual.high.offset) return false;
+        return never_wraps;
+    }
 
     constexpr const expr& head() const { return math.graph[call]; }
     constexpr expr_id operand(int i) const { return i < head().operands.count ? math.graph.operand(call, i) : none; }

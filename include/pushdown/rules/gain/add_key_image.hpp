@@ -15,14 +15,12 @@ constexpr expr_id exactly_as(plan& graph, expr_id constant, const type& column) 
     if (wanted.is(type_family::string)) return e.result.is(type_family::string) ? constant : none;
     if (!has_whole_values(wanted) && wanted != types::uuid) return none;
     if (e.result.bare() == wanted) return constant;
-    const value known = beside(evaluator{graph}(constant), wanted);
     // An integer that the type cannot hold equals no value of it, so whatever it is cast to serves.
-    const bool is_exact = wanted.is_integer() ? e.result.is_integer() && wanted != types::boolean
-                          : wanted.is(type_family::date)
-                              ? e.is_string_literal() && known.is_temporal() && e.name.size == 10
-                              : wanted.is_temporal() && wanted.bytes == 4 &&
-                                    (e.is_string_literal() ? known.is_temporal()
-                                                           : e.result.is(type_family::datetime) && e.result.bytes == 4);
+    bool is_exact = wanted.is_integer() && e.result.is_integer() && wanted != types::boolean;
+    if (wanted.is_temporal() && e.is_string_literal())
+        is_exact = moment_from(e.name, wanted).is_known() && (e.name.size == 10 || wanted.is(type_family::datetime));
+    else if (wanted.is_temporal())
+        is_exact = e.result.is(wanted.family) && !is_wide_moment(e.result);
     return is_exact ? add_cast(graph, constant, wanted) : none;
 }
 
@@ -36,8 +34,9 @@ constexpr expr_id exactly_as(plan& graph, expr_id constant, const type& column) 
 class key_image {
 public:
     /// `stored` is what the image is said of: `g(x)` itself, or a column that holds it.
-    constexpr key_image(plan& graph, text_store& store, expr_id function, expr_id stored)
-        : graph_{graph}, store_{store}, function_{function}, stored_{stored} {}
+    /// `tame` if a wide moment is known to lie where no function wraps around.
+    constexpr key_image(plan& graph, text_store& store, expr_id function, expr_id stored, bool tame = false)
+        : graph_{graph}, store_{store}, function_{function}, stored_{stored}, tame_{tame} {}
 
     constexpr expr_id operator()(expr_id atom) {
         const expr& e = graph_[atom];
@@ -69,7 +68,7 @@ private:
     }
 
     constexpr bool keeps_order(expr_id call, expr_id subject) const {
-        if (same(graph_, call, subject)) return !is_wide_moment(graph_[subject].result);
+        if (same(graph_, call, subject)) return tame_ || !is_wide_moment(graph_[subject].result);
         const expr_id variable = graph_[call].kind == expr_kind::call ? sole_variable(graph_, call) : none;
         return variable != none && maps_ranges(graph_, call, variable) && keeps_order(variable, subject) &&
                (graph_[call].callee->in_truth == monotonicity::always || graph_[call].name == "toDate");
@@ -107,6 +106,7 @@ private:
     text_store& store_;
     expr_id function_;
     expr_id stored_;
+    bool tame_;
 };
 
 }  // namespace pushdown::detail

@@ -30,6 +30,7 @@ public:
     }
 
     constexpr expr_id subject() const { return subject_; }
+    constexpr bool is_tame() const { return values_.is_tame; }
 
     constexpr expr_id condition() {
         const expr_id written = values_.as_condition(math_, subject_);

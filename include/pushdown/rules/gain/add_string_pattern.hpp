@@ -1,19 +1,9 @@
 #pragma once
 
+#include "pushdown/functions/preimage/texts.hpp"
 #include "pushdown/rules/gain/need.hpp"
 
 namespace pushdown::detail {
-
-/// The string of which a call takes the beginning, or `none`.
-constexpr expr_id beginning_of(const plan_view& graph, expr_id id) {
-    const expr& e = graph[id];
-    const range_of<expr_id> arguments = graph.operands(id);
-    const text& name = e.callee->name;
-    const bool from_first = (name == "substring" || name == "substr") && arguments.size == 3 &&
-                            graph[arguments[1]].is_integer_literal() && graph[arguments[1]].integer == 1;
-    const bool takes = from_first || (name == "left" && arguments.size == 2);
-    return takes && graph[arguments[0]].result.is(type_family::string) ? arguments[0] : none;
-}
 
 /// `LIKE '%needle%'`, in which the needle's own `%`, `_` and `\` stay text.
 constexpr expr_id containing(gain_context& c, expr_id haystack, const text& needle) {
@@ -57,8 +47,8 @@ constexpr expr_id add_string_pattern(gain_context& c, expr_id atom) {
     plan& graph = c.graph;
     const comparison test = comparison_in(graph, atom);
     const bool is_listed = graph[atom].role == op::in;
-    const expr_id whole = test.role == op::equals ? beginning_of(graph, test.subject)
-                          : is_listed             ? beginning_of(graph, graph.operand(atom, 0))
+    const expr_id whole = test.role == op::equals ? preimages::beginning_of(graph, test.subject)
+                          : is_listed             ? preimages::beginning_of(graph, graph.operand(atom, 0))
                                                   : none;
     if (whole == none) return found_in(c, atom);
     list<expr_id> prefixes;

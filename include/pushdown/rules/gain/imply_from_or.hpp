@@ -22,8 +22,10 @@ constexpr void imply_from_or(gain_context& c, needs& out, const need& from, rule
 
 /// Hands on the part of each need that rows alike in `keys` all pass or all fail.
 constexpr void pass_by_keys(gain_context& c, needs& out, const needs& above, range_of<expr_id> keys, rule_set by = 0) {
+    list<expr_id> members;
+    for (const expr_id key : keys) flatten(c.graph, key, op::tuple, members);
     for (const need& n : above)
-        imply_from_or(c, out, n, by, [&](expr_id atom) { return decided_by(c.graph, atom, keys) ? atom : none; });
+        imply_from_or(c, out, n, by, [&](expr_id atom) { return decided_by(c.graph, atom, members) ? atom : none; });
 }
 
 }  // namespace pushdown::detail

@@ -110,7 +110,7 @@ private:
     }
 
     /// The plain atom if it serves, and its images on the indexed expressions that it does not serve.
-    constexpr expr_id with_images(expr_id atom) {
+    constexpr expr_id with_images(expr_id atom, bool tame = false) {
         expr_id all = as_it_is(atom);
         index_set served = all == none ? 0 : use_of(all);
         for (const expr_id element : indexed_) {
@@ -118,7 +118,7 @@ private:
             const rule_id rule = is_column ? rule_id::follow_materialized_column : rule_id::add_key_image;
             if (!c_.allows(rule)) continue;
             const expr_id image = is_column ? said_of_materialized(read_, atom, element)
-                                            : key_image{graph_, c_.store, element, element}(atom);
+                                            : key_image{graph_, c_.store, element, element, tame}(atom);
             if (image == none || as_it_is(image) == none || (use_of(image) & ~served) == 0) continue;
             served |= use_of(image);
             fired_ |= bit_of(rule);
@@ -134,7 +134,8 @@ private:
         for (preimage inner{graph_, c_.store, atom}; inner.peel();) {
             const expr_id range = is_plain(inner.subject()) ? inner.condition() : none;
             const expr_id usable =
-                range == none ? none : implied(graph_, range, [this](expr_id a) { return with_images(a); });
+                range == none ? none
+                              : implied(graph_, range, [&](expr_id a) { return with_images(a, inner.is_tame()); });
             if (usable == none || (use_of(usable) & ~served) == 0) continue;
             served |= use_of(usable);
             all = joined(graph_, op::and_, all, usable);
