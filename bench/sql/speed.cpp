@@ -11,7 +11,9 @@
 #include <algorithm>
 #include <chrono>
 #include <climits>
+#include <ctime>
 #include <filesystem>
+#include <limits>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -36,6 +38,17 @@ double fastest(int runs, const auto& action) {
     return best.count();
 }
 
+/// The same in CPU time, for runs so long that other programs would disturb each of them.
+double cpu_time(int runs, const auto& action) {
+    std::clock_t best = std::numeric_limits<std::clock_t>::max();
+    for (int i = 0; i < runs; ++i) {
+        const std::clock_t start = std::clock();
+        action();
+        best = std::min(best, std::clock() - start);
+    }
+    return 1e6 * static_cast<double>(best) / CLOCKS_PER_SEC;
+}
+
 void require(bool holds, const std::string& otherwise) {
     if (!holds) throw std::runtime_error{otherwise};
 }
@@ -49,9 +62,11 @@ void verdict_beside_explain() {
     const catalog schema{{layers}};
 
     const double engine = fastest(100, [&] { server.query("EXPLAIN indexes = 1 " + sql); });
-    const double verdict = fastest(10'000, [&] { require(verdicts::prunes_partitions(schema.parse(sql)).is_yes(), "no pruning"); });
+    const double verdict =
+        fastest(10'000, [&] { require(verdicts::prunes_partitions(schema.parse(sql)).is_yes(), "no pruning"); });
     const double report = fastest(10'000, [&] { require(explain(schema.parse(sql)).reads.size() == 1, "no read"); });
-    const double rewritten = fastest(10'000, [&] { require(to_sql(rewrite(schema.parse(sql))) == sql, "a needless rewrite"); });
+    const double rewritten =
+        fastest(10'000, [&] { require(to_sql(rewrite(schema.parse(sql))) == sql, "a needless rewrite"); });
     fmt::print("the engine's EXPLAIN:  {:7.1f} us\n", engine);
     fmt::print("parse, bind, verdict:  {:7.1f} us, {:.0f} x faster (target: 100)\n", verdict, engine / verdict);
     fmt::print("parse, bind, explain:  {:7.1f} us, {:.0f} x faster\n", report, engine / report);
@@ -63,11 +78,15 @@ std::string migrations_for(int tables) {
     std::string sql;
     for (int i = 0; i < tables; ++i)
         sql += fmt::format(
-            "CREATE TABLE db.table_{0} (id UInt64, day Date, kind LowCardinality(String), url String, tags Array(String),"
-            " price Decimal(18, 2), seen DateTime('UTC') DEFAULT now(), INDEX by_url url TYPE bloom_filter GRANULARITY 4)"
+            "CREATE TABLE db.table_{0} (id UInt64, day Date, kind LowCardinality(String), url String, tags "
+            "Array(String),"
+            " price Decimal(18, 2), seen DateTime('UTC') DEFAULT now(), INDEX by_url url TYPE bloom_filter GRANULARITY "
+            "4)"
             " ENGINE = ReplacingMergeTree(seen) PARTITION BY toYYYYMM(day) ORDER BY (id, day);\n"
-            "CREATE VIEW db.view_{0} AS SELECT id, day AS event_date, lower(kind) AS kind, price FROM db.table_{0} FINAL;\n"
-            "ALTER TABLE db.table_{0} ADD COLUMN note Nullable(String) AFTER url;\n", i);
+            "CREATE VIEW db.view_{0} AS SELECT id, day AS event_date, lower(kind) AS kind, price FROM db.table_{0} "
+            "FINAL;\n"
+            "ALTER TABLE db.table_{0} ADD COLUMN note Nullable(String) AFTER url;\n",
+            i);
     return sql;
 }
 
@@ -82,12 +101,13 @@ void growth() {
     fmt::print("tables  load, us a table  heap, kB a table  verdict, us   (target: each column level)\n");
     for (const int tables : {100, 1'000, 10'000}) {
         const std::string sql = migrations_for(tables);
-        const double load = fastest(50'000 / tables, [&] { catalog::from_text(sql); });
+        const double load = cpu_time(50'000 / tables, [&] { catalog::from_text(sql); });
         const double before = heap_bytes();
         const catalog schema = catalog::from_text(sql);
         const double heap = heap_bytes() - before;
         const std::string one = fmt::format("SELECT * FROM db.view_{} WHERE event_date = '2026-06-01'", tables / 2);
-        const double verdict = fastest(1'000, [&] { require(verdicts::prunes_partitions(schema.parse(one)).is_yes(), "no pruning"); });
+        const double verdict =
+            fastest(1'000, [&] { require(verdicts::prunes_partitions(schema.parse(one)).is_yes(), "no pruning"); });
         fmt::print("{:6}  {:16.1f}  {:16.1f}  {:11.1f}\n", tables, load / tables, heap / 1000 / tables, verdict);
     }
 }
@@ -110,9 +130,11 @@ void command_on_largest(const std::string& program, const std::filesystem::path&
     if (!std::filesystem::exists(folder)) return fmt::print("\nskipped: {} is absent\n", folder.string());
     const auto largest = std::ranges::max(schema_files(folder), {}, [](const auto& file) { return file_size(file); });
     const relation_info last = catalog::from_files({largest}).relations().back();
-    const std::string sql = fmt::format("SELECT * FROM {} WHERE {} IS NOT NULL", last.name(), last.columns().at(0).name);
+    const std::string sql =
+        fmt::format("SELECT * FROM {} WHERE {} IS NOT NULL", last.name(), last.columns().at(0).name);
     const double whole = fastest(20, [&] { run_quietly({program, "explain", "--schema", largest, sql}); });
-    fmt::print("\npushdown explain on {} ({} kB), from start to exit: {:.1f} ms (target: 50)\n\n", largest.filename().string(), file_size(largest) / 1000, whole / 1000);
+    fmt::print("\npushdown explain on {} ({} kB), from start to exit: {:.1f} ms (target: 50)\n\n",
+               largest.filename().string(), file_size(largest) / 1000, whole / 1000);
 }
 
 }  // namespace

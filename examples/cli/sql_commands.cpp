@@ -13,6 +13,13 @@
 namespace pushdown::cli {
 namespace {
 
+std::pair<std::string, std::string> setting_in(const std::string& given) {
+    const std::size_t equals = given.find('=');
+    if (equals == std::string::npos || equals == 0) throw error{"--set takes name=value, not `" + given + '`'};
+    std::string value = CLI::detail::trim_copy(given.substr(equals + 1));
+    return {CLI::detail::trim_copy(given.substr(0, equals)), CLI::detail::remove_quotes(value)};
+}
+
 struct sql_options {
     std::vector<std::string> schemas;
     std::vector<std::string> settings;
@@ -30,12 +37,9 @@ struct sql_options {
     profile assumed() const {
         profile result;
         for (const std::string& given : settings) {
-            const std::size_t equals = given.find('=');
-            if (equals == std::string::npos || equals == 0) throw error{"--set takes name=value, not `" + given + '`'};
-            const std::string name = CLI::detail::trim_copy(given.substr(0, equals));
-            std::string value = CLI::detail::trim_copy(given.substr(equals + 1));
+            const auto [name, value] = setting_in(given);
             if (!profile::heeds(name)) std::cerr << "note: no verdict depends on the setting `" << name << "`\n";
-            result = result.set(name, CLI::detail::remove_quotes(value));
+            result = result.set(name, value);
         }
         for (const std::string& rule : enabled_rules) result = result.enable(rule);
         for (const std::string& rule : disabled_rules) result = result.disable(rule);
@@ -61,6 +65,9 @@ void rewrite_query(const sql_options& options) {
     const profile assumed = options.assumed();
     const query written = options.parse(assumed);
     const query result = options.always_push_down ? push_down(written, assumed) : rewrite(written, assumed);
+    for (const std::string& given : options.settings)
+        if (const std::string name = setting_in(given).first; !profile::allows_rewrites(name))
+            std::cerr << "note: the setting `" << name << "` may change results, so the query stays as it is\n";
     const std::vector<rule_use> uses = trace(result);
     for (const rule_use& use : uses)
         std::cerr << use.rule << ": " << use.condition << (use.condition.empty() || use.view.empty() ? "" : " in ")
@@ -148,9 +155,14 @@ void add_sql_commands(CLI::App& app) {
         command("rewrite", "Print an equivalent SELECT, changed only where the engine gains", rewrite_query);
     rewriting->add_flag("--push-down", options->always_push_down,
                         "Inline the views and push the conditions down even without a gain");
-    rewriting->add_option("--disable", options->disabled_rules, "Switch a rule off; may be repeated")->allow_extra_args(false)->type_name("RULE");
-    rewriting->add_option("--enable", options->enabled_rules, "Switch a rule on; may be repeated")->allow_extra_args(false)->type_name("RULE");
-    rewriting->add_option("--lookup-limit", options->lookup_limit, "The most matches that a key lookup may find")->type_name("N");
+    rewriting->add_option("--disable", options->disabled_rules, "Switch a rule off; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("RULE");
+    rewriting->add_option("--enable", options->enabled_rules, "Switch a rule on; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("RULE");
+    rewriting->add_option("--lookup-limit", options->lookup_limit, "The most matches that a key lookup may find")
+        ->type_name("N");
     add_query(rewriting);
 
     command("check", "Check the contracts written above queries as `-- expect: prunes_partitions`", check_files)

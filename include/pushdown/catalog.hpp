@@ -128,12 +128,8 @@ private:
     std::vector<std::string> spelled(detail::range_of<detail::expr_id> key) const {
         std::vector<std::string> parts;
         for (const detail::expr_id id : key) {
-            const detail::expr_id part = without_modifiers(head().body, id);
             detail::string_buffer out;
-            if (head().body[part].kind == detail::expr_kind::column)
-                out << detail::field_name{head().body[part].name};
-            else
-                detail::ddl_printer{out, head()}.print_part(part);
+            detail::ddl_printer{out, head()}.print_part(without_modifiers(head().body, id));
             parts.emplace_back(out.view());
         }
         return parts;
@@ -168,7 +164,7 @@ public:
     /// In the order of their creation.
     std::vector<relation_info> relations() const {
         std::vector<relation_info> all;
- all.reserve(names().entries.size());
+        all.reserve(names().entries.size());
         for (int i = 0; i < names().entries.size(); ++i) all.push_back({schema_, i});
         return all;
     }

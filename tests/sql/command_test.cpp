@@ -86,7 +86,10 @@ TEST_CASE("rewrite prints one SELECT, and the rules apart from it") {
 TEST_CASE("rewrite's rules can be switched off") {
     const std::string sql = "SELECT * FROM ods.events_v WHERE toYear(EventDate) = 2026";
     CHECK_THAT(on_example({"rewrite", "--push-down", sql}).err, contains("inline_view"));
-    CHECK_THAT(on_example({"rewrite", "--push-down", "--disable", "inline_view", sql}).out, contains("FROM ods.events_v"));
+    CHECK_THAT(on_example({"rewrite", "--push-down", "--disable", "inline_view", sql}).out,
+               contains("FROM ods.events_v"));
+    CHECK_THAT(on_example({"rewrite", "--set", "enable_positional_arguments=0", sql}).err,
+               contains("the query stays as it is"));
 }
 
 TEST_CASE("the example's contracts hold until a view is changed") {

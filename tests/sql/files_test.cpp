@@ -103,6 +103,13 @@ TEST_CASE("a view keeps the columns that it was created with") {
     CHECK(column_names(schema.at("v")) == names{"a"});
 }
 
+TEST_CASE("a view over a table that lost a column, and a Buffer, still lead to the table") {
+    CHECK(pushdown::verdicts::uses_primary_key(shop().parse("SELECT a FROM narrowed_v WHERE a = 1")).is_yes());
+    CHECK_FALSE(pushdown::verdicts::uses_primary_key(shop().parse("SELECT a FROM narrowed_v WHERE b = 1")).is_yes());
+    CHECK(
+        pushdown::verdicts::uses_primary_key(shop().parse("SELECT id FROM shop.buffered WHERE user_id = 1")).is_yes());
+}
+
 TEST_CASE("a view that cannot be resolved fails only the queries that use it") {
     const auto schema = catalog::from_text(table_called("t") +
                                            "CREATE VIEW v AS SELECT * FROM absent;\nCREATE VIEW w AS SELECT * FROM v");

@@ -30,7 +30,7 @@ constexpr text name_argument(const plan_view& syntax, const relation& written, i
                                                                                       : text{};
 }
 
-/// Calls `visit` with the name of each table that a Distributed table, a Merge table or a view's TO stands for.
+/// Calls `visit` with the name of each table that a Distributed, Buffer or Merge table or a view's TO stands for.
 /// False if a Merge table's pattern is beyond the matcher.
 constexpr bool for_each_target(const relation& written, const directory& names, const auto& visit) {
     const plan_view& syntax = written.body;
@@ -39,6 +39,8 @@ constexpr bool for_each_target(const relation& written, const directory& names, 
                              syntax.nodes[written.targets.first + i].name});
     if (written.kind == relation_kind::distributed)
         visit(qualified_name{name_argument(syntax, written, 1), name_argument(syntax, written, 2)});
+    if (written.engine == "Buffer" && !name_argument(syntax, written, 1).empty())
+        visit(qualified_name{name_argument(syntax, written, 0), name_argument(syntax, written, 1)});
     if (written.kind != relation_kind::merge) return true;
 
     const range_of<expr_id> arguments = syntax.operands(written.engine_arguments);
@@ -113,8 +115,8 @@ private:
             int index = renames ? i : find_column(actual, declared[i].name, i);
             // The engine's name for an expression is not always known.
             if (index == none && declared.size == actual.size && graph.nodes[head_.root].as_written_only) index = i;
-            if (index == none && !graph.nodes[inner].open)
-                return problem.report(written_.position, "its query has no column `", declared[i].name, '`');
+            // A column that was dropped under `*` fails only the queries that ask for it.
+            as_written_only = as_written_only || index == none;
             expr_id value =
                 graph.add_column_use(inner, index, index == none ? named_column{declared[i].name} : actual[index]);
             if (declared[i].result.is_known() && declared[i].result != graph[value].result)
@@ -152,7 +154,8 @@ private:
         own_columns = columns_;
         if (written_.declared.count > 0) check_distinct(columns_);
         for (named_column& column : columns_) {
-            if (written_.declared.count == 0) column = {.name = column.name, .result = column.result, .named_by_engine = true};
+            if (written_.declared.count == 0)
+                column = {.name = column.name, .result = column.result, .named_by_engine = true};
             if (column.value == none) continue;
             declare_aliases_in(column.value);
             column.value = bind(column.value);

@@ -129,7 +129,8 @@ private:
         if (resolve(read)) {
             const relation& source = *read.source;
             if (read.final && !source.engine.empty() && source.folds == folding::no_final &&
-                source.kind != relation_kind::distributed && source.kind != relation_kind::merge)
+                source.kind != relation_kind::distributed && source.kind != relation_kind::merge &&
+                source.engine != "Buffer")
                 problem.report(read.position, source.id, " is a ", source.engine, ", which has no FINAL");
         } else if (read.database == "system" || equal_ignoring_case(read.database, "information_schema") ||
                    read.name.starts_with("{") || read.database.starts_with("{") || is_recursive(read)) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string_view>
+#include <utility>
+
 #include "pushdown/parse/numbers.hpp"
 #include "pushdown/parse/token_stream.hpp"
 #include "pushdown/plan/type.hpp"
@@ -82,10 +85,11 @@ private:
             spell_time(spelling, result);
         } else if (result.family == type_family::enumeration) {
             spell_enum(spelling, name);
+        } else if ((name == "JSON" || name == "Variant") && tokens_.at("(")) {
+            spell_in_order(spelling, name);
         } else if (spelling << (result.family == type_family::fixed_string ? text{"FixedString"} : name);
                    tokens_.at("(")) {
-            const type last =
-                spell_arguments(spelling, result.family == type_family::tuple || name == "Nested" || name == "JSON");
+            const type last = spell_arguments(spelling, result.family == type_family::tuple || name == "Nested");
             // Such a column behaves as its value does.
             if (name == "SimpleAggregateFunction" && !last.nullable && !last.is_array()) result = last.bare();
         }
@@ -184,17 +188,52 @@ private:
         tokens_.expect("(");
         out << '(';
         while (!tokens_.at(")") && !tokens_.at_end()) {
-            if (fields_have_names && at_field_name()) spell_field_name(out);
-            if (is_name(tokens_.current()) && !is(tokens_.peek(), "="))
-                out << (last = parse());
-            else
-                spell_constant(out);
+            spell_argument(out, fields_have_names, last);
             if (!tokens_.accept(",")) break;
             if (!tokens_.at(")")) out << ", ";
         }
         tokens_.expect(")");
         out << ')';
         return last;
+    }
+
+    constexpr void spell_argument(string_buffer& out, bool may_have_name, type& last) {
+        if (may_have_name && at_field_name()) spell_field_name(out);
+        if (is_name(tokens_.current()) && !is(tokens_.peek(), "="))
+            out << (last = parse());
+        else
+            spell_constant(out);
+    }
+
+    /// The engine sorts the arguments of Variant and JSON, and leaves out JSON's defaults.
+    constexpr void spell_in_order(string_buffer& out, const text& name) {
+        constexpr int most = 10'000;
+        list<text> sorted;
+        tokens_.expect("(");
+        while (!tokens_.at(")") && !tokens_.at_end()) {
+            string_buffer one;
+            type ignored;
+            spell_argument(one, name == "JSON", ignored);
+            int place = sorted.size();
+            while (place > 0 && sort_key(one.view()) < sort_key(sorted[place - 1].view())) --place;
+            if (one.str() != "max_dynamic_paths=1024" && one.str() != "max_dynamic_types=32")
+                sorted.insert(place, tokens_.store.keep(one));
+            if (sorted.size() > most) tokens_.fail(tokens_.position(), "a type has at most ", most, " arguments");
+            if (!tokens_.accept(",")) break;
+        }
+        tokens_.expect(")");
+        out << name;
+        for (int i = 0; i < sorted.size(); ++i) out << (i == 0 ? text{"("} : text{", "}) << sorted[i];
+        if (!sorted.empty()) out << ')';
+    }
+
+    static constexpr std::pair<int, std::string_view> sort_key(std::string_view argument) {
+        if (argument.starts_with("max_dynamic_")) return {argument.starts_with("max_dynamic_types") ? 0 : 1, {}};
+        if (argument.starts_with("SKIP REGEXP ")) return {4, {}};
+        const bool skips = argument.starts_with("SKIP ");
+        argument.remove_prefix(skips ? 5 : 0);
+        if (argument.starts_with('`')) argument = argument.substr(1, argument.find('`', 1) - 1);
+        return {skips ? 3 : 2, argument};
     }
 
     constexpr bool at_field_name() const {
@@ -212,6 +251,13 @@ private:
         skips_path ? out << "SKIP " << field_name{path.str()} : out << field_name{path.str()} << ' ';
     }
 
+    /// `.50` is `0.5`.
+    static constexpr void spell_number(string_buffer& out, const text& digits) {
+        int end = digits.size;
+        while (digits.contains('.') && !digits.contains('e') && !digits.contains('E') && digits[end - 1] == '0') --end;
+        out << (digits[0] == '.' ? text{"0"} : text{}) << digits.first(end);
+    }
+
     /// `3`, `'strict_order'`, `[1, 2]`, `max_types=8`.
     constexpr void spell_constant(string_buffer& out) {
         for (int depth = 0; (depth > 0 || !tokens_.at(",")) && !tokens_.at(")") && !tokens_.at_end();) {
@@ -222,7 +268,9 @@ private:
                 out << string_literal{part.value};
             else if (is_name(part))
                 out << field_name{part.value};
-            else if (part.kind == token_kind::number || is_one_of(part.value, symbols))
+            else if (part.kind == token_kind::number)
+                spell_number(out, part.value);
+            else if (is_one_of(part.value, symbols))
                 out << part.value << (is(part, ",") ? text{" "} : text{});
             else
                 tokens_.fail(part.position, '`', part.value, "` cannot stand in a type");

@@ -21,8 +21,10 @@ public:
             out << " TO ";
             print_name(out, {target.database, target.name});
         }
-        const bool as_written = subject_.root != none && graph.nodes[subject_.root].as_written_only && !subject_.query_text.empty();
-        if (subject_.root == none || subject_.indexes != none || (materialized && has_written_columns())) print_elements();
+        const bool as_written =
+            subject_.root != none && graph.nodes[subject_.root].as_written_only && !subject_.query_text.empty();
+        if (subject_.root == none || subject_.indexes != none || (materialized && has_written_columns()))
+            print_elements();
         if (as_written && subject_.is_view() && !subject_.options.empty()) out << ' ' << subject_.options;
         if (!subject_.engine.empty()) print_engine();
         if (subject_.runs_as_definer) out << " SQL SECURITY DEFINER";
@@ -34,8 +36,10 @@ public:
             print_query(subject_.root);
     }
 
-    /// One expression of the table, whole.
-    constexpr void print_part(expr_id id) { print(id); }
+    /// One expression of a key, as the engine's system tables show it.
+    constexpr void print_part(expr_id id) {
+        graph[id].kind == expr_kind::column ? void(out << field_name{graph[id].name}) : print_key_part(id);
+    }
 
 private:
     constexpr bool has_written_columns() const {
@@ -82,10 +86,17 @@ private:
 
     constexpr void print_key(expr_id key) {
         const range_of<expr_id> parts = graph.operands(key);
-        if (parts.empty())
-            out << "tuple()";
-        else
-            print(parts.size == 1 ? parts[0] : key);
+        if (parts.size == 1) return print_key_part(parts[0]);
+        out << (parts.empty() ? text{"tuple("} : text{"("});
+        for (int i = 0; i < parts.size; ++i) out << (i > 0 ? text{", "} : text{}), print_key_part(parts[i]);
+        out << ')';
+    }
+
+    /// The engine compares keys by their text, and people write a descending one as `-x`.
+    constexpr void print_key_part(expr_id id) {
+        if (graph[id].role != op::negate || !graph[id].uses(has::column)) return print(id);
+        out << '-';
+        print(graph.operand(id, 0), atom_strength);
     }
 
     const relation& subject_;

@@ -165,6 +165,13 @@ private:
             print(operands[0], atom_strength);
             return print_enclosed('[', {operands.data + 1, 1}, ']');
         }
+        if (e.name == "tupleElement" && operands.size == 2 && graph[operands[0]].kind == expr_kind::column &&
+            graph[operands[1]].is_integer_literal() && graph[operands[1]].integer > 0 &&
+            graph[operands[1]].result != types::boolean) {
+            print(operands[0]);
+            out << '.' << graph[operands[1]].integer;
+            return;
+        }
         if (e.role == op::cast && operands.size == 1) {
             string_buffer target;
             target << e.result;

@@ -16,6 +16,8 @@ SELECT * FROM shop.lines WHERE qty > 20 AND day > '2026-02-01';
 SELECT * FROM shop.padded WHERE id = 7;
 SELECT * FROM shop.latest WHERE id < 7 AND status = 'paid';
 SELECT id, version FROM shop.orders_all FINAL WHERE user_id = 1;
+SELECT id FROM shop.buffered FINAL WHERE user_id = 1;
+SELECT a FROM narrowed_v WHERE a = 1;
 SELECT id, _table FROM shop.everything WHERE user_id = 1;
 SELECT day, uniqMerge(buyers), sum(n) FROM shop.totals_mv WHERE day < '2026-01-25' GROUP BY day;
 SELECT shop.sales.order_id, sales.amount, sales.* FROM shop.sales WHERE shop.sales.user_id = 1;

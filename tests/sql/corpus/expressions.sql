@@ -4,6 +4,7 @@ SELECT 0x1F, 0b101, 1_000, 1.0, 1.50, .5, 5., 1e3, 1E-7, 18446744073709551616, i
 SELECT 'it''s', 'a\'b', 'tab\t', '\\', '\d+', '\x41', 'é日本', $$a'b$$, x'4142', '', NULL, true, FALSE FROM shop.sales WHERE user_id = 1;
 SELECT [], [1, 2], [[1], []], [1.5, 2], (1, 'a'), tuple(1), tuple(), (1,), array(1, 2), [order_id, 1], map('a', 1) FROM shop.sales WHERE user_id = 1;
 SELECT id - (user_id - 1), id / (2 * user_id + 1), -id * 2, -(id * 2), id % 3 * 2, id DIV 2, id MOD 2, (id + 1) * 2 FROM shop.current WHERE user_id = 2;
+SELECT -(-id), -(id + 1), id - -id, -items.qty[1], (-geo.1)::Int8, -geo.2, -(1.5), -(NULL), negate(-1), -(id::Int8) FROM shop.current WHERE user_id = 2;
 SELECT NOT id = 1, (NOT id) = 1, NOT (id) + 1, NOT NOT id, NOT (id = 2) AND 1, not(id) = 0, id = 1 = 0, id = (1 = 0) FROM shop.current WHERE user_id = 2;
 SELECT id > 1 AND (id < 9 AND id != 2), (id > 1 AND id < 9) AND id != 2, id = 2 OR id = 7 AND 0, and(id, 1), xor(id, 1) FROM shop.current WHERE user_id = 2;
 SELECT id BETWEEN 2 AND 12, id NOT BETWEEN 2 AND 7 AND 1, id + 1 BETWEEN 1 + 1 AND 4 * 2, NOT id BETWEEN 1 AND 3 FROM shop.current WHERE user_id = 2;

@@ -11,6 +11,7 @@ CREATE TABLE types
     aa Nested(k String, inner Nested(v UInt8)), ab Time64(3), ac BFloat16, ad QBit(Float32, 8), ae IPv6, af BINARY(4), ag TIMESTAMP
 ) ENGINE = MergeTree ORDER BY tuple();
 CREATE TABLE words (`index` UInt8, `table` String, engine String, key UInt8, comment String COMMENT 'c', `projection` Date, ttl DateTime, settings Map(String, String), values Array(UInt8), first UInt8, default UInt8, alias String, codec String, `constraint` Decimal(9, 2), primary UInt8, INDEX i index TYPE minmax) ENGINE = MergeTree() ORDER BY (key, index) PARTITION BY projection TTL ttl + INTERVAL 1 DAY DELETE WHERE key = 1, ttl + INTERVAL 2 DAY RECOMPRESS CODEC(ZSTD) COMMENT 'as it says';
+CREATE TABLE respelled (q AggregateFunction(quantiles(.5, 0.90, 1.0), Float64), v Variant(UInt8, String, Array(UInt8)), plain JSON(max_dynamic_paths = 1024), j JSON(z UInt8, SKIP REGEXP 'x', a.b String, SKIP y, a_ Date, max_dynamic_paths = 3, max_dynamic_types = 2), t Tuple(UInt8), ts DateTime) ENGINE = MergeTree ORDER BY (t.1, -toUnixTimestamp(ts));
 CREATE TABLE inline_key (a UInt8 PRIMARY KEY, b UInt8 PRIMARY KEY, c String) ENGINE = MergeTree;
 CREATE TABLE listed_key (a UInt8, b Date, PRIMARY KEY (a)) ENGINE = SummingMergeTree ORDER BY (a, toStartOfMonth(b));
 CREATE TABLE no_engine (a UInt8, b UInt8) ORDER BY (a + b) * 2;

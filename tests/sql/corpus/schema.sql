@@ -65,6 +65,10 @@ CREATE VIEW sorted_branch AS SELECT id, user_id FROM shop.current UNION ALL SELE
 CREATE VIEW paired AS SELECT id, key FROM logs, shop.users;
 CREATE VIEW tuned AS SELECT id, id + {k:UInt8} AS p, {s:String} AS s, {k:UInt8} FROM shop.current WHERE user_id IN {l:Array(UInt32)};
 CREATE VIEW respelled AS SELECT user_id, Count(id), ifnull(max(note),''), YEAR(day) y, UPPER(country), substr(country,1,1), lcase(country), POW(user_id,2) FROM shop.orders GROUP BY ALL;
+CREATE TABLE shop.buffered AS shop.orders ENGINE = Buffer(shop, orders, 1, 10, 100, 10000, 1000000, 10000000, 100000000);
+CREATE TABLE narrowed (a UInt8, b UInt8) ENGINE = MergeTree ORDER BY a;
+CREATE VIEW narrowed_v AS SELECT * FROM narrowed;
+ALTER TABLE narrowed DROP COLUMN b;
 CREATE TABLE letters (a Int64, b Int64, c Int64) ENGINE = ReplacingMergeTree ORDER BY (a, b);
 CREATE VIEW letters_v AS SELECT t.b AS a, t.a AS b, c FROM letters AS t FINAL;
 CREATE VIEW letters_vv AS SELECT a + 1 AS a, b, a - c AS c FROM letters_v WHERE b != 2;
