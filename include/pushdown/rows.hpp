@@ -9,6 +9,9 @@
 
 #include "pushdown/pushdown.hpp"
 
+// Included from here, `get<"name">` has its message within the first lines.
+#include "pushdown/client/typed_row.hpp"
+
 #include "pushdown/client/row_of.hpp"
 
 /// Typed rows from RowBinaryWithNamesAndTypes, whichever client brought the bytes.

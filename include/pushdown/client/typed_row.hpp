@@ -43,7 +43,12 @@ class typed_row {
     static constexpr std::size_t place = detail::place_of_field<Name, Fields...>;
 
     template <fixed_string Name>
-    static constexpr bool is_missing = place<Name> == sizeof...(Fields);
+    static constexpr auto objection = [] {
+        if constexpr (place<Name> == sizeof...(Fields))
+            return detail::sentence_of<detail::no_such_field<Name, Fields...>>;
+        else
+            return sentence<1>{};
+    }();
 
 public:
     template <std::size_t Place>
@@ -59,9 +64,9 @@ public:
         return std::move(get<Place>());
     }
 
-    template <fixed_string Name>
+    template <fixed_string Name, auto Why = objection<Name>>
     const auto& get() const& {
-        if constexpr (is_missing<Name>) static_assert(detail::contract_for<detail::no_such_field<Name, Fields...>>{});
+        static_assert(detail::upheld < Why, Why.text[0] == 0 >);
         return get<place<Name> % sizeof...(Fields)>();
     }
 

@@ -37,7 +37,8 @@ row_stream<Row> fetch(engine& db, const statement& sent) {
 template <class Row, any_query Query>
     requires pushdown::detail::well_formed<Query>
 row_stream<Row> fetch(engine& db, const Query& query) {
-    if constexpr (static_query<Query>) static_assert(fits_row<Row, Query>());
+    if constexpr (static_query<Query>)
+        static_assert(pushdown::detail::affirmed<pushdown::detail::fit_of_row<Row, Query>>);
     return fetch<Row>(db, to_statement(query));
 }
 
