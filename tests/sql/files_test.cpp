@@ -101,6 +101,18 @@ TEST_CASE("a view keeps the columns that it was created with") {
     const auto schema =
         catalog::from_text(table_called("t") + "CREATE VIEW v AS SELECT * FROM t; ALTER TABLE t ADD COLUMN b UInt8");
     CHECK(column_names(schema.at("v")) == names{"a"});
+
+    const auto elsewhere = catalog::from_text("USE d;" + table_called("t") + "CREATE VIEW e.v AS SELECT * FROM t; USE e; ALTER TABLE d.t ADD COLUMN b UInt8");
+    CHECK(column_names(elsewhere.at("e.v")) == names{"a"});
+}
+
+TEST_CASE("a Merge table reads the tables that its pattern matches") {
+    const std::string tables = table_called("log") + table_called("logs") + table_called("blog");
+    const std::pair<std::string, std::size_t> patterns[] = {{"^logs", 1}, {"^logs?$", 2}, {"^logs*", 2}, {"^logs|^b", 2}, {"log$", 2}, {"^b?log", 3}};
+    for (const auto& [pattern, count] : patterns) {
+        const auto schema = catalog::from_text(fmt::format("{}CREATE TABLE m AS log ENGINE = Merge(default, '{}')", tables, pattern));
+        CHECK(explain(schema.parse("SELECT * FROM m")).reads.size() == count);
+    }
 }
 
 TEST_CASE("a view over a table that lost a column, and a Buffer, still lead to the table") {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pushdown/functions/patterns.hpp"
 #include "pushdown/parse/query_binder.hpp"
 #include "pushdown/support/name_index.hpp"
 
@@ -30,6 +31,15 @@ constexpr text name_argument(const plan_view& syntax, const relation& written, i
                                                                                       : text{};
 }
 
+/// What a name must start with to match, as far as is plain to see. It spares the matcher most of a large schema.
+constexpr text required_start(const text& regex) {
+    if (!regex.starts_with("^") || regex.contains('|')) return {};
+    int end = 1;
+    while (end < regex.size && !is_regex_operator(regex[end])) ++end;
+    if (end > 1 && end < regex.size && text{"?*{"}.contains(regex[end])) --end;
+    return regex.first(end).from(1);
+}
+
 /// Calls `visit` with the name of each table that a Distributed, Buffer or Merge table or a view's TO stands for.
 /// False if a Merge table's pattern is beyond the matcher.
 constexpr bool for_each_target(const relation& written, const directory& names, const auto& visit) {
@@ -50,18 +60,21 @@ constexpr bool for_each_target(const relation& written, const directory& names, 
     const text named = arguments.size > 1 ? name_argument(syntax, written, 0) : text{};
     const text& database = named.empty() ? written.id.database_or_default() : named;
     bool understood = true;
-    const auto matches = [&understood](const text& pattern, const text& name) {
-        pattern_matcher matcher{pattern, name};
+    const auto matches = [&understood](const text& regex, const text& name) {
+        pattern_matcher matcher{regex, name};
         const bool found = matcher.search();
         understood = understood && matcher.understood();
         return found;
     };
+    const text& pattern = syntax[arguments[arguments.size - 1]].name;
+    const text start = required_start(pattern);
     for (const directory::entry& known : names.entries) {
         const qualified_name& id = known.found->id;
+        if (!id.name.view().starts_with(start.view())) continue;
         const bool in_database = by_pattern
                                      ? matches(syntax[syntax.operand(arguments[0], 0)].name, id.database_or_default())
                                      : id.database_or_default() == database;
-        if (in_database && id != written.id && matches(syntax[arguments[arguments.size - 1]].name, id.name)) visit(id);
+        if (in_database && id != written.id && matches(pattern, id.name)) visit(id);
     }
     return understood;
 }

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string_view>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "pushdown/parse/ddl_parser.hpp"
@@ -50,9 +51,13 @@ public:
 
     void note_reads(definition& reader) {
         reader.has_fixed_columns = reader.written.head.root == none || reader.written.head.declared.count > 0;
-        if (!reader.has_fixed_columns)
-            for_each_name_read(reader.written,
-                               [&](const qualified_name& id) { readers_.emplace(id.name.view(), &reader); });
+        if (reader.has_fixed_columns) return;
+        for_each_name_read(reader.written, [&](const qualified_name& id) {
+            readers_.emplace(key_of(id), &reader);
+            if (!id.database.empty()) return;
+            for (const text& database : {reader.path().home, reader.path().current})
+                if (!database.empty()) readers_.emplace(key_of({database, id.name}), &reader);
+        });
     }
 
     void drop(const qualified_name& id) {
@@ -85,13 +90,9 @@ public:
     /// A view keeps the columns that it had when it was created, whatever becomes of its `*` later. Views are bound
     /// only at the end, so their columns are written down just before something that they read changes.
     void before_change_of(const qualified_name& id) {
-        const auto [first, last] = readers_.equal_range(id.name.view());
-        for (auto at = first; at != last;) {
-            const bool reads_it = at->second->written.head.id.database_or_default() == id.database_or_default() ||
-                                  id.database.empty() || reads(*at->second, id);
-            if (reads_it) fix_columns(*at->second);
-            at = reads_it ? readers_.erase(at) : std::next(at);
-        }
+        const auto [first, last] = readers_.equal_range(key_of(id));
+        for (auto at = first; at != last; ++at) fix_columns(*at->second);
+        readers_.erase(first, last);
     }
 
     void fix_columns(definition& subject) {
@@ -132,11 +133,8 @@ public:
     list<directory::macro> macros;
 
 private:
-    static bool reads(const definition& reader, const qualified_name& id) {
-        bool found = false;
-        for_each_name_read(reader.written, [&](const qualified_name& read) { found = found || read == id; });
-        return found;
-    }
+    using name_key = std::pair<std::string_view, std::string_view>;
+    static name_key key_of(const qualified_name& id) { return {id.database_or_default().view(), id.name.view()}; }
 
     /// For `CREATE TABLE copy AS model`, whose model may come later.
     bool take_structure(definition& copy) {
@@ -163,7 +161,7 @@ private:
 
     text_store& store_;
     relation_index index_;
-    std::multimap<std::string_view, definition*> readers_;
+    std::multimap<name_key, definition*> readers_;  ///< Under each name that a read may mean.
     std::multimap<std::string_view, definition*> copies_;
 };
 
