@@ -126,8 +126,7 @@ TEST_CASE("what is safe under FINAL gets no wrong-rows warning", "[warnings]") {
              "SELECT * FROM orders PREWHERE state = 'open'",
              "SELECT * FROM orders_now WHERE state = 'open'",
              "SELECT * FROM orders_now FINAL",
-             "SELECT * FROM stock_now WHERE day = '2026-03-01' SETTINGS do_not_merge_across_partitions_select_final = "
-             "1",
+             "SELECT * FROM stock_now SETTINGS do_not_merge_across_partitions_select_final = 1",
              "SELECT * FROM scans FINAL WHERE toDate(at) = '2026-03-01'",
              "SELECT shop AS shop FROM sales WHERE shop = 1",
          }) {

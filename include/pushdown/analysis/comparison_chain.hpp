@@ -48,7 +48,7 @@ public:
             simplified_conjunct& conjunct = conjuncts_[place];
             const comparison c = comparison_in(graph_, conjunct.term);
             if (!c || c.role == op::not_distinct || graph_.exprs[c.constant].uses(has::parameter)) continue;
-            const known_bound own{c.role, c.subject, constant_of(graph_, c), place};
+            const known_bound own{c.role, c.subject, bound_of(c), place};
             if (!own.bound.is_known()) continue;
             const type& subject = graph_.exprs[c.subject].result;
             bool impossible = outside_type(subject, c.role, own.bound);
@@ -91,6 +91,17 @@ private:
         value bound;
         int place = none;
     };
+
+    /// Two names of an Enum, or two UUIDs, are known to differ but not to have an order.
+    constexpr value bound_of(const comparison& c) const {
+        const type& subject = graph_.exprs[c.subject].result;
+        const expr& constant = graph_.exprs[c.constant];
+        if (subject.family == type_family::decimal) return {};
+        const bool by_name = constant.is_string_literal() && (c.role == op::equals || c.role == op::not_equals) &&
+                             (subject.is(type_family::enumeration) || subject.is(type_family::other) ||
+                              subject.is(type_family::fixed_string));
+        return by_name ? string_constant(constant.name) : constant_of(graph_, c);
+    }
 
     /// Whether other bounds already keep the subject from this value.
     constexpr bool is_ruled_out(known_bound tested, const list<known_bound>& all) const {

@@ -102,7 +102,7 @@ public:
         } else if (!any_function) {
             const monotonicity order = engine_monotonicity(graph_, subject, variable);
             if (order == monotonicity::none) return {};
-            if (order < inner.order) inner.order = order;
+            inner.order = order < inner.order ? order : inner.order;
         }
         return inner;
     }
@@ -126,6 +126,15 @@ private:
                                                                   : test::exclusion;
         const expr& constant = graph_.exprs[c.constant];
         const type& own = graph_.exprs[c.subject].result;
+        const bool is_real = constant.result.family == type_family::floating;
+        if (own.family == type_family::floating && constant.result.family == type_family::decimal) return {};
+        if (is_real && (own.family == type_family::decimal || equal_ignoring_case(constant.name, "nan"))) return {};
+        // A type that the binder does not follow may be a Decimal, and a tuple must have the key's very type.
+        if ((is_real && !own.is_known() &&
+             !all_columns(graph_, c.subject,
+                          [](const expr& used) { return used.result.family != type_family::decimal; })) ||
+            constant.role == op::tuple)
+            return use_of(c.subject, kind).at_most(answer::unknown);
         if (!own.is_integer() || constant.result == own || constant.uses(has::parameter))
             return use_of(c.subject, kind);
         // A constant that the subject's type cannot hold is not put through a key's function.

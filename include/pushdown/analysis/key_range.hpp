@@ -61,6 +61,28 @@ constexpr void write_range(string_buffer& out, const plan_view& terms, const bou
     out << (range.high.is_known() && !range.high_open ? ']' : ')');
 }
 
+/// What one condition does to the search: it leaves an element of the key one value or a range, or it breaks the run.
+struct search_part {
+    enum { nothing, point, range, broken, unknown } kind = nothing;
+    int place = none;
+};
+
+constexpr search_part search_part_of(const survey& found, const arrival& a, const key_analysis& matcher) {
+    const expr& e = found.terms[a.term];
+    if (e.role == op::or_ && a.certain == answer::yes) return {search_part::broken};
+    // The engine may keep as an OR what the model has folded.
+    if (found.terms[found.forms[a.form].term].role == op::or_ || e.role == op::not_) return {search_part::unknown};
+    if (a.primary.reaches == answer::no) return {};
+    const comparison c = comparison_in(found.terms, a.term);
+    const bool listed = (e.role == op::in || e.role == op::global_in) && !e.uses(has::parameter | has::subquery);
+    if (a.primary.reaches == answer::unknown || (!c && !listed)) return {search_part::unknown};
+    const key_analysis::match m = matcher.over_key(c ? c.subject : found.terms.operand(a.term, 0));
+    if (m.found != answer::yes || !m.exact) return {search_part::unknown};
+    if (listed ? members_of(found.terms, a.term).size != 1 : c.role == op::not_equals) return {search_part::broken};
+    return {listed || c.role == op::equals || c.role == op::not_distinct ? search_part::point : search_part::range,
+            m.place};
+}
+
 /// The search is binary if the conditions describe one unbroken run of the key: single values, then at most one range.
 constexpr key_search search_of(const survey& found, const table_read& read) {
     const answer reaches = read.best([](const arrival& a) { return a.primary.reaches; });
@@ -71,32 +93,18 @@ constexpr key_search search_of(const survey& found, const table_read& read) {
     key_set ranges = 0;
     bool sure = read.may_get_more.empty();
     for (const arrival& a : read.arrivals) {
-        const expr& e = found.terms[a.term];
-        if (e.role == op::or_ && a.certain == answer::yes) return key_search::generic;
-        sure = sure && found.terms[found.forms[a.form].term].role != op::or_;  // a folded OR may still be one
-        if (a.primary.reaches == answer::no) {
-            sure = sure && e.role != op::not_;
-            continue;
-        }
-        const comparison c = comparison_in(found.terms, a.term);
-        const bool listed = (e.role == op::in || e.role == op::global_in) && !e.uses(has::parameter | has::subquery);
-        const key_analysis::match m = matcher.over_key(c        ? c.subject
-                                                       : listed ? found.terms.operand(a.term, 0)
-                                                                : a.term);
-        if (a.primary.reaches != answer::yes || m.found != answer::yes || !m.exact || (!c && !listed))
-            sure = false;
-        else if (listed ? members_of(found.terms, a.term).size != 1 : c.role == op::not_equals)
-            return key_search::generic;
-        else
-            (listed || c.role == op::equals || c.role == op::not_distinct ? points : ranges) |= key_bit(m.place);
+        const search_part part = search_part_of(found, a, matcher);
+        if (part.kind == search_part::broken) return key_search::generic;
+        sure = sure && part.kind != search_part::unknown;
+        if (part.place != none) (part.kind == search_part::point ? points : ranges) |= key_bit(part.place);
     }
     const key_set first_loose = ~points & (points + 1);
-    const bool unbroken = ((points | ranges) & ~((first_loose - 1) | (first_loose & ranges))) == 0;
+    if (((points | ranges) & ~((first_loose - 1) | (first_loose & ranges))) == 0)
+        return sure ? key_search::binary : key_search::unknown;
+    // Two bounds that meet may count as a single value.
     for (const bounded_subject& bounded : key_ranges(found, read, key, &arrival::primary))
-        if (const int place = matcher.over_key(bounded.subject).place;
-            bounded.range.is_point() && (points & key_bit(place)) == 0)
-            sure = sure && unbroken;
-    return !sure ? key_search::unknown : unbroken ? key_search::binary : key_search::generic;
+        sure = sure && (!bounded.range.is_point() || (points & key_bit(matcher.over_key(bounded.subject).place)) != 0);
+    return sure ? key_search::generic : key_search::unknown;
 }
 
 }  // namespace detail

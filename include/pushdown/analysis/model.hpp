@@ -1,17 +1,11 @@
 #pragma once
 
-#include <utility>
-
-#include "pushdown/analysis/indexes.hpp"
-#include "pushdown/analysis/prewhere.hpp"
+#include "pushdown/analysis/at_table.hpp"
 #include "pushdown/analysis/through_join.hpp"
 #include "pushdown/analysis/through_select.hpp"
 #include "pushdown/print/quoting.hpp"
 
 namespace pushdown::detail {
-
-/// How much of a survey is wanted. PREWHERE needs every column on the way, and most contracts do not ask about it.
-enum class detail_level : std::uint8_t { indexes, prewhere, everything };
 
 /// Predicts what ClickHouse does with a query as written. It follows only the conditions down through the views, and
 /// copies nothing else, so a contract's cost does not grow with the width of the tables.
@@ -213,10 +207,11 @@ private:
                 d);
         }
         d.final = d.final || read.final;
+        if (!read.sample.empty()) d.may_get_more = "SAMPLE adds a condition on the primary key";
         if (source.has_row_policy) d.may_get_more = "a row policy adds a filter for some users";
         const range_of<named_column> columns = columns_of(source);
         tools_.substitute(d, at, false, [&](expr_id use) { return own_column(at, use, columns); });
-        if (source.is_merge_tree()) return arrive(at, source, d);
+        if (source.is_merge_tree()) return table_passage{found_, wanted_}.arrive(at, source, d);
         if (source.targets.count == 0) tools_.stop_all(d, at, barrier::no_table);
         d.above_merge_final = source.kind == relation_kind::merge && (d.final || d.active.final);
         // Each shard is sent the whole SELECT. Whether one further up counts depends on the number of shards.
@@ -279,86 +274,6 @@ private:
             if (evaluator{found_.terms}(named).keeps() == answer::no) return true;
         }
         return false;
-    }
-
-    constexpr void arrive(int at, const relation& table, const descent& d) {
-        table_read read{&table,
-                        table.id,
-                        at,
-                        d.active,
-                        table.folds != folding::no_final && (d.final || d.active.final),
-                        d.in_subquery,
-                        false,
-                        d.doubt,
-                        d.may_get_more};
-        note_doubts(read);
-        // Below a Merge table with FINAL, the engine plans every read as if it had FINAL.
-        const bool folds_versions = std::exchange(read.final, read.final || d.above_merge_final);
-        index_analysis indexes{found_.terms, read};
-        const answer may_move = add_arrivals(read, d, indexes);
-        for (arrival& a : read.arrivals) a.may_move = both(a.may_move, may_move);
-        indexes.run();
-        if (wanted_ != detail_level::indexes) {
-            const answer top_k = top_k_filter(read, d);
-            read.sorts_top_k = top_k == answer::yes;
-            if (top_k != answer::no && read.arrivals.empty() && table.indexes != none && is_indexed(table, d.sort_key))
-                read.may_get_more = "a minmax index may serve ORDER BY with a small LIMIT";
-            prewhere_analysis prewhere{found_, read, top_k};
-            prewhere.notes_deferrals = wanted_ == detail_level::everything;
-            prewhere.run();
-        }
-        read.final = folds_versions;
-        found_.reads.push(std::move(read));
-    }
-
-    constexpr void note_doubts(table_read& read) {
-        if (read.final && read.active.query_plan_optimize_lazy_final)
-            read.doubt = "with query_plan_optimize_lazy_final, the data decides how the table is read";
-        if (read.active.older_compatibility) read.doubt = "an older `compatibility` was not measured";
-        if (!read.active.unmeasured.empty())
-            read.doubt = found_.store.keep(string_buffer{} << "the effect of `" << read.active.unmeasured
-                                                           << "` was not measured");
-    }
-
-    /// Folds what the views have made constant, and says whether a filter is left that could move to PREWHERE.
-    constexpr answer add_arrivals(table_read& read, const descent& d, index_analysis& indexes) {
-        const bool takes_subcolumns =
-            read.table->indexes != none && !read.final && d.active.optimize_functions_to_subcolumns;
-        constant_folder fold{found_.terms, true};
-        bool folded_away = false;
-        for (const moving_condition& c : d.conditions) {
-            const expr_id term = fold(c.term);
-            const answer known = fold.known_truth(term);
-            folded_away = folded_away || (known == answer::no && c.certain == answer::yes);
-            for (const expr_id part : conjuncts_of(found_.terms, known == answer::yes ? none : term)) {
-                indexes.has_rows = both(indexes.has_rows, opposite(both(c.certain, indexes.is_void(part))));
-                read.arrivals.push({c.form, part, c.certain, c.in_prewhere, c.may_move});
-                read.arrivals.back().by_subcolumn = takes_subcolumns && takes_map_element_at_table(found_, c.form);
-            }
-        }
-        read.reads_nothing = indexes.has_rows == answer::no;
-        return folded_away ? answer::no : indexes.has_rows == answer::unknown ? answer::unknown : answer::yes;
-    }
-
-    constexpr bool is_indexed(const relation& table, expr_id column) const {
-        for (const expr_id index : table.body.operands(table.indexes))
-            if (place_among(found_.terms, column, table.body, table.body.operands(table.body.operand(index, 0))) !=
-                none)
-                return true;
-        return false;
-    }
-
-    /// For `ORDER BY x LIMIT n`, the engine filters by the n-th best x so far, and that filter takes PREWHERE.
-    constexpr answer top_k_filter(const table_read& read, const descent& d) const {
-        if (d.sort_key == none || read.final) return answer::no;
-        if (found_.terms[d.sort_key].kind != expr_kind::column) return d.small_limit;
-        const type& sorted = found_.terms[d.sort_key].result;
-        const range_of<expr_id> key = read.table->body.operands(read.table->order_by);
-        if (sorted.is_string() || sorted.is_array()) return answer::no;
-        if (d.active.optimize_read_in_order && place_among(found_.terms, d.sort_key, read.table->body, key) == 0)
-            return answer::no;
-        const bool plain = (sorted.is_number() || sorted.is_temporal()) && !sorted.low_cardinality;
-        return both(d.small_limit, plain ? answer::yes : answer::unknown);
     }
 
     descent_tools tools_;

@@ -19,12 +19,24 @@ struct skip_use {
     constexpr skip_use at_most(answer certain) const { return {both(reaches, certain), both(excludes, certain)}; }
 };
 
+/// The expressions of a skip index, with an ALIAS column as what it stands for.
+constexpr list<expr_id> indexed_by(const relation& table, expr_id index) {
+    list<expr_id> parts;
+    for (const expr_id id : table.body.operands(table.body.operand(index, 0))) {
+        const expr& e = table.body.exprs[id];
+        const bool is_alias =
+            e.kind == expr_kind::column && e.index != none && columns_of(table)[e.index].kind == column_kind::alias;
+        parts.push(is_alias ? unwrapped(table.body, columns_of(table)[e.index].value) : id);
+    }
+    return parts;
+}
+
 class skip_index_analysis {
 public:
     constexpr skip_index_analysis(const plan_view& graph, const relation& table, expr_id index, const settings& active)
         : graph_{graph},
           table_{table.body},
-          indexed_{table_.operands(table_.operand(index, 0))},
+          indexed_{indexed_by(table, index)},
           kind_{table_[table_.operand(index, 1)].name},
           arguments_{table_[table_.operand(index, 2)].name},
           active_{active} {}
@@ -132,6 +144,10 @@ private:
                 return doubtful;
             if (kind_ == "text" && is_blank(c.constant)) return {};
             if ((c.role != op::equals && c.role != op::not_equals) || graph_[c.subject].result.is_array()) return {};
+            if (graph_[c.subject].result.base == types::float32.base &&
+                graph_[c.constant].result.base == types::float64.base)
+                return looked_up(c.subject, c.constant)
+                    .at_most(answer::unknown);  // unless a Float32 holds the constant
             return outside_type(graph_[c.subject].result, op::equals, constant_of(graph_, c))
                        ? skip_use{}
                        : looked_up(c.subject, c.constant);
@@ -178,7 +194,10 @@ private:
         if (e.name == "hasTokenCaseInsensitive")
             return kind_ != "text" && indexes_part_of(subject, "lower") ? used(true) : skip_use{};
         if (!is_indexed(subject) && !is_indexed_element(subject)) return {};
-        if (!needle.is_constant()) return {};
+        return needle.is_constant() ? searched_for(e, needle) : skip_use{};
+    }
+
+    constexpr skip_use searched_for(const expr& e, const expr& needle) const {
         if (e.name == "hasToken" || e.name == "hasTokenOrNull")
             return {answer::yes, kind_ == "ngrambf_v1" ? finds(needle, false, false, false) : answer::yes};
         if (e.name == "hasAnyTokens" || e.name == "hasAllTokens" || e.name == "hasPhrase")
@@ -209,7 +228,7 @@ private:
 
     const plan_view& graph_;
     const plan_view& table_;
-    range_of<expr_id> indexed_;
+    list<expr_id> indexed_;
     text kind_;
     text arguments_;
     const settings& active_;

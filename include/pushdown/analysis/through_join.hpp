@@ -224,23 +224,29 @@ private:
             return;
         }
         const int home = belongs_to(c.term, left) ? left : belongs_to(c.term, right) ? right : none;
-        const answer crosses = home != none ? keys_speak_for(home) : both(keys_speak_for(left), keys_speak_for(right));
-        const expr_id carried[] = {home == left ? c.term : carried_to(c.term, left),
-                                   home == right ? c.term : carried_to(c.term, right)};
-        const bool on_keys = carried[left] != none && carried[right] != none;
-        bool sent = false;
-        for (const int side : {left, right}) {
-            if (side == home)
-                sent = send(as_padded(c, side), side, either(open_[side], on_keys ? crosses : answer::no)) || sent;
-            else if (on_keys && !is_tautology(carried[side]))
-                sent = send(c, side, crosses, carried[side]) || sent;
-            else if (home == none)
-                sent = send_implied(c, side) || sent;
-        }
-        if (!sent)
+        if (!(home == none ? send_mixed(c) : send_from(c, home)))
             halt(c, home == none                   ? barrier::both_sides
                     : j_.strict == strictness::all ? barrier::padded_side
                                                    : barrier::matched_side);
+    }
+
+    /// A condition on one side goes there, and across to the other if it is on keys alone.
+    constexpr bool send_from(const moving_condition& c, int home) {
+        const expr_id carried = carried_to(c.term, 1 - home);
+        const answer crosses = carried == none ? answer::no : keys_speak_for(home);
+        const bool sent = send(as_padded(c, home), home, either(open_[home], crosses));
+        return send(c, 1 - home, crosses, carried) || sent;
+    }
+
+    /// A condition on both sides goes to both if it is on keys alone. Otherwise each may get what it implies.
+    constexpr bool send_mixed(const moving_condition& c) {
+        const expr_id carried[] = {carried_to(c.term, left), carried_to(c.term, right)};
+        const bool on_keys = carried[left] != none && carried[right] != none && !is_tautology(carried[left]);
+        const answer crosses = on_keys ? both(keys_speak_for(left), keys_speak_for(right)) : answer::no;
+        bool sent = false;
+        for (const int side : {left, right})
+            sent = (on_keys ? send(c, side, crosses, carried[side]) : send_implied(c, side)) || sent;
+        return sent;
     }
 
     /// Under `join_use_nulls` the indexes of a padded side see each column through `toNullable`.

@@ -55,9 +55,7 @@ inline constexpr function aggregates[] = {
     fold("array_agg", collected),
     fold("groupBitOr", bitwise),
     fold("groupBitAnd", bitwise),
-
     fold("sumKahan"),
-
     fold("sequenceMatch"),
     fold("covarPop"),
     fold("groupBitmap"),

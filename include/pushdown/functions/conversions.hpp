@@ -35,7 +35,7 @@ inline constexpr function conversions[] = {
     conversion("toFloat64", types::float64),
     conversion("toString", types::string).never_throws(),
     conversion("toDate", types::date),
-    conversion("DATE", types::date).in_any_case(),
+    conversion("DATE", types::date).alias_of("toDate"),
     conversion("toDate32", types::date32),
     conversion("toDateTime", types::datetime, zoned),
     conversion("toDateTime64", {}, datetime64),

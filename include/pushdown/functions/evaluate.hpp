@@ -222,13 +222,12 @@ private:
             return real_arithmetic(e.role, a.as_real(), b.as_real());
         if (b.kind != value_kind::integer || (a.kind != value_kind::integer && !a.is_temporal())) return {};
         if (a.integer >= small || -a.integer >= small || b.integer >= small || -b.integer >= small) return {};
+        if (a.is_temporal() && e.role != op::plus && e.role != op::minus) return {};
         value result = a;
         if (e.role == op::plus)
             result.integer += b.integer;
         else if (e.role == op::minus)
             result.integer -= b.integer;
-        else if (a.is_temporal())
-            return {};
         else if (e.role == op::multiply)
             result.integer *= b.integer;
         else if (e.role == op::int_div && b.integer != 0)

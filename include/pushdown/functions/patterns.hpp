@@ -39,7 +39,7 @@ constexpr answer has_required_text(const text& regex) {
         if (c == '[') at = regex.find(']', at);
         const bool optional = at + 1 < regex.size && (regex[at + 1] == '?' || regex[at + 1] == '*');
         run = is_regex_operator(c) || optional ? 0 : run + 1;
-        if (run > longest) longest = run;
+        longest = run > longest ? run : longest;
     }
     return answer_of(longest >= 3 || (longest > 0 && longest == regex.size));
 }
@@ -96,7 +96,7 @@ constexpr int longest_run(const text& pattern, bool has_wildcards) {
             run = 0;
         else if (c != '\\' && (c & 0xC0) != 0x80)
             ++run;
-        if (run > longest) longest = run;
+        longest = run > longest ? run : longest;
     }
     return longest;
 }

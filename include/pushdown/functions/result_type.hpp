@@ -16,28 +16,31 @@ constexpr type common_moment(const type& a, const type& b) {
     return a.bytes != b.bytes && wider.family == type_family::datetime ? wider : type{};
 }
 
+constexpr type common_number(const type& a, const type& b) {
+    if (a.base == types::boolean.base || b.base == types::boolean.base) return {};
+    if (a.is_integer() && b.is_integer()) {
+        if (a.family == b.family) return a.bytes < b.bytes ? b : a;
+        const type& positive = a.family == type_family::unsigned_integer ? a : b;
+        return positive.bytes < 8 ? types::integer(true, larger(larger(a.bytes, b.bytes), positive.bytes * 2)) : type{};
+    }
+    const type& other = a == types::float64 ? b : a;
+    return (a == types::float64 || b == types::float64) && other.bytes > 0 && other.bytes <= 4 ? types::float64
+                                                                                               : type{};
+}
+
 /// The type that holds the values of both, as for the branches of `if` or a UNION; unknown where that is intricate.
 constexpr type common_type(const type& a, const type& b) {
     if (a == b) return a;
     if (a == types::null || b == types::null) return (a == types::null ? b : a).bare().or_null();
     type common;
-    if (a.bare() == b.bare()) {
+    if (a.bare() == b.bare())
         common = a.bare();
-    } else if (a.base == types::boolean.base || b.base == types::boolean.base) {
-        return {};
-    } else if (a.is_integer() && b.is_integer()) {
-        const type& positive = a.family == type_family::unsigned_integer ? a : b;
-        const int bytes = larger(larger(a.bytes, b.bytes), a.family == b.family ? 0 : positive.bytes * 2);
-        if (a.family == b.family || positive.bytes < 8)
-            common = types::integer(a.family != b.family || a.family == type_family::signed_integer, bytes);
-    } else if (a.is_temporal() && b.is_temporal()) {
+    else if (a.is_number() && b.is_number())
+        common = common_number(a.bare(), b.bare());
+    else if (a.is_temporal() && b.is_temporal())
         common = common_moment(a.bare(), b.bare());
-    } else if (a.is_string() && b.is_string()) {
+    else if (a.is_string() && b.is_string())
         common = types::string;
-    } else if (a.is_number() && b.is_number() && (a.bare() == types::float64 || b.bare() == types::float64)) {
-        const type& other = a.bare() == types::float64 ? b : a;
-        if (other.bytes > 0 && other.bytes <= 4) common = types::float64;
-    }
     return common.or_null(a.nullable || b.nullable);
 }
 

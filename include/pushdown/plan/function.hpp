@@ -134,6 +134,7 @@ struct function {
     bool may_throw = true;                        ///< For some value of its arguments' types.
     bool any_case = false;                        ///< The engine reads its name in any letter case.
     detail::type result;
+    detail::text stands_for;  ///< The function of which this is another name, if it is.
 
     template <class Type>
     constexpr function returns() const {
@@ -185,6 +186,11 @@ struct function {
         f.accepts = argument;
         return f;
     }
+    constexpr function alias_of(const detail::text& original) const {
+        function f = in_any_case();
+        f.stands_for = original;
+        return f;
+    }
     constexpr function in_any_case() const {
         function f = *this;
         f.any_case = true;
@@ -204,6 +210,12 @@ constexpr op role_in_call(const function& callee, int operands) {
         fits = operands > 0;
     if (role == op::if_) fits = operands > 1 && operands % 2 == 1;
     return fits || role == op::tuple || role == op::array ? role : op::other;
+}
+
+/// Whether two entries are one function to the engine, as `DATE` and `toDate` are.
+constexpr bool is_same_function(const function& a, const function& b) {
+    return a.kind == function_kind::scalar && b.kind == function_kind::scalar &&
+           (a.stands_for.empty() ? a.name : a.stands_for) == (b.stands_for.empty() ? b.name : b.stands_for);
 }
 
 /// Stands for every function that is in no table: legal, opaque and never moved.
