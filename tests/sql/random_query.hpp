@@ -58,22 +58,22 @@ private:
     }
 
     /// Fills each `@` of a form with a value, and each `?` with a condition.
-    std::string filled(std::string_view form, int depth, std::string_view names) {
+    std::string filled(std::string_view form, int depth, std::string_view bare_names) {
         std::string sql;
         for (const char c : form) {
             if (c == '@')
-                sql += value(depth - 1, names);
+                sql += value(depth - 1, bare_names);
             else if (c == '?')
-                sql += condition(depth - 1, names);
+                sql += condition(depth - 1, bare_names);
             else if (c == '$')
-                sql += names[random_() % names.size()];
+                sql += bare_names[random_() % bare_names.size()];
             else
                 sql += c;
         }
         return sql;
     }
 
-    std::string value(int depth, std::string_view names) {
+    std::string value(int depth, std::string_view bare_names) {
         if (depth <= 0 || one_in(4)) {
             if (one_in(6)) return pick({"toInt8(1)", "toInt8(-2)", "toInt8(3)"});
             const std::string& qualifier = qualifiers_[random_() % qualifiers_.size()];
@@ -82,17 +82,17 @@ private:
         return filled(pick({"@ + @", "@ - @", "@ * 2", "(@ - @)", "(@) % 3", "- @", "abs(@) + -1", "intDiv(@, 2)",
                             "if(?, @, -1)", "CASE WHEN ? THEN @ ELSE -2 END", "(@)::Int32", "CAST(@ AS Int64)",
                             "[@, -1][1]", "(@, 1).1", "arrayMap($ -> @, [-1])[1]", "toInt8(?)"}),
-                      depth, names)
+                      depth, bare_names)
             .insert(0, "toInt64(")
             .append(")");
     }
 
-    std::string condition(int depth, std::string_view names) {
-        if (depth <= 0) return filled(pick({"@ > 1", "@ = @", "@ IN (1, 2)"}), 0, names);
+    std::string condition(int depth, std::string_view bare_names) {
+        if (depth <= 0) return filled(pick({"@ > 1", "@ = @", "@ IN (1, 2)"}), 0, bare_names);
         return filled(pick({"? AND ?", "? OR ?", "(? OR ?)", "NOT ?", "NOT (?)", "@ <= @", "@ - 1 - @ != 2 * (1 - @)",
                             "@ BETWEEN 1 AND @", "@ NOT IN (2, 3)", "(?) = (?)", "@ IS NOT NULL", "(@, @) > (1, 2)",
                             "@ IN (SELECT b FROM letters WHERE a < 2)"}),
-                      depth, names);
+                      depth, bare_names);
     }
 
     std::mt19937 random_;
