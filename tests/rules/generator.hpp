@@ -137,19 +137,26 @@ inline constexpr std::string_view columns = "id, d, ts, s, n, f, tags, note, v";
 
 /// A layer whose rows depend on an order, which `v` makes total as long as no other layer lies below.
 inline std::string a_picking_layer() {
-    return one_of(
-        {"SELECT * FROM {0} ORDER BY ts DESC, v LIMIT 1 BY id",
-         "SELECT * FROM {0} ORDER BY d, v LIMIT 2 OFFSET 1 BY id", "SELECT * FROM {0} ORDER BY v LIMIT 30",
-         "SELECT * FROM {0} QUALIFY row_number() OVER (PARTITION BY id ORDER BY d DESC, v) = 1",
-         "SELECT id, d, ts, s, n, f, tags, note, toUInt32(sum(b.v) OVER (PARTITION BY id ORDER BY d)) AS v FROM {0} AS "
-         "b",
-         "SELECT id, d, ts, s, n, f, tags, note, lead(b.v) OVER (PARTITION BY s ORDER BY id, b.v) AS v FROM {0} AS b",
-         "SELECT id, argMax(b.d, b.v) AS d, argMax(b.ts, b.v) AS ts, argMax(b.s, b.v) AS s, argMax(b.n, b.v) AS n, "
-         "argMax(b.f, b.v) AS f, argMax(b.tags, b.v) AS tags, argMax(b.note, b.v) AS note, max(b.v) AS v FROM {0} AS b "
-         "GROUP BY id",
-         "SELECT id, max(b.d) AS d, argMax(toDateTime(b.d, 'UTC'), b.d) AS ts, argMax(toString(b.d), b.d) AS s, "
-         "min(b.n) AS n, "
-         "0.5 AS f, ['a'] AS tags, max(b.note) AS note, toUInt32(count()) AS v FROM {0} AS b GROUP BY id"});
+    switch (below(4)) {
+    case 0:
+        return "SELECT * FROM {0} ORDER BY " +
+               one_of({"ts DESC, v LIMIT 1 BY id", "d, v LIMIT 2 OFFSET 1 BY id", "v LIMIT 30"});
+    case 1: return "SELECT * FROM {0} QUALIFY row_number() OVER (PARTITION BY id ORDER BY d DESC, v) = 1";
+    case 2:
+        return "SELECT id, d, ts, s, n, f, tags, note, " +
+               one_of({"toUInt32(sum(b.v) OVER (PARTITION BY id ORDER BY d))",
+                       "lead(b.v) OVER (PARTITION BY s ORDER BY id, b.v)"}) +
+               " AS v FROM {0} AS b";
+    default: break;
+    }
+    if (one_in(2))
+        return "SELECT id, max(b.d) AS d, argMax(toDateTime(b.d, 'UTC'), b.d) AS ts, argMax(toString(b.d), b.d) AS s, "
+               "min(b.n) AS n, 0.5 AS f, ['a'] AS tags, max(b.note) AS note, toUInt32(count()) AS v "
+               "FROM {0} AS b GROUP BY id";
+    std::string select = "SELECT id";
+    for (const std::string_view name : {"d", "ts", "s", "n", "f", "tags", "note"})
+        select += fmt::format(", argMax(b.{0}, b.v) AS {0}", name);
+    return select + ", max(b.v) AS v FROM {0} AS b GROUP BY id";
 }
 
 inline std::string a_join() {
