@@ -77,7 +77,7 @@ private:
         if (depth <= 0 || one_in(4)) {
             if (one_in(6)) return pick({"toInt8(1)", "toInt8(-2)", "toInt8(3)"});
             const std::string& qualifier = qualifiers_[random_() % qualifiers_.size()];
-            return qualifier + filled("$", 0, qualifier.empty() ? names : "abc");
+            return qualifier + filled("$", 0, qualifier.empty() ? bare_names : "abc");
         }
         return filled(pick({"@ + @", "@ - @", "@ * 2", "(@ - @)", "(@) % 3", "- @", "abs(@) + -1", "intDiv(@, 2)",
                             "if(?, @, -1)", "CASE WHEN ? THEN @ ELSE -2 END", "(@)::Int32", "CAST(@ AS Int64)",
