@@ -25,7 +25,7 @@ struct descent {
     bool in_subquery = false;
     bool in_correlated = false;
     bool above_merge_final = false;  ///< A Merge table that is read with FINAL is directly above.
-    bool in_branch = false;          ///< Directly below a set operation, which hides constants from folding.
+    bool in_branch = false;          ///< Directly below a set operation or a join, which hides constants from folding.
 
     /// `ORDER BY key LIMIT n` with a small n, while nothing but projections and filters lie between.
     answer small_limit = answer::no;

@@ -160,6 +160,7 @@ private:
         descent_tools::forget_limit(d);
         join_passage passage{tools_, at, d};
         passage.run();
+        d.in_branch = true;
         for (const int side : {join_passage::left, join_passage::right}) {
             descent own = d;
             own.conditions = passage.to[side];

@@ -29,6 +29,8 @@ public:
     constexpr void run() {
         list<moving_condition> on;
         tools_.set_out(at_, j_.on, clause::on, above_.active, on);
+        if (on.size() == 1 && evaluator{terms_}(on[0].term).keeps() == answer::no)
+            above_.doubt = "a join whose ON is false for every row was not measured";
         resolve_using_columns();
         for (const int side : {left, right}) open_[side] = takes_filters(side);
         collect_equal_keys(on);

@@ -85,7 +85,7 @@ private:
     }
 
     /// A false constant makes the whole filter one, and a filter without columns stays above all but a projection. Only
-    /// a sort may be gone by then.
+    /// a sort or a window may be gone by then.
     constexpr void hold_constants() {
         answer is_false = answer::no;
         for (const moving_condition& c : d_.conditions) {
@@ -96,9 +96,9 @@ private:
                 is_false = either(is_false, both(c.certain, opposite(keeps)));
         }
         if (is_false == answer::no) return;
-        const bool only_sorts = !s_.aggregates && !s_.distinct && s_.limit_by == none && (s_.traits & has::window) == 0;
+        const bool may_be_gone = !s_.aggregates && !s_.distinct && s_.limit_by == none;
         tools_.sift(d_.conditions, at_, barrier::constant,
-                    [&](const moving_condition&) { return only_sorts ? answer::unknown : opposite(is_false); });
+                    [&](const moving_condition&) { return may_be_gone ? answer::unknown : opposite(is_false); });
     }
 
     constexpr void note_sorting() {

@@ -170,6 +170,8 @@ private:
         const value other = e.operands.count == 2 ? argument(id, 1) : value{};
         if (other.kind != value_kind::string) return {};
         if (e.role == op::starts_with) return truth_constant(subject.starts_with(other.string));
+        const bool searches = e.name == "hasToken" || e.name == "endsWith" || e.callee->name == "position";
+        if (searches && other.string.size > subject.size) return truth_constant(false);
         if (e.role < op::like || e.role > op::not_ilike) return {};
         bool plain = !other.string.contains('\\') && e.role <= op::not_like && subject.size <= 1000;
         for (const char c : subject) plain = plain && (c & 0x80) == 0;

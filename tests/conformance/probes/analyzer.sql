@@ -61,3 +61,14 @@ SELECT * FROM coded WHERE k = -1;
 
 -- Min-Max counts as a skip index.
 SELECT * FROM t WHERE d = '2026-01-01' SETTINGS use_skip_indexes = 0;
+
+-- A constant of another type than the key's.
+CREATE TABLE priced (kind Enum8('a' = 1, 'b' = 2), price Decimal(10, 2), s String, v UInt8, low String ALIAS lower(s), INDEX by_low low TYPE bloom_filter)
+ENGINE = MergeTree ORDER BY (kind, price, s);
+INSERT INTO priced VALUES ('a', 1, 'a', 1);
+SELECT * FROM priced WHERE price > 1;
+SELECT * FROM priced WHERE price > 1.5;
+SELECT * FROM priced WHERE price > 1 AND price < 0;
+SELECT * FROM priced WHERE kind = 'a' AND kind = 'b';
+SELECT * FROM priced WHERE s != '' AND s = '';
+SELECT * FROM priced WHERE lower(s) = 'a';

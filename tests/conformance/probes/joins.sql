@@ -44,3 +44,6 @@ SELECT v, z FROM t, u, x WHERE t.k = u.k AND u.k = x.k AND t.k IN (1, 2);
 SELECT v, z FROM t JOIN u ON (t.k, t.j) = (u.k, u.z) WHERE t.k = 1;
 SELECT v, z FROM spread_t AS a GLOBAL JOIN spread_u AS b ON a.k = b.k WHERE a.k = 1;
 SELECT v, z FROM t GLOBAL JOIN spread_u AS b ON t.k = b.k WHERE t.k = 1;
+
+-- A constant that comes up through a join is not folded.
+SELECT v, z FROM (SELECT *, 'a' AS s FROM t) AS l JOIN u ON l.k = u.k WHERE (l.k = 1 AND s = 'b') OR (d = '2026-01-26' AND l.k = 2);
