@@ -60,6 +60,22 @@ static_assert(!prunes_partitions(by_type));
 // Parsed relations are sources of typed queries.
 static_assert(prunes_partitions(pushdown::from<daily>.where(pushdown::col<"day"> == pushdown::lit<"2026-06-01">)));
 
+static_assert(prunes_partitions(sql<"SELECT -1.5, count(DISTINCT n) FROM dm.daily WHERE day = '2026-06-01'", daily>));
+
+/// Bad text must end in a message, and not in an expression that is no constant.
+constexpr bool is_refused(std::string_view text) {
+    pushdown::detail::workspace w;
+    w.names.add(pushdown::detail::relation_of<daily>);
+    w.written.head.root = parse_query(w, text);
+    w.bind();
+    return w.problem.failed;
+}
+static_assert(!is_refused("SELECT day FROM dm.daily"));
+static_assert(is_refused("SELECT dya FROM dm.daily"));
+static_assert(is_refused("SELECT (day FROM dm.daily"));
+static_assert(is_refused("SELECT day FROM"));
+static_assert(is_refused("SELECT 'day"));
+
 TEST_CASE("the compiler and the catalog make the same of the same text") {
     const auto schema =
         pushdown::catalog::from_text(fmt::format("{};{};{}", wide_text.view(), current_text.view(), daily_text.view()));

@@ -206,17 +206,27 @@ private:
         });
     }
 
-    /// Whether a source without an alias has the name of another, so that the engine puts databases into its columns'
-    /// names.
+    /// Whether a source without an alias has the name of another, or of another's column, so that the engine puts
+    /// databases into its columns' names.
     constexpr bool names_clash(const node& j) const {
         const node& right = graph.nodes[j.right];
-        bool clash = false;
+        const auto is_column_of = [&](const node& source, node_id other) {
+            return source.alias.empty() && !source.name.empty() && find_in_sources(graph, other, source.name).found();
+        };
+        bool clash = is_column_of(right, j.input) && shares_a_column(j.right, j.input);
         for_each_source(graph, j.input, [&](node_id id) {
             const node& left = graph.nodes[id];
             clash = clash || (left.kind < node_kind::join && !left.name.empty() && left.name == right.name &&
                               left.database != right.database && (left.alias.empty() || right.alias.empty()));
+            clash = clash || (is_column_of(left, j.right) && shares_a_column(id, j.right));
         });
         return clash;
+    }
+
+    constexpr bool shares_a_column(node_id source, node_id other) const {
+        for (const named_column& column : columns_of(graph, source))
+            if (find_in_sources(graph, other, column.name).found()) return true;
+        return false;
     }
 
     constexpr node_id bind_array_join(node j) {

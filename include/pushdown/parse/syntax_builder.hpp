@@ -53,18 +53,18 @@ protected:
         return add({.kind = expr_kind::subquery, .traits = has::subquery, .node = query, .position = position}, {});
     }
 
+    constexpr text joined(const auto&... parts) {
+        string_buffer whole;
+        (whole << ... << parts);
+        return tokens.store.keep(whole);
+    }
+
     constexpr expr_id number(const token& digits, bool negative) {
         if (const auto value = integer_value(digits.value); value && (!negative || -*value >= INT64_MIN))
             return graph.add_integer(negative ? -*value : *value, digits.position);
         return graph.add({.name = negative ? joined('-', digits.value) : digits.value,
                           .result = types::float64,
                           .position = digits.position});
-    }
-
-    constexpr text joined(const auto&... parts) {
-        string_buffer whole;
-        (whole << ... << parts);
-        return tokens.store.keep(whole);
     }
 
     /// Skips a token, or all up to its partner if it opens a bracket.

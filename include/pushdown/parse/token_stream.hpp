@@ -68,6 +68,19 @@ public:
         return at(first, second) && accept(first) && accept(second);
     }
 
+    // These two stand before their uses, or clang would leave them undefined in constant evaluation.
+    constexpr void fail(int where, const auto&... parts) {
+        problem.report(where, parts...);
+        current_ = {};
+    }
+
+    constexpr void expected(const auto&... what) {
+        if (at_end()) return fail(taken_end_, "expected ", what..., ", but the text ends");
+        constexpr int longest_shown = 40;
+        const int end = current_.end - position() < longest_shown ? current_.end : position() + longest_shown;
+        fail(position(), "expected ", what..., ", found `", lexer_.between(position(), end), '`');
+    }
+
     constexpr void expect(const text& word) {
         if (!accept(word)) expected('`', word, '`');
     }
@@ -79,18 +92,6 @@ public:
         const text taken = current_.value;
         skip();
         return taken;
-    }
-
-    constexpr void fail(int where, const auto&... parts) {
-        problem.report(where, parts...);
-        current_ = {};
-    }
-
-    constexpr void expected(const auto&... what) {
-        if (at_end()) return fail(taken_end_, "expected ", what..., ", but the text ends");
-        constexpr int longest_shown = 40;
-        const int end = current_.end - position() < longest_shown ? current_.end : position() + longest_shown;
-        fail(position(), "expected ", what..., ", found `", lexer_.between(position(), end), '`');
     }
 
     /// The source from `start` to the end of the last token taken.

@@ -120,3 +120,6 @@ SELECT * FROM shop.sales s FULL JOIN shop.users u ON u.id=s.user_id WHERE user_i
 SELECT * FROM shop.users u LEFT JOIN shop.orders s ON u.id=s.user_id WHERE u.id=7 SETTINGS join_use_nulls=1;
 SELECT * FROM numbers(3) WHERE number=1;
 SELECT n.*, s.order_id FROM numbers(3) n JOIN shop.sales s ON user_id=number WHERE number=1;
+SELECT * FROM letters_v JOIN shop.b ON shop.b.a = letters_v.a WHERE c = 1;
+SELECT shop.b.a, z FROM letters_v JOIN shop.b USING (a) WHERE c = 1;
+SELECT *, 1 AS a FROM shop.b JOIN letters_v ON shop.b.z = letters_v.c WHERE c = 1;

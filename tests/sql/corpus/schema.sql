@@ -69,6 +69,7 @@ CREATE TABLE shop.buffered AS shop.orders ENGINE = Buffer(shop, orders, 1, 10, 1
 CREATE TABLE narrowed (a UInt8, b UInt8) ENGINE = MergeTree ORDER BY a;
 CREATE VIEW narrowed_v AS SELECT * FROM narrowed;
 ALTER TABLE narrowed DROP COLUMN b;
+CREATE TABLE shop.b (a Int64, z UInt8) ENGINE = MergeTree ORDER BY a;
 CREATE TABLE letters (a Int64, b Int64, c Int64) ENGINE = ReplacingMergeTree ORDER BY (a, b);
 CREATE VIEW letters_v AS SELECT t.b AS a, t.a AS b, c FROM letters AS t FINAL;
 CREATE VIEW letters_vv AS SELECT a + 1 AS a, b, a - c AS c FROM letters_v WHERE b != 2;
