@@ -46,7 +46,7 @@ public:
 
     template <class Number>
     Number number() {
-        Number value;
+        Number value{};
         take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
         return value;
     }
