@@ -51,7 +51,7 @@ private:
             if (graph_.exprs[operand].role == op::and_)
                 add_conjunction(operand, out, count);
             else
-                own.push({tests_for_blank(operand) ? operand : rewritten(operand), count++});
+                own.push({rewritten(operand), count++});
         }
         if (!graph_.exprs[id].result.nullable) {
             comparison_chain chain{graph_, own};
@@ -61,8 +61,7 @@ private:
                 for (simplified_conjunct& c : own)
                     if (!c.settled) c.term = add_cast(graph_, c.term, types::uint8);
         }
-        for (const simplified_conjunct& c : own)
-            out.push({tests_for_blank(c.term) ? rewritten(c.term) : c.term, c.written});
+        out.append(own);
     }
 
     constexpr expr_id rewritten(expr_id id, bool whole_clause = false) {
@@ -86,14 +85,6 @@ private:
         return add_like(graph_, e, parts);
     }
 
-    /// `x = ''` becomes `empty(x)`, though only after it has been compared with its neighbours.
-    constexpr bool tests_for_blank(expr_id id) const {
-        if (graph_.exprs[id].role != op::equals && graph_.exprs[id].role != op::not_equals) return false;
-        const comparison c = comparison_in(graph_, id);
-        return c && graph_.exprs[c.constant].is_string_literal() && graph_[c.constant].name.empty() &&
-               graph_[c.subject].result.is_string() && !graph_[c.subject].result.low_cardinality;
-    }
-
     constexpr expr_id with_rewritten_operands(expr_id id) {
         list<expr_id> operands;
         for (const expr_id operand : graph_.operands(id)) operands.push(rewritten(operand));
@@ -108,7 +99,8 @@ private:
         if (!c) return id;
         const expr& subject = graph_.exprs[c.subject];
         const expr& constant = graph_.exprs[c.constant];
-        if (tests_for_blank(id))
+        if (equality && constant.is_string_literal() && constant.name.empty() && subject.result.is_string() &&
+            !subject.result.low_cardinality)
             return add_predicate(graph_, c.role == op::equals ? text{"empty"} : text{"notEmpty"}, {&c.subject, 1});
         if (subject.kind != expr_kind::call) return id;
         if (subject.role == op::if_) return with_rewritten_operands(id);

@@ -67,8 +67,7 @@ inline constexpr function dates[] = {
     period("toUnixTimestamp64Milli", types::int64),
     period("toUnixTimestamp64Micro", types::int64),
     period("toUnixTimestamp64Nano", types::int64),
-    total("toTimeZone", zoned).of(domain::time).rounding().alias_of("toTimezone"),
-    total("toTimezone", zoned).of(domain::time).rounding(),
+    total("toTimeZone", zoned).of(domain::time).rounding().in_any_case(),
 
     cyclic("toQuarter"),
     cyclic("toMonth"),
