@@ -7,6 +7,9 @@ namespace pushdown::ksql::detail {
 
 /// Gives a source its topic and formats from its WITH clause, and checks that they can hold its columns.
 class property_reader {
+    // Before its uses, or clang would leave it undefined in constant evaluation.
+    constexpr void refuse(int position, const auto&... parts) { result_.refuse(refusal::property, position, parts...); }
+
 public:
     constexpr property_reader(script& within, statement& created)
         : result_{within}, created_{created}, made_{created.made} {}
@@ -36,8 +39,6 @@ private:
     static constexpr text modelled[] = {"KAFKA_TOPIC",   "VALUE_FORMAT",    "KEY_FORMAT",       "FORMAT",
                                         "PARTITIONS",    "REPLICAS",        "RETENTION_MS",     "TIMESTAMP",
                                         "KEY_DELIMITER", "VALUE_DELIMITER", "WRAP_SINGLE_VALUE"};
-
-    constexpr void refuse(int position, const auto&... parts) { result_.refuse(refusal::property, position, parts...); }
 
     constexpr int find(const text& name) const {
         for (int i = 0; i < created_.properties.size(); ++i)

@@ -17,6 +17,15 @@ protected:
         return found.kind == token_kind::quoted_name || (found.kind == token_kind::word && !is_reserved(found.value));
     }
 
+    constexpr void refuse(refusal why, int position, const auto&... parts) {
+        result.refuse(why, position, parts...);
+        tokens.take();
+    }
+    constexpr void leave_out(int position, const auto&... what) {
+        result.leave_out(position, what...);
+        tokens.take();
+    }
+
     /// Takes a name. A bare one is folded to upper case.
     constexpr text name(const text& what) {
         const token found = tokens.current();
@@ -36,15 +45,6 @@ protected:
         string_buffer upper;
         for (const char c : word) upper << upper_case(c);
         return tokens.store.keep(upper);
-    }
-
-    constexpr void refuse(refusal why, int position, const auto&... parts) {
-        result.refuse(why, position, parts...);
-        tokens.take();
-    }
-    constexpr void leave_out(int position, const auto&... what) {
-        result.leave_out(position, what...);
-        tokens.take();
     }
 
     constexpr type data_type() {
