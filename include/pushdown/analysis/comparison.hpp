@@ -54,11 +54,22 @@ private:
 
 /// Whether no value of an integer type meets the comparison.
 constexpr bool outside_type(const type& subject, op role, const value& bound) {
-    if (!subject.is_integer() || subject.bytes > 8 || !bound.is_number() || role == op::not_equals) return false;
-    value_range range{integer_constant(lowest_of(subject)), integer_constant(highest_of(subject))};
-    range.restrict(role, bound);
-    return range.is_empty() ||
-           (role == op::equals && bound.as_real() != static_cast<double>(static_cast<wide_int>(bound.as_real())));
+    if (role == op::not_equals || !bound.is_number() || !subject.is_integer() || subject.bytes > 8) return false;
+    // The whole numbers on either side of the bound, which are one if it is whole itself.
+    wide_int below = bound.integer;
+    wide_int above = below;
+    if (bound.kind == value_kind::real) {
+        const auto whole = static_cast<wide_int>(bound.real);
+        below = static_cast<double>(whole) > bound.real ? whole - 1 : whole;
+        above = static_cast<double>(whole) < bound.real ? whole + 1 : whole;
+    }
+    switch (role) {
+    case op::less: return above <= lowest_of(subject);
+    case op::less_or_equals: return below < lowest_of(subject);
+    case op::greater: return below >= highest_of(subject);
+    case op::greater_or_equals: return above > highest_of(subject);
+    default: return below != above || below < lowest_of(subject) || above > highest_of(subject);
+    }
 }
 
 }  // namespace pushdown::detail

@@ -53,7 +53,8 @@ public:
             const type& subject = graph_.exprs[c.subject].result;
             bool impossible = outside_type(subject, c.role, own.bound);
             for (const known_bound& other : earlier) impossible = impossible || exclude_each_other(other, own);
-            if (impossible || outside_type(subject, inverse(c.role), own.bound))
+            if (impossible ||
+                (c.role != op::equals && subject.is_integer() && outside_type(subject, inverse(c.role), own.bound)))
                 conjunct = {graph_.add_integer(impossible ? 0 : 1), conjunct.written, true};
             earlier.push(own);
         }

@@ -50,13 +50,15 @@ public:
             descent_tools::forget_limit(d_);
         if ((s_.traits & has::state) != 0) below_stateful_function();
         // A filter that unfolds an array is not merged with those above it, and only the lowest filter moves.
-        if (s_.where != none && graph_.exprs[s_.where].uses(has::array_join))
+        const bool unfolds = s_.where != none && graph_.exprs[s_.where].uses(has::array_join);
+        if (unfolds)
             for (moving_condition& c : d_.conditions) c.may_move = answer::no;
         set_out(s_.where, clause::where);
         set_out(s_.prewhere, clause::prewhere);
-        tools_.sift(d_.conditions, at_, barrier::array_join, [this](const moving_condition& c) {
-            return answer_of(!terms_.exprs[c.term].uses(has::array_join));
-        });
+        if ((s_.traits & has::array_join) != 0 || unfolds)
+            tools_.sift(d_.conditions, at_, barrier::array_join, [this](const moving_condition& c) {
+                return answer_of(!terms_.exprs[c.term].uses(has::array_join));
+            });
         d_.in_branch = false;
     }
 
