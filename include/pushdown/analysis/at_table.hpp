@@ -73,7 +73,7 @@ private:
             folded_away = folded_away || (known == answer::no && c.certain == answer::yes);
             for (const expr_id part : conjuncts_of(found_.terms, known == answer::yes ? none : term)) {
                 indexes.has_rows = both(indexes.has_rows, opposite(both(c.certain, indexes.is_void(part))));
-                read.arrivals.push({c.form, part, c.certain, c.in_prewhere, c.may_move});
+                read.arrivals.push({c.form, part, c.certain, c.in_prewhere, c.may_move, c.may_index});
                 read.arrivals.back().by_subcolumn = takes_subcolumns && takes_map_element_at_table(found_, c.form);
             }
         }

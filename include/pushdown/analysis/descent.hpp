@@ -13,6 +13,8 @@ struct moving_condition {
     answer certain = answer::yes;
     answer may_move = answer::yes;
     bool in_prewhere = false;
+    bool is_late = false;  ///< A join implied it. It goes on down only after the indexes have been consulted.
+    answer may_index = answer::yes;
 };
 
 /// All that a node hands to the one below it.
@@ -111,6 +113,12 @@ public:
         expr column = terms.exprs[use];
         column.node = to;
         return terms.add(column);
+    }
+
+    /// Notes a step past which the index analysis does not look, or may not.
+    static constexpr void hide_late_conditions(descent& d, answer still_seen = answer::no) {
+        for (moving_condition& c : d.conditions)
+            if (c.is_late) c.may_index = both(c.may_index, still_seen);
     }
 
     static constexpr void forget_limit(descent& d) {

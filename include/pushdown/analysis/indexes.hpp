@@ -31,7 +31,8 @@ public:
         const list<expr_id> partition_columns = partition_columns_of(table_);
         const bool partitions_wait = read_.final && !prunes_partitions_before_final(table_, active);
         for (arrival& a : read_.arrivals) {
-            const answer certain = terms_.exprs[a.term].is_constant() ? answer::no : both(a.certain, certainty(a));
+            const answer certain =
+                terms_.exprs[a.term].is_constant() ? answer::no : both(both(a.certain, a.may_index), certainty(a));
             if (active.use_primary_key)
                 a.primary =
                     key_analysis{terms_, table_.body, primary_key, key_kind::ranges, active}(a.term).at_most(certain);

@@ -63,7 +63,8 @@ struct arrival {
     expr_id term = none;            ///< Over the table's own columns.
     answer certain = answer::yes;   ///< Unknown if the engine may not get it this far.
     bool in_prewhere = false;       ///< As written.
-    answer may_move = answer::yes;  ///< As far as its way here decides that.
+    answer may_move = answer::yes;  ///< As far as its way here decides that, and the next.
+    answer may_index = answer::yes;
     key_use minmax;
     key_use partition;
     key_use primary;

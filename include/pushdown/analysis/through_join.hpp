@@ -279,6 +279,7 @@ private:
             branches.push(add_connective(terms_, op::and_, own));
         }
         c.may_move = both(c.may_move, implied_moves(side));
+        c.is_late = true;
         answer takes = j_.join == join_kind::full ? open_[side] : answer_of(!is_padded(side));
         // An outer join that a nearer filter has already turned into an inner one may be done with.
         if (!is_nearest(c) && (is_padded(left) || is_padded(right))) takes = both(takes, answer::unknown);

@@ -25,14 +25,11 @@ public:
           d_{d} {}
 
     constexpr void run() {
-        if (s_.settings != none)
-            (tools_.found.steps[at_].above == none ? apply_settings : apply_inner_settings)(d_.active, graph_,
-                                                                                            s_.settings);
+        if (s_.settings != none) take_settings();
         if (s_.captures != none && !tools_.found.steps[at_].own && d_.active.prefer_column_name_to_alias)
             d_.doubt = "prefer_column_name_to_alias changes what a view means";
         if (limits_rows(graph_, s_)) past_limit();
         if (s_.order_by != none && fills_gaps(graph_, s_)) tools_.stop_all(d_, at_, barrier::fill);
-
         if (s_.limit_by != none) through_limit_by();
         if (d_.sort_key != none) top_k_through_select_list();
         through_select_list();
@@ -46,23 +43,24 @@ public:
             through_aggregation();
         else
             set_out(s_.having, clause::having);
-        if (s_.distinct || s_.aggregates || s_.limit_by != none || (s_.traits & (has::window | has::array_join)) != 0)
+        if (s_.distinct || s_.aggregates || s_.limit_by != none || (s_.traits & (has::window | has::array_join)) != 0) {
             descent_tools::forget_limit(d_);
+            descent_tools::hide_late_conditions(d_);
+        }
+        if (s_.order_by != none) descent_tools::hide_late_conditions(d_, answer::unknown);
         if ((s_.traits & has::state) != 0) below_stateful_function();
-        // A filter that unfolds an array is not merged with those above it, and only the lowest filter moves.
-        const bool unfolds = s_.where != none && graph_.exprs[s_.where].uses(has::array_join);
-        if (unfolds)
-            for (moving_condition& c : d_.conditions) c.may_move = answer::no;
-        set_out(s_.where, clause::where);
-        set_out(s_.prewhere, clause::prewhere);
-        if ((s_.traits & has::array_join) != 0 || unfolds)
-            tools_.sift(d_.conditions, at_, barrier::array_join, [this](const moving_condition& c) {
-                return answer_of(!terms_.exprs[c.term].uses(has::array_join));
-            });
+        through_filters();
         d_.in_branch = false;
     }
 
 private:
+    constexpr void take_settings() {
+        if (tools_.found.steps[at_].above == none)
+            apply_settings(d_.active, graph_, s_.settings);
+        else
+            apply_inner_settings(d_.active, graph_, s_.settings);
+    }
+
     constexpr void set_out(expr_id written, clause kind) {
         if (written == none) return;
         const int first = d_.conditions.size();
@@ -72,6 +70,19 @@ private:
     }
 
     constexpr expr_id with_subcolumns(expr_id term) { return subcolumn_reads{tools_.found, at_, d_.active}(term); }
+
+    constexpr void through_filters() {
+        // A filter that unfolds an array is not merged with those above it, and only the lowest filter moves.
+        const bool unfolds = s_.where != none && graph_.exprs[s_.where].uses(has::array_join);
+        if (unfolds)
+            for (moving_condition& c : d_.conditions) c.may_move = answer::no;
+        set_out(s_.where, clause::where);
+        set_out(s_.prewhere, clause::prewhere);
+        if (!unfolds && (s_.traits & has::array_join) == 0) return;
+        tools_.sift(d_.conditions, at_, barrier::array_join, [this](const moving_condition& c) {
+            return answer_of(!terms_.exprs[c.term].uses(has::array_join));
+        });
+    }
 
     constexpr void past_limit() {
         constexpr int most_rows = 1000;  // query_plan_max_limit_for_top_k_optimization
@@ -107,7 +118,9 @@ private:
         // A second sort is removed, and what is left then depends on whether a filter stood between the two.
         if (d_.sort_key != none && d_.conditions.empty()) d_.small_limit = both(d_.small_limit, answer::unknown);
         if (d_.small_limit == answer::no || d_.sort_key != none) return;
-        const expr_id first = without_modifiers(graph_, graph_.operand(s_.order_by, 0));
+        expr_id first = without_modifiers(graph_, graph_.operand(s_.order_by, 0));
+        if (graph_[first].role == op::tuple && graph_[first].operands.count > 0)
+            first = graph_.operand(first, 0);  // ORDER BY ALL too
         if (graph_[first].kind == expr_kind::call && !may_be_subcolumn(graph_, first) && !graph_[first].is_constant())
             return descent_tools::forget_limit(d_);
         if (graph_[first].kind != expr_kind::column) d_.small_limit = both(d_.small_limit, answer::unknown);

@@ -37,7 +37,7 @@ inline constexpr function containers[] = {
     total("arrayFlatten", unknown),
     total("arrayCompact", unknown),
     total("arrayEnumerate", unknown),
-    total("arrayUniq", unknown),
+    partial("arrayUniq", unknown),
     total("countEqual", unknown),
     partial("arrayZip", unknown),
     partial("arrayReduce", unknown),

@@ -47,3 +47,8 @@ SELECT v, z FROM t GLOBAL JOIN spread_u AS b ON t.k = b.k WHERE t.k = 1;
 
 -- A constant that comes up through a join is not folded.
 SELECT v, z FROM (SELECT *, 'a' AS s FROM t) AS l JOIN u ON l.k = u.k WHERE (l.k = 1 AND s = 'b') OR (d = '2026-01-26' AND l.k = 2);
+
+-- What an OR implies arrives too late for the indexes below anything but a projection.
+SELECT v, z FROM (SELECT k, j, v FROM t WHERE d > '2026-01-01') AS g JOIN u ON g.v = u.k WHERE g.k = 3 OR (j > 5 AND z > 1);
+SELECT v, z FROM (SELECT k, j, sum(v) AS v FROM t GROUP BY k, j) AS g JOIN u ON g.v = u.k WHERE g.k = 3 OR (j > 5 AND z > 1);
+SELECT v, z FROM (SELECT DISTINCT k, j, v FROM t) AS g JOIN u ON g.v = u.k WHERE g.k = 3 OR (j > 5 AND z > 1);
