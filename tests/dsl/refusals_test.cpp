@@ -82,6 +82,14 @@ TEST_CASE("Clauses that do not fit together are refused", "[refusals]") {
     CHECK_THAT((objection<key_of<&detail::node::group_by, "shop">>()), harness::contains("neither aggregated nor"));
 }
 
+TEST_CASE("Two names of one function make the same key", "[refusals]") {
+    using date = detail::select_clause<call<"toDate", column_ref<"day">>>;
+    using by_date = detail::list_clause<&detail::node::group_by, call<"DATE", column_ref<"day">>>;
+    using by_year = detail::list_clause<&detail::node::group_by, call<"toYear", column_ref<"day">>>;
+    CHECK(objection<date, by_date>().empty());
+    CHECK_FALSE(objection<date, by_year>().empty());
+}
+
 TEST_CASE("A wrong table is refused with its cause", "[refusals]") {
     using by_a_and_b = key_of<&detail::relation::order_by, "a", "b">;
     CHECK(objection_to_table<by_a_and_b, key_of<&detail::relation::primary_key, "a">>().empty());
