@@ -145,6 +145,9 @@ private:
         if (const expr_id set = as_membership(branches); set != none) return set;
         list<expr_id> common;
         if (active_.optimize_extract_common_expressions) common = common_factors(branches);
+        // A branch that has been folded to false shares nothing with the others.
+        for (int i = 0; i < branches.size() && !common.empty(); ++i)
+            if (fold_.known_truth(fold_(branches[i])) == answer::no) common.truncate(0);
         if (common.empty()) return add_connective(graph_, op::or_, branches);
 
         list<expr_id> rests;

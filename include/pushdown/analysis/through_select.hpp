@@ -47,13 +47,18 @@ public:
             descent_tools::forget_limit(d_);
             descent_tools::hide_late_conditions(d_);
         }
-        if (s_.order_by != none) descent_tools::hide_late_conditions(d_, answer::unknown);
+        if (s_.order_by != none || (s_.where != none && !reads_table()))
+            descent_tools::hide_late_conditions(d_, answer::unknown);
         if ((s_.traits & has::state) != 0) below_stateful_function();
         through_filters();
         d_.in_branch = false;
     }
 
 private:
+    constexpr bool reads_table() const {
+        return s_.input != none && graph_.nodes[s_.input].resolved && !graph_.nodes[s_.input].source->is_view();
+    }
+
     constexpr void take_settings() {
         if (tools_.found.steps[at_].above == none)
             apply_settings(d_.active, graph_, s_.settings);
@@ -283,8 +288,7 @@ private:
     /// The engine fuses a filter with the SELECT list below it, and the indexes see it there. It goes no further.
     constexpr void below_stateful_function() {
         if (d_.conditions.empty() || !computes_state()) return;
-        const bool fused = s_.order_by == none && !s_.aggregates && !s_.distinct && s_.input != none &&
-                           graph_.nodes[s_.input].resolved && !graph_.nodes[s_.input].source->is_view();
+        const bool fused = s_.order_by == none && !s_.aggregates && !s_.distinct && reads_table();
         if (fused) tools_.found.side_effects.push({d_.conditions[0].form, at_, false});
         for (moving_condition& c : d_.conditions) {
             if (!fused) c.certain = both(c.certain, answer::unknown);
