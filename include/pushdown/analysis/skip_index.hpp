@@ -133,25 +133,26 @@ private:
         return needs_element && c.role != op::not_equals ? used(true) : skip_use{};
     }
 
+    constexpr skip_use compared(const comparison& c, bool by_words) const {
+        if (graph_[c.subject].name == "indexOf" && graph_[c.subject].operands.count == 2 &&
+            is_indexed(graph_.operand(c.subject, 0)))
+            return by_words ? skip_use{} : by_position(c);
+        if (kind_ == "text" && is_indexed_element(c.subject) && c.role != op::equals && c.role != op::not_equals)
+            return doubtful;
+        if (kind_ == "text" && is_blank(c.constant)) return {};
+        if ((c.role != op::equals && c.role != op::not_equals) || graph_[c.subject].result.is_array()) return {};
+        if (graph_[c.subject].result.base == types::float32.base &&
+            graph_[c.constant].result.base == types::float64.base)
+            return looked_up(c.subject, c.constant).at_most(answer::unknown);  // unless a Float32 holds the constant
+        return outside_type(graph_[c.subject].result, op::equals, constant_of(graph_, c))
+                   ? skip_use{}
+                   : looked_up(c.subject, c.constant);
+    }
+
     /// Tests for whole values, which all the Bloom filters share.
     constexpr skip_use hashed(expr_id id, bool by_words) const {
         const expr& e = graph_[id];
-        if (const comparison c = comparison_in(graph_, id)) {
-            if (graph_[c.subject].name == "indexOf" && graph_[c.subject].operands.count == 2 &&
-                is_indexed(graph_.operand(c.subject, 0)))
-                return by_words ? skip_use{} : by_position(c);
-            if (kind_ == "text" && is_indexed_element(c.subject) && c.role != op::equals && c.role != op::not_equals)
-                return doubtful;
-            if (kind_ == "text" && is_blank(c.constant)) return {};
-            if ((c.role != op::equals && c.role != op::not_equals) || graph_[c.subject].result.is_array()) return {};
-            if (graph_[c.subject].result.base == types::float32.base &&
-                graph_[c.constant].result.base == types::float64.base)
-                return looked_up(c.subject, c.constant)
-                    .at_most(answer::unknown);  // unless a Float32 holds the constant
-            return outside_type(graph_[c.subject].result, op::equals, constant_of(graph_, c))
-                       ? skip_use{}
-                       : looked_up(c.subject, c.constant);
-        }
+        if (const comparison c = comparison_in(graph_, id)) return compared(c, by_words);
         if (!is_membership(e.role)) return in_collection(id);
         if (by_words && e.uses(has::global_set) && kind_ != "text") return {};
         const expr_id subject = graph_.operand(id, 0);
