@@ -1,1 +1,2 @@
 SELECT array(b) OVER (ORDER BY d) FROM t
+SELECT COLUMNS('^h') FROM t WHERE a = 1

@@ -42,7 +42,9 @@ TEST_CASE("a bad query is told where and why") {
         {"SELECT a FROM letters WHERE count() ‸> 1", "`count() > 1` has an aggregate, so it belongs in HAVING"},
         {"SELECT * FROM shop.users WHERE name ‸= 1", "`name = 1` compares String with UInt8; convert one side"},
         {"SELECT 1 UNION ALL ‸SELECT 1, 2", "this SELECT has 2 columns, and the first of its UNION ALL has 1"},
-        {"SELECT ‸array(a) OVER () FROM letters", "`array` is neither an aggregate nor a window function, so it takes no OVER"},
+        {"SELECT ‸array(a) OVER () FROM letters",
+         "`array` is neither an aggregate nor a window function, so it takes no OVER"},
+        {"‸SELECT * EXCEPT (a, b, c) FROM letters", "this SELECT is left without columns"},
         {"SELECT ‸with_tax(1)", "`with_tax` takes 2 arguments"}};
     for (const mistake& made : mistakes) check_mistake(made, [](const std::string& sql) { shop().parse(sql); });
 }

@@ -30,6 +30,7 @@ protected:
         for (int i = bind_plain_columns(items, 0, s, outputs); i < items.size && !problem.failed;
              i = bind_plain_columns(items, i + 1, s, outputs))
             bind_item(items.data[i], s, outputs, names_matter);
+        if (outputs.empty() && !s.open) problem.report(s.position, "this SELECT is left without columns");
         if (written.arguments != none) rename(outputs, syntax->operands(written.arguments), s);
         if (const binding_settings& set = here().settings;
             set.join_use_nulls || set.group_by_use_nulls || set.cast_keep_nullable)
