@@ -80,7 +80,7 @@ private:
             return qualifier + filled("$", 0, qualifier.empty() ? bare_names : "abc");
         }
         return filled(pick({"@ + @", "@ - @", "@ * 2", "(@ - @)", "(@) % 3", "- @", "abs(@) + -1", "intDiv(@, 2)",
-                            "if(?, @, -1)", "CASE WHEN ? THEN @ ELSE -2 END", "(@)::Int32", "CAST(@ AS Int64)",
+                            "if(?, @, -1)", "CASE WHEN ? THEN @ ELSE -7 END", "(@)::Int32", "CAST(@ AS Int64)",
                             "[@, -1][1]", "(@, 1).1", "arrayMap($ -> @, [-1])[1]", "toInt8(?)"}),
                       depth, bare_names)
             .insert(0, "toInt64(")
