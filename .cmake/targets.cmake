@@ -5,7 +5,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-set(pushdown_flags -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
+set(pushdown_flags -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion )
 if(PUSHDOWN_WERROR)
     list(APPEND pushdown_flags -Werror)
 endif()

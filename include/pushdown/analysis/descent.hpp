@@ -19,10 +19,10 @@ struct moving_condition {
 
 /// All that a node hands to the one below it.
 struct descent {
-    list<moving_condition> conditions;
+    list<moving_condition> conditions{};
     settings active;
-    text doubt;
-    text may_get_more;
+    text doubt{};
+    text may_get_more{};
     bool final = false;
     bool in_subquery = false;
     bool in_correlated = false;

@@ -16,7 +16,7 @@ namespace detail {
 /// The range that literals give to an element of a key, or to a function of one.
 struct bounded_subject {
     expr_id subject = none;
-    value_range range;
+    value_range range{};
 };
 
 constexpr bool is_countable(const value& v) { return v.kind == value_kind::integer || v.is_temporal(); }

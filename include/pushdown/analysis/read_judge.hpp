@@ -22,8 +22,8 @@ enum class claim_kind : std::uint8_t {
 struct claim {
     claim_kind kind = claim_kind::prunes_partitions;
     int prefix = 1;
-    text index;            ///< Any, if empty.
-    qualified_name table;  ///< Every read, if empty.
+    text index{};            ///< Any, if empty.
+    qualified_name table{};  ///< Every read, if empty.
 };
 
 /// Judges a claim on one read, and says why.

@@ -65,10 +65,10 @@ struct arrival {
     bool in_prewhere = false;       ///< As written.
     answer may_move = answer::yes;  ///< As far as its way here decides that, and the next.
     answer may_index = answer::yes;
-    key_use minmax;
-    key_use partition;
-    key_use primary;
-    list<skip_use> skips;
+    key_use minmax{};
+    key_use partition{};
+    key_use primary{};
+    list<skip_use> skips{};
     answer prewhere = answer::no;
     bool by_subcolumn = false;         ///< It reads an element of a map as a column of its own.
     bool partitions_deferred = false;  ///< It would have pruned partitions but for FINAL.
@@ -78,15 +78,15 @@ struct arrival {
 /// One scan of a MergeTree table.
 struct table_read {
     const relation* table = nullptr;  ///< Of a Distributed table whose local one is not known, that table itself.
-    qualified_name id;
+    qualified_name id{};
     int step = none;
     settings active;
     bool final = false;
     bool in_subquery = false;
     bool reads_nothing = false;  ///< Its filter is false whatever the row.
-    text doubt;                  ///< Why nothing is known of it, if so.
-    text may_get_more;           ///< Why conditions that are not listed may reach it, if so.
-    list<arrival> arrivals;
+    text doubt{};                  ///< Why nothing is known of it, if so.
+    text may_get_more{};           ///< Why conditions that are not listed may reach it, if so.
+    list<arrival> arrivals{};
     bool sorts_top_k = false;  ///< The engine's filter for `ORDER BY ... LIMIT` takes PREWHERE.
 
     /// The best that any condition achieves by `measure`.

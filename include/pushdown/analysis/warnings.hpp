@@ -15,7 +15,7 @@ namespace detail {
 struct finding {
     text code;
     severity how = severity::wrong_rows;
-    string_buffer message;
+    string_buffer message{};
 };
 
 /// Finds where a query returns other rows than it says, or reads more than it has to.

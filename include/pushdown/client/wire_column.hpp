@@ -48,7 +48,7 @@ private:
 
 struct wire_column {
     std::string name;
-    std::string type;
+    std::string type{};
 };
 
 /// The names and types that open RowBinaryWithNamesAndTypes.

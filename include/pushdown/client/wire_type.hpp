@@ -36,7 +36,7 @@ struct wire_term {
     wire_kind kind = wire_kind::unreadable;
     int bytes = 0;
     int scale = 0;  ///< Digits after the point.
-    text arguments;
+    text arguments{};
 };
 
 /// The first `wanted` that stands outside brackets and quotes, or the text's size.

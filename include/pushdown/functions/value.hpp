@@ -16,7 +16,7 @@ struct value {
     value_kind kind = value_kind::unknown;
     wide_int integer = 0;  ///< Also days or seconds since 1970.
     double real = 0;
-    text string;
+    text string{};
     bool wall_clock = false;  ///< Seconds that were counted as if their zone were UTC, which it may not be.
     bool at_least = false;    ///< Only a lower bound, as for what follows from the server's clock.
 

@@ -57,7 +57,7 @@ protected:
 
 private:
     struct spelling {
-        string_buffer name;
+        string_buffer name{};
         bool changed = false;  ///< It was written with aliases or qualifiers, which printing does not give back.
         bool guessed = false;  ///< The engine's name for it is not known.
     };

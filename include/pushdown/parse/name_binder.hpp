@@ -14,8 +14,8 @@ struct binding_context {
     failure& problem;
     bool prefers_columns = false;  ///< `prefer_column_name_to_alias`.
     bool is_draft = false;         ///< A typed query that may still get its GROUP BY.
-    text home_database;            ///< As in `search_path`.
-    text current_database;
+    text home_database{};            ///< As in `search_path`.
+    text current_database{};
 };
 
 /// The function that a name calls where no column or alias has it, or nothing.

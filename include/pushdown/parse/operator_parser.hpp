@@ -27,7 +27,7 @@ struct infix_operator {
     text spelling;
     text function_name;  ///< Empty for the forms that are more than a word between two operands.
     precedence binds;
-    text negated_name;  ///< After NOT.
+    text negated_name{};  ///< After NOT.
 };
 
 inline constexpr infix_operator infix_operators[] = {{"AND", "and", precedence::and_},

@@ -33,10 +33,10 @@ struct scope {
     bool replaces = false;  ///< It has `* REPLACE`.
     node_id from = none;
     int hint = 0;
-    list<alias> aliases;
-    list<int> alias_buckets;  ///< Chained by hand: `name_index` would double the cost of a wide view to the compiler.
-    list<cte> ctes;
-    list<expr_id> captures;
+    list<alias> aliases{};
+    list<int> alias_buckets{};  ///< Chained by hand: `name_index` would double the cost of a wide view to the compiler.
+    list<cte> ctes{};
+    list<expr_id> captures{};
     expr_id windows = none;
     bool uses_merged_column = false;  ///< One of USING or of ARRAY JOIN.
 

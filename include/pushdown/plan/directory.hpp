@@ -65,7 +65,7 @@ class directory {
 public:
     struct entry {
         const relation* found = nullptr;
-        text problem;  ///< Why it cannot be used, if it cannot.
+        text problem{};  ///< Why it cannot be used, if it cannot.
     };
 
     /// A function made by CREATE FUNCTION.

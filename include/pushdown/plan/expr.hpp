@@ -70,11 +70,11 @@ struct expr {
     expr_kind kind = expr_kind::literal;
     op role = op::other;
     unsigned traits = 0;
-    slice operands;
+    slice operands{};
     node_id node = none;
     int index = none;
-    text name;
-    type result;
+    text name{};
+    type result{};
     const function* callee = &unknown_function;
     wide_int integer = 0;
     int size = 1;  ///< Terms when written out, up to the limit.

@@ -122,7 +122,7 @@ enum class function_kind : std::uint8_t { unknown, scalar, aggregate, window };
 ///
 ///     inline constexpr auto price_band = function{"priceBand"}.returns<UInt8>().monotone();
 struct function {
-    detail::text name;
+    detail::text name{};
     detail::op role = detail::op::other;
     detail::function_kind kind = detail::function_kind::scalar;
     detail::result_rule rule = detail::result_rule::unknown;
@@ -133,8 +133,8 @@ struct function {
     bool maps_ranges = false;                     ///< As a key `f(x)`, the engine turns a range on `x` into one on it.
     bool may_throw = true;                        ///< For some value of its arguments' types.
     bool any_case = false;                        ///< The engine reads its name in any letter case.
-    detail::type result;
-    detail::text stands_for;  ///< The function of which this is another name, if it is.
+    detail::type result{};
+    detail::text stands_for{};  ///< The function of which this is another name, if it is.
 
     template <class Type>
     constexpr function returns() const {

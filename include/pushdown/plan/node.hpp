@@ -12,12 +12,12 @@ enum class column_kind : std::uint8_t { plain, defaulted, materialized, alias, e
 
 /// A column of a table, an entry of a SELECT list, a USING column or an ARRAY JOIN element.
 struct named_column {
-    text name;
-    type result;
+    text name{};
+    type result{};
     expr_id value = none;
     column_kind kind = column_kind::plain;
     bool named_by_engine = false;  ///< It has no alias, and is written so that the engine would name it `name` again.
-    text options;                  ///< CODEC, COMMENT, TTL and so on, as written.
+    text options{};                  ///< CODEC, COMMENT, TTL and so on, as written.
 
     constexpr bool in_star() const { return kind <= column_kind::defaulted; }
 };
@@ -43,17 +43,17 @@ struct node {
     node_kind kind = node_kind::select;
     node_id input = none;
     node_id right = none;
-    slice columns;
-    text database;
-    text name;
-    text alias;
+    slice columns{};
+    text database{};
+    text name{};
+    text alias{};
     expr_id arguments = none;  ///< A list, unless the kind says otherwise.
     int position = none;
 
     const relation* source = nullptr;  ///< Of a read, if `resolved`.
     bool resolved = false;
     bool final = false;
-    text sample;
+    text sample{};
 
     join_kind join = join_kind::inner;  ///< `left` also for LEFT ARRAY JOIN.
     strictness strict = strictness::all;

@@ -79,7 +79,7 @@ private:
         node_id from = none;
         node_id only_source = none;
         range_of<named_column> outputs;
-        name_index hiding;  ///< The aliases that stand for something else than the column of that name.
+        name_index hiding{};  ///< The aliases that stand for something else than the column of that name.
         bool needs_labels = false;
         bool after_select_list = false;
     };

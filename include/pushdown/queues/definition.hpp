@@ -27,7 +27,7 @@ struct options {
 
 /// Whose queries go to a queue unless they ask for another: the named users or, with `all`, everyone except them.
 struct roles {
-    std::vector<std::string> names;
+    std::vector<std::string> names{};
     bool all = false;
 
     bool covers(std::string_view user) const { return all != (std::ranges::find(names, user) != names.end()); }
@@ -36,20 +36,20 @@ struct roles {
 
 struct definition {
     std::string name;
-    queues::options options;
-    roles to;
-    std::string cluster;  ///< Recorded and printed, nothing more: a controller's books are its own.
+    queues::options options{};
+    roles to{};
+    std::string cluster{};  ///< Recorded and printed, nothing more: a controller's books are its own.
 
     bool operator==(const definition&) const = default;
 };
 
 /// What an ALTER names.
 struct changes {
-    std::optional<std::uint64_t> memory;
-    std::optional<std::uint32_t> concurrency;
-    std::optional<queues::priority> priority;
-    std::optional<int> isolate;
-    std::optional<roles> to;
+    std::optional<std::uint64_t> memory{};
+    std::optional<std::uint32_t> concurrency{};
+    std::optional<queues::priority> priority{};
+    std::optional<int> isolate{};
+    std::optional<roles> to{};
     std::optional<std::string> cluster;
 
     definition applied_to(const definition& old) const {

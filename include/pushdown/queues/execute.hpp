@@ -19,7 +19,7 @@ struct listing {
     using row = std::vector<std::string>;
 
     std::vector<column> columns;
-    std::vector<row> rows;
+    std::vector<row> rows{};
 };
 
 namespace detail {

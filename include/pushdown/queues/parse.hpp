@@ -21,10 +21,10 @@ namespace pushdown::queues {
 /// Any statement, split into what is for the queues and what is for the server.
 struct command {
     std::optional<queue_statement> statement;  ///< If it is about resource queues.
-    std::string sql;  ///< Otherwise, its text without the two queue settings. Empty if a SET named nothing else.
+    std::string sql{};  ///< Otherwise, its text without the two queue settings. Empty if a SET named nothing else.
 
-    std::optional<std::string> target;                  ///< Its `target_resource_queue`.
-    std::optional<std::chrono::milliseconds> max_wait;  ///< Its `resource_queue_max_wait_ms`.
+    std::optional<std::string> target{};                  ///< Its `target_resource_queue`.
+    std::optional<std::chrono::milliseconds> max_wait{};  ///< Its `resource_queue_max_wait_ms`.
     int position = 0;                                   ///< The offset of its first word in the text.
 
     /// A user's profile with this statement's settings on top.

@@ -50,7 +50,7 @@ private:
 
     template <class Query>
     static constexpr const verdict& typed_verdict =
-        pushdown::detail::query_verdict<Query, prunes, 1, "", with<Profile>>;
+        pushdown::detail::query_verdict<Query, pushdown::detail::claiming<prunes>, with<Profile>>;
 
     std::string_view interactive_;
     std::string_view batch_;

@@ -39,7 +39,7 @@ struct show_stat {
 
 struct queue_statement {
     std::variant<create_queue, alter_queue, drop_queue, show_create, show_queues, show_stat> action;
-    std::string format;  ///< Of a SHOW that ends in a FORMAT clause.
+    std::string format{};  ///< Of a SHOW that ends in a FORMAT clause.
 };
 
 namespace detail {

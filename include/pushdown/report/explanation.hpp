@@ -20,7 +20,7 @@ struct index_report {
     std::string name;                 ///< Of a skip index.
     answer reaches = answer::no;      ///< EXPLAIN shows a condition.
     answer prunes = answer::no;       ///< Some condition is of a kind that can exclude data.
-    std::vector<std::string> ranges;  ///< Those that literals give: `EventDate in [20605, 20605]`.
+    std::vector<std::string> ranges{};  ///< Those that literals give: `EventDate in [20605, 20605]`.
 };
 
 /// One scan of a MergeTree table.
@@ -28,13 +28,13 @@ struct read_report {
     std::string table;
     bool final = false;
     bool in_subquery = false;  ///< Inside `IN (...)` or a scalar subquery, which the engine runs beforehand.
-    index_report minmax;
-    index_report partition;
-    index_report primary_key;
-    std::vector<index_report> skip_indexes;  ///< All that the table has.
+    index_report minmax{};
+    index_report partition{};
+    index_report primary_key{};
+    std::vector<index_report> skip_indexes{};  ///< All that the table has.
     answer prewhere = answer::no;
     key_search search = key_search::none;
-    std::string doubt;  ///< Why nothing is known, if so.
+    std::string doubt{};  ///< Why nothing is known, if so.
 };
 
 /// What becomes of a condition at one layer.
@@ -42,7 +42,7 @@ struct condition_report {
     int id = 0;  ///< The same in every layer that the condition passes.
     std::string written;
     std::string form;     ///< What it has become here.
-    std::string outcome;  ///< Empty where it goes on.
+    std::string outcome{};  ///< Empty where it goes on.
     bool starts = false;
     bool stopped = false;
     bool prunes = false;
@@ -53,7 +53,7 @@ struct layer_report {
     int parent = -1;
     std::string title;
     int read = -1;  ///< Its place among the reads, for a table.
-    std::vector<condition_report> conditions;
+    std::vector<condition_report> conditions{};
 };
 
 /// Where each condition of a query ends up, and why. `report/explain.hpp` prints it.

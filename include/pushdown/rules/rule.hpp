@@ -25,7 +25,7 @@ struct site {
 
     enum class outcome : std::uint8_t { untouched, pinned, gone };
     outcome result = outcome::untouched;
-    list<expr_id> added;  ///< New conjuncts for the same clause.
+    list<expr_id> added{};  ///< New conjuncts for the same clause.
 
     constexpr const node& query() const { return graph.nodes[select]; }
 

@@ -14,7 +14,7 @@ struct location {
     std::string file;
     int line = 0;
     int column = 0;
-    std::string excerpt;  ///< The line, or the part of a long one around the place, with a caret below.
+    std::string excerpt{};  ///< The line, or the part of a long one around the place, with a caret below.
 
     /// A message as compilers write it: `file:line:column: severity: message`, then the excerpt.
     std::string diagnostic(std::string_view severity, std::string_view message) const {

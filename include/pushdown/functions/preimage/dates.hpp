@@ -30,7 +30,7 @@ constexpr std::optional<period> unit_in(text name) {
 struct zoned_moment {
     expr_id id = none;
     type of;
-    text zone;
+    text zone{};
 
     constexpr explicit operator bool() const { return id != none; }
     constexpr bool is_shifted() const { return of.is(type_family::datetime) && zone != "UTC"; }

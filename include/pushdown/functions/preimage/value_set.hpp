@@ -141,7 +141,7 @@ struct peeling {
     const value_set& results;
 
     expr_id inner = none;  ///< Stays so if the function has no preimage here.
-    list<interval> values;
+    list<interval> values{};
     bool never_wraps = false;  ///< The function is right for every wide moment.
 
     /// Whether no far date can give one of the results.

@@ -123,15 +123,15 @@ constexpr void write_tree(string_buffer& out) {
 
 /// The clauses of a statement, which the parts of a definition add to in any order.
 struct draft_statement {
-    list<source_info> sources;
-    string_buffer columns;
-    string_buffer properties;
-    string_buffer select;
-    string_buffer from;
-    string_buffer where;
-    string_buffer group_by;
-    string_buffer partition_by;
-    string_buffer having;
+    list<source_info> sources{};
+    string_buffer columns{};
+    string_buffer properties{};
+    string_buffer select{};
+    string_buffer from{};
+    string_buffer where{};
+    string_buffer group_by{};
+    string_buffer partition_by{};
+    string_buffer having{};
     bool is_table = false;
 
     /// The clause, ready for one more item.

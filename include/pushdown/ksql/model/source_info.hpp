@@ -23,7 +23,7 @@ struct encoding {
 struct field {
     text name;
     type result;
-    text definition;  ///< Of a derived key column: the expression that its SELECT list names, for suggesting a fix.
+    text definition{};  ///< Of a derived key column: the expression that its SELECT list names, for suggesting a fix.
 };
 
 /// Every source can be read as if these followed its own columns.
@@ -38,19 +38,19 @@ constexpr bool is_system_name(const text& name) { return is_one_of(name, system_
 
 /// A stream or table, as other statements and the contracts see it. It owns nothing.
 struct source_info {
-    text name;
+    text name{};
     bool is_table = false;
-    text topic;
+    text topic{};
     int partitions = 0;  ///< 0 where only the broker knows.
-    encoding key;
-    encoding value;
-    range_of<field> fields;  ///< The key columns, then the value columns.
+    encoding key{};
+    encoding value{};
+    range_of<field> fields{};  ///< The key columns, then the value columns.
     int key_count = 0;
     int timestamp = none;  ///< The field that gives a record its time.
-    text statement;
-    range_of<source_info> inputs;  ///< Kept only for a `constexpr` source, which has no pipeline around it.
+    text statement{};
+    range_of<source_info> inputs{};  ///< Kept only for a `constexpr` source, which has no pipeline around it.
     bool joins = false;
-    text repartition;  ///< Why its join needs a repartition topic. Empty if it needs none.
+    text repartition{};  ///< Why its join needs a repartition topic. Empty if it needs none.
 
     constexpr range_of<field> keys() const { return {fields.data, key_count}; }
     constexpr range_of<field> values() const { return {fields.data + key_count, fields.size - key_count}; }

@@ -57,24 +57,24 @@ struct property {
 /// A CREATE STREAM or CREATE TABLE. The parser fills the clauses; the planner binds them in place and adds the rest.
 struct statement {
     source_info made;
-    list<field> fields;
+    list<field> fields{};
     int position = none;
     bool if_absent = false;
     bool replaces = false;
     bool read_only = false;
-    list<property> properties;
+    list<property> properties{};
 
-    list<expr_id> items;  ///< As written: expressions, aliases and stars.
-    list<input> inputs;
-    join_clause join;
+    list<expr_id> items{};  ///< As written: expressions, aliases and stars.
+    list<input> inputs{};
+    join_clause join{};
     expr_id where = none;
-    list<expr_id> group_by;
-    list<expr_id> partition_by;
+    list<expr_id> group_by{};
+    list<expr_id> partition_by{};
     expr_id having = none;
 
-    list<expr_id> key;     ///< What each key column is computed from.
+    list<expr_id> key{};     ///< What each key column is computed from.
     bool rekeys = false;   ///< Otherwise the key that a record came with, or that its join gave it, goes on unread.
-    list<expr_id> values;  ///< What each value column is computed from.
+    list<expr_id> values{};  ///< What each value column is computed from.
 
     constexpr bool is_query() const { return !inputs.empty(); }
     constexpr bool joins() const { return inputs.size() == 2; }

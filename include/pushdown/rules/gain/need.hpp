@@ -21,13 +21,13 @@ using needs = list<need>;
 /// The result depends only on those groups of rows, alike in `keys`, of which some row passes the witness.
 struct group_need {
     need witness;
-    list<expr_id> keys;
+    list<expr_id> keys{};
 };
 
 /// All that a node hands to the one below it.
 struct interest {
     needs rows;
-    list<group_need> groups;
+    list<group_need> groups{};
 };
 
 constexpr bool is_false(const expr& e) { return e.is_integer_literal() && e.integer == 0; }
