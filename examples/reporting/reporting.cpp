@@ -28,12 +28,12 @@ using cursor = std::pair<std::chrono::sys_days, std::uint64_t>;
 struct request {
     std::chrono::year_month_day first_day;
     std::chrono::year_month_day last_day;
-    std::optional<std::uint32_t> shop;
-    std::optional<std::vector<std::string>> countries;
-    std::optional<std::string> status;
-    std::optional<std::int64_t> min_cents;
+    std::optional<std::uint32_t> shop{};
+    std::optional<std::vector<std::string>> countries{};
+    std::optional<std::string> status{};
+    std::optional<std::int64_t> min_cents{};
     bool only_with_coupon = false;
-    std::optional<cursor> after;
+    std::optional<cursor> after{};
     unsigned page_size = 4;
 };
 

@@ -45,7 +45,7 @@ inline std::string to_query_string(const statement& sent, std::string_view forma
 template <class NativeQuery>
 NativeQuery to_native(const statement& sent) {
     constexpr unsigned refuse_if_unknown = 1;  // QuerySettingsField::IMPORTANT
-    NativeQuery made{sent.sql};
+    NativeQuery made(sent.sql);
     for (const auto& [name, value] : sent.parameters)
         made.SetParam(name, value == detail::escaped_null ? std::nullopt : std::optional{detail::unescaped(value)});
     for (const auto& [name, value] : sent.settings) made.SetSetting(name, {value, refuse_if_unknown});

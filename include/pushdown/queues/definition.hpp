@@ -50,7 +50,7 @@ struct changes {
     std::optional<queues::priority> priority{};
     std::optional<int> isolate{};
     std::optional<roles> to{};
-    std::optional<std::string> cluster;
+    std::optional<std::string> cluster{};
 
     definition applied_to(const definition& old) const {
         return {old.name,
