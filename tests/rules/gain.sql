@@ -15,6 +15,7 @@ CREATE TABLE client_all AS client ENGINE = Distributed(pair, currentDatabase(), 
 CREATE VIEW sale_v AS SELECT shop, day, cents, dateDiff('day', day, toDate('2026-07-01')) AS age, (shop, day) AS place, day >= '2026-06-01' AS is_new, CASE WHEN shop < 10 THEN 'pilot' WHEN shop < 150 THEN 'main' ELSE 'late' END AS wave FROM sale;
 CREATE VIEW sale_of AS SELECT * FROM sale WHERE addDays(day, 1) = {day:Date};
 CREATE VIEW sale_guarded DEFINER = default SQL SECURITY DEFINER AS SELECT * FROM sale_v;
+CREATE VIEW maybe_v AS SELECT id, profile FROM maybe;
 CREATE VIEW shop_v AS SELECT id, name AS item FROM shop;
 SYSTEM STOP MERGES;
 INSERT INTO sale SELECT number % 200, toDate('2026-01-01') + intDiv(number, 100), toString(number), number, [concat('t', toString(intDiv(number, 3000)))], repeat('n', 40) FROM numbers(18000);
@@ -57,6 +58,8 @@ SELECT sum(cents) FROM sale WHERE greatest(shop, 100) > 190;
 SELECT sum(cents) FROM sale_v WHERE place > (190, toDate('2026-02-01'));
 -- case: expand_tuple_comparison of a member
 SELECT sum(cents) FROM sale_v WHERE place.1 = 7;
+-- case: inline_view where that alone lets a test of NULL reach the key
+SELECT profile FROM maybe_v WHERE id IS NULL;
 -- case: imply_from_or
 SELECT * FROM (SELECT shop, sum(cents) AS s FROM sale GROUP BY shop) WHERE (shop = 3 AND s > 1) OR (shop = 4 AND s > 2);
 -- case: add_string_pattern

@@ -53,7 +53,7 @@ private:
             require(trace(rewrite(schema.parse(better_sql), assumed)).empty(), "rewritten again", sql, better_sql);
         }
         // These two cost the most, so they take turns.
-        if (queries % 3 == 0) {
+        if (sql.size() % 3 == 0) {
             const std::string lowest_sql = rules::sql_of(push_down(written, assumed));
             require(rules::answer_if_any(server_, lowest_sql) == expected, "other rows", sql, lowest_sql);
         } else {

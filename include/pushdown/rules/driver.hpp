@@ -1,11 +1,11 @@
 #pragma once
 
-#include "pushdown/analysis/model.hpp"
 #include "pushdown/print/expression_printer.hpp"
 #include "pushdown/rules/gain/driver.hpp"
 #include "pushdown/rules/inline_view.hpp"
 #include "pushdown/rules/move_to_prewhere.hpp"
 #include "pushdown/rules/place_relative_to_final.hpp"
+#include "pushdown/rules/pruning.hpp"
 #include "pushdown/rules/push_through_group_by.hpp"
 #include "pushdown/rules/push_through_join.hpp"
 #include "pushdown/rules/push_through_projection.hpp"
@@ -126,34 +126,6 @@ private:
     list<bool> visited_;
 };
 
-/// Whether some read of `after` prunes by an index that the same read of `before` does not, and none by fewer.
-constexpr bool engine_gains(const relation& before, const relation& after, const profile_data& assumed) {
-    const auto strengths = [&](const relation& query) {
-        survey found;
-        engine_model{found, assumed, detail_level::indexes}.run(query);
-        list<answer> all;
-        for (const table_read& read : found.reads) {
-            all.push(read.best([](const arrival& a) { return either(a.minmax.excludes, a.partition.excludes); }));
-            for (int place = 0; place < read.table->body.operands(read.table->order_by).size; ++place)
-                all.push(read.best([place](const arrival& a) {
-                    return (a.primary.perhaps & key_bit(place)) == 0 ? answer::no : a.primary.excludes;
-                }));
-            for (int i = 0; i < read.table->body.operands(read.table->indexes).size; ++i)
-                all.push(read.best([i](const arrival& a) { return a.skips[i].excludes; }));
-        }
-        return all;
-    };
-    const list<answer> old_use = strengths(before);
-    const list<answer> new_use = strengths(after);
-    if (old_use.size() != new_use.size()) return false;
-    bool gains = false;
-    for (int i = 0; i < old_use.size(); ++i) {
-        if (new_use[i] < old_use[i]) return false;
-        gains = gains || (old_use[i] != answer::yes && new_use[i] == answer::yes);
-    }
-    return gains;
-}
-
 enum class rewrite_goal : std::uint8_t { lowest, gain };
 
 /// Fills `result` with the query after the rules. False if the query is to stay as it was written.
@@ -177,8 +149,14 @@ constexpr bool apply_rules(const relation& query, rewrite_goal goal, const profi
     };
     if (goal == rewrite_goal::lowest) return push_all_down();
     if (!assumed.has_harmless_settings) return false;
-    const bool own_rules_gain =
-        assumed.rules.count > 0 && push_all_down() && engine_gains(query, result.get(), assumed);
+    const auto own_rule_fired = [&] {
+        for (const trace_entry& entry : trace)
+            for (const rule* own : assumed.rules)
+                if (entry.rule_name.view() == own->name) return true;
+        return false;
+    };
+    const bool own_rules_gain = assumed.rules.count > 0 && push_all_down() && own_rule_fired() &&
+                                pruning{result.get(), assumed}.beats(pruning{query, assumed});
     if (!own_rules_gain) start_over();
     return !problem.failed && (gain_driver{result, store, assumed, trace}.run() || own_rules_gain);
 }

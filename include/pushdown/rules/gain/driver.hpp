@@ -2,10 +2,11 @@
 
 #include "pushdown/analysis/model.hpp"
 #include "pushdown/rules/gain/pass.hpp"
+#include "pushdown/rules/pruning.hpp"
 
 namespace pushdown::detail {
 
-/// Adds to a query the filters by which the engine gains. A view stays inlined only if one lies in it.
+/// Adds to a query the filters by which the engine gains. A view stays inlined only if that helps.
 class gain_driver {
 public:
     constexpr gain_driver(owned_relation& query, text_store& store, const profile_data& assumed,
@@ -28,14 +29,12 @@ public:
             if (context.changes == 0) break;
             changes += context.changes;
         }
+        const bool inlining_gains = !restore_unchanged_views();
         int kept = 0;
-        for (const auto& [id, read] : inlined_) {
-            if (changed_.contains(id))
-                trace_.insert(kept++, {name_of(rule_id::inline_view), none, {read.database, read.name}});
-            else
-                graph_.edit(id) = read;
-        }
-        return changes > 0;
+        for (const inlined_view& view : inlined_)
+            if (inlining_gains || changed_.contains(view.id))
+                trace_.insert(kept++, {name_of(rule_id::inline_view), none, {view.read.database, view.read.name}});
+        return changes > 0 || inlining_gains;
     }
 
 private:
@@ -45,6 +44,21 @@ private:
         node_id id = none;
         node read;
     };
+
+    /// False if the engine gains by their inlining alone: over a view it turns `x IS NULL` or `s != ''` into a test of
+    /// a subcolumn, which no index knows.
+    constexpr bool restore_unchanged_views() {
+        const auto exchange_all = [this] {
+            for (inlined_view& view : inlined_)
+                if (!changed_.contains(view.id)) std::swap(graph_.edit(view.id), view.read);
+        };
+        if (inlined_.empty()) return true;
+        const pruning inlined{query_.get(), assumed_};
+        exchange_all();
+        if (!inlined.beats(pruning{query_.get(), assumed_})) return true;
+        exchange_all();
+        return false;
+    }
 
     constexpr void inline_views(node_id id, settings active) {
         if (id == none) return;
