@@ -72,12 +72,12 @@ private:
     pushdown::profile assumed_;
 };
 
-/// Tempting, and wrong for 'Ab'.
-constexpr pushdown::rule drop_lower{"drop_lower", [](pushdown::filter& at) {
-                                        const pushdown::term test = at.condition();
-                                        if (test.size() == 2 && test[0].is_call("lower"))
-                                            at.add(at.call(test.name(), test[0][0], test[1]));
-                                    }};
+/// Wrong only for the rows that lie on the bound.
+constexpr void exclude_the_bound(pushdown::filter& at) {
+    const pushdown::term test = at.condition();
+    if (test.is_call("greaterOrEquals")) at.add(at.call("greater", test[0], test[1]));
+}
+constexpr pushdown::rule off_by_one{"off_by_one", exclude_the_bound};
 
 }  // namespace
 
@@ -90,8 +90,8 @@ TEST_CASE("generated queries keep their rows, and no verdict on them is false", 
 }
 
 TEST_CASE("the generator catches an unsound rule") {
-    random_trial trial{pushdown::profile{}.with(drop_lower)};
+    random_trial trial{pushdown::profile{}.with(off_by_one)};
     const auto fault = harness::first_failure([&] { trial(); }, 200);
     REQUIRE(fault.has_value());
-    CHECK_THAT(*fault, harness::contains("other rows") && harness::contains("lower("));
+    CHECK_THAT(*fault, harness::contains("other rows"));
 }
