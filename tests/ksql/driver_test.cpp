@@ -142,9 +142,20 @@ TEST_CASE("a record that cannot be read is refused, and changes nothing") {
         contains("`notes` come back"));
 }
 
+TEST_CASE("a DELIMITED line with too many fields is refused") {
+    ksql::test_driver driver{
+        ksql::pipeline{"CREATE STREAM one (a INT) WITH (KAFKA_TOPIC='one', VALUE_FORMAT='DELIMITED');"
+                       "CREATE STREAM two (a INT, b INT) WITH (KAFKA_TOPIC='two', VALUE_FORMAT='DELIMITED');"}};
+    CHECK_THROWS_WITH(driver.send({"one", nullptr, "1,2,3"}), contains("expected 1 field, found 3"));
+    CHECK_THROWS_WITH(driver.send({"two", nullptr, "1,2,3"}), contains("expected 2 fields, found 3"));
+}
+
 TEST_CASE("a malformed line is reported with its number") {
     const auto [line, why] = GENERATE(table<std::string, std::string>({
         {R"({"topic": "t", "value": )", "each line must be one JSON record"},
+        {"{\"topic\": \"t\", \"value\": 1}\r{\"topic\": \"t\", \"value\": 2}\r", "ends with CR alone"},
+        {"\r{\"topic\": \r\r\n", "one JSON record: syntax error"},
+        {R"({"topic": "t", "value": 1e999})", "one JSON record: number overflow"},
         {R"([1])", "a record is an object"},
         {R"({"value": 1})", "needs a `topic`"},
         {R"({"topic": "t"})", "needs a `value`"},

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <ostream>
 #include <string>
+#include <string_view>
 
 #include "pushdown/support/error.hpp"
 #include "pushdown/support/limits.hpp"
@@ -45,6 +46,11 @@ struct record {
 
 namespace detail {
 
+/// Whether a CR has text on both sides. JSON takes it for a space, so it is a fault only in a line that does not parse.
+inline bool has_inner_return(std::string_view line) {
+    return line.find('\r', line.find_first_not_of(" \t\r")) < line.find_last_not_of(" \t\r");
+}
+
 inline record parse_record(const std::string& line) {
     if (line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF"))
         throw error{"the text is UTF-16; save it as UTF-8"};
@@ -55,9 +61,11 @@ inline record parse_record(const std::string& line) {
     try {
         return nlohmann::json::parse(line, limit_depth).get<record>();
     } catch (const nlohmann::json::exception& problem) {
-        const std::string_view message = problem.what();  // "[json.exception...] parse error at line 1, column 9: why"
-        const std::size_t why = std::min(message.find(": "), message.size());
-        throw error{"each line must be one JSON record" + std::string{message.substr(why, 200)}};
+        if (has_inner_return(line)) throw error{"a line ends with CR alone; save the text with LF or CRLF line ends"};
+        // "[json.exception...] parse error at line 1, column 9: why", or "[json.exception...] why" for a huge number
+        const std::string_view message = problem.what();
+        const std::size_t why = message.find(message.find(": ") == std::string_view::npos ? "] " : ": ") + 2;
+        throw error{"each line must be one JSON record: " + std::string{message.substr(why, 200)}};
     }
 }
 

@@ -117,7 +117,8 @@ private:
         const auto parts = split_delimited(as_text(data), used_.delimiter);
         if (!parts) refuse("a quote is misplaced in ", excerpt(data));
         if (std::ssize(*parts) != fields_.size)
-            refuse("expected ", fields_.size, " fields, found ", parts->size(), " in ", excerpt(data));
+            refuse("expected ", fields_.size, fields_.size == 1 ? text{" field"} : text{" fields"}, ", found ",
+                   parts->size(), " in ", excerpt(data));
         row columns;
         for (int i = 0; i < fields_.size; ++i) {
             const std::string& part = (*parts)[i];
