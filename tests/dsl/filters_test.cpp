@@ -58,6 +58,17 @@ TEST_CASE("HAVING, PREWHERE, ON and subqueries take optional filters too", "[fil
         "SELECT name FROM orders LEFT JOIN users AS u ON user = u.id" + and_if(one.has_value(), "u.shop = 1"));
 }
 
+TEST_CASE("An optional string is parsed only when it is given", "[filters]") {
+    const auto since = GENERATE(std::optional<std::string>{}, std::optional<std::string>{"2026-06-01"});
+    const auto query =
+        from<orders>.select(col<"id">).where(col<"day"> >= toDate(since) && col<"day"> >= cast<Date>(since)).where(col<"day"> >= toDate(fn<"parseDateTimeBestEffort">(since)));
+    static_assert(verdicts::prunes_partitions(from<orders>.where(col<"day"> >= toDate(maybe_june))).is_unknown());
+    check_means(query, "SELECT id FROM orders WHERE 1" + and_if(since.has_value(), "day >= '2026-06-01'"));
+
+    const statement sent = to_statement(query);
+    CHECK(warehouse().explain(sent).at(0).parts.selected == (since ? 1 : 2));
+}
+
 TEST_CASE("Outside a filter, an empty optional is NULL", "[filters]") {
     check_means(from<users>.select(as<"a">(std::optional<int>{}), as<"b">(maybe_one)).limit(1),
                 "SELECT NULL::Nullable(Int32) AS a, 1::Nullable(Int32) AS b");

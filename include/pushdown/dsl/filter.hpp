@@ -32,6 +32,19 @@ constexpr void check_droppable(workspace& w, expr_id id) {
     }
 }
 
+/// Whether the call reads one value from an optional string, as `toDate(since)` does.
+constexpr bool parses_optional(const plan& graph, expr_id id) {
+    const text& name = graph[id].name;
+    if (graph[id].operands.count == 0) return false;
+    const expr_id given = graph.operand(id, 0);
+    if (!is_optional_value(graph[given]) || graph[graph.operand(given, 1)].result != types::string) return false;
+    if (name == "CAST" && graph[id].operands.count == 2) {
+        const text& target = graph[graph.operand(id, 1)].name;
+        return !target.starts_with("Array") && !target.starts_with("Map") && !target.starts_with("Tuple");
+    }
+    return name.starts_with("parse") || (name.starts_with("to") && name.size > 2 && name[2] >= 'A' && name[2] <= 'Z');
+}
+
 /// The expression over the values of its optionals. Their flags are appended to `flags`.
 constexpr expr_id assuming_present(workspace& w, expr_id id, list<expr_id>& flags) {
     plan& graph = w.written.graph;
@@ -45,7 +58,11 @@ constexpr expr_id assuming_present(workspace& w, expr_id id, list<expr_id>& flag
     list<expr_id> operands;
     for (const expr_id operand : graph.operands(id)) operands.push(assuming_present(w, operand, flags));
     head.traits &= ~has::optional;
-    return graph.add(head, operands);
+    const expr_id made = graph.add(head, operands);
+    if (!parses_optional(graph, id)) return made;
+    // An absent string is sent empty. The engine computes constants even under a false flag, but not in a dead `if`.
+    const expr_id choice[] = {graph.operand(graph.operand(id, 0), 0), made, graph.add(expr{.result = types::null})};
+    return graph.add({.kind = expr_kind::call, .name = "if"}, {choice, 3});
 }
 
 /// Appends the operands of `&&`, each made to apply only when the optionals in it have values.
