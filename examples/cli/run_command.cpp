@@ -65,7 +65,8 @@ void add_run_command(CLI::App& app) {
     run.add_option("--engine", chosen->engine, "The libchdb.so to load")->capture_default_str();
     run.add_option("--format", chosen->format, "A ClickHouse output format")->capture_default_str();
     run.add_option("--node-memory", chosen->node_memory, "What the pools may add up to, as in 8GiB [the machine's]")
-        ->transform(CLI::AsSizeValue{true});
+        ->transform(CLI::AsSizeValue{true})
+        ->check(CLI::Range(std::uint64_t{1}, std::uint64_t{1} << 60U));
     run.add_flag("--keep-going", chosen->keep_going, "Go on after a statement fails");
     run.add_flag("--workloads", chosen->workloads, "At the end, print the queues as open-source CREATE WORKLOAD");
     run.callback([chosen] {

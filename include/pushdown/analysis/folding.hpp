@@ -26,7 +26,9 @@ public:
                 trusts_types_ && tested.is_known() && !tested.is_nullable() && !tested.is(type_family::other);
             return never_null ? truth(e.role == op::is_not_null) : id;
         }
-        return is_comparison(e.role) ? compared(id) : id;
+        return is_comparison(e.role) || (is_membership(e.role) && graph_[graph_.operand(id, 0)].role == op::if_)
+                   ? compared(id)
+                   : id;
     }
 
     constexpr answer known_truth(expr_id id) const {
@@ -65,21 +67,27 @@ private:
     constexpr expr_id negation(expr_id id) {
         const expr_id operand = graph_.operand(id, 0);
         if (graph_[operand].result.nullable && evaluator{graph_}(id).keeps() == answer::yes) return truth(true);
-        const expr_id folded = graph_[operand].result.nullable ? operand : (*this)(operand);
+        if (graph_[operand].result.nullable) {
+            // The indexes do not see below a NOT whose AND or OR has a part that is constant.
+            const bool is_connective = graph_[operand].role == op::and_ || graph_[operand].role == op::or_;
+            return is_connective && (*this)(operand) != operand ? add_cast(graph_, id, types::uint16.or_null()) : id;
+        }
+        const expr_id folded = (*this)(operand);
         if (const answer known = known_truth(folded); known != answer::unknown) return truth(known == answer::no);
         return folded == operand ? id : add_predicate(graph_, "not", {&folded, 1});
     }
 
-    /// The branch of an `if` whose conditions are constant.
+    /// The branch of an `if` whose conditions are all constant.
     constexpr expr_id chosen(expr_id id) {
         if (graph_.exprs[id].role != op::if_) return id;
         const range_of<expr_id> parts = graph_.operands(id);
-        for (int i = 0; i + 1 < parts.size; i += 2) {
+        expr_id value = parts[parts.size - 1];
+        for (int i = parts.size - 3; i >= 0; i -= 2) {
             const answer taken = known_truth((*this)(parts[i]));
             if (taken == answer::unknown) return id;
-            if (taken == answer::yes) return parts[i + 1];
+            if (taken == answer::yes) value = parts[i + 1];
         }
-        return parts[parts.size - 1];
+        return value;
     }
 
     constexpr expr_id compared(expr_id id) {

@@ -119,6 +119,15 @@ private:
         return touches_key ? doubtful : key_use{};
     }
 
+    /// Whether a constant spells a year that Date or DateTime cannot hold.
+    constexpr bool is_far_date(expr_id constant) const {
+        const expr& e = graph_.exprs[constant];
+        if (e.kind == expr_kind::call && e.operands.count > 0) return is_far_date(graph_.operand(constant, 0));
+        if (!e.is_string_literal() || e.name.size < 10) return false;
+        const value year = number_from(e.name.first(4));
+        return year.kind == value_kind::integer && (year.integer < 1970 || year.integer > 2105);
+    }
+
     constexpr key_use compared(const comparison& c, bool negated) const {
         const bool by_range = c.role != op::equals && c.role != op::not_equals && c.role != op::not_distinct;
         const test kind = by_range                                ? test::range
@@ -126,6 +135,9 @@ private:
                                                                   : test::exclusion;
         const expr& constant = graph_.exprs[c.constant];
         const type& own = graph_.exprs[c.subject].result;
+        // The engine may refuse to put such a bound through the key's function.
+        if (by_range && own.is_temporal() && is_far_date(c.constant) && over_key(c.subject).found == answer::no)
+            return use_of(c.subject, kind).at_most(answer::unknown);
         const bool is_real = constant.result.family == type_family::floating;
         if (own.family == type_family::floating && constant.result.family == type_family::decimal) return {};
         if (is_real && (own.family == type_family::decimal || equal_ignoring_case(constant.name, "nan"))) return {};

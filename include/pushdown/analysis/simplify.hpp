@@ -68,7 +68,8 @@ private:
         const expr& e = graph_.exprs[id];
         if (is_comparison(e.role)) return rewritten_comparison(id);
         if (e.role == op::like || e.role == op::not_like) return with_whole_pattern(id);
-        if (e.role == op::if_) return with_rewritten_operands(id);
+        if (e.role == op::if_ || (is_membership(e.role) && graph_[graph_.operand(id, 0)].role == op::if_))
+            return with_rewritten_operands(id);
         if (e.role < op::and_ || e.role > op::not_) return id;
         list<expr_id> parts;
         if (e.role == op::and_) {
@@ -99,11 +100,12 @@ private:
         if (!c) return id;
         const expr& subject = graph_.exprs[c.subject];
         const expr& constant = graph_.exprs[c.constant];
+        if (subject.role == op::if_) return with_rewritten_operands(id);
         if (equality && constant.is_string_literal() && constant.name.empty() && subject.result.is_string() &&
             !subject.result.low_cardinality)
             return add_predicate(graph_, c.role == op::equals ? text{"empty"} : text{"notEmpty"}, {&c.subject, 1});
         if (subject.kind != expr_kind::call) return id;
-        if (subject.role == op::if_) return with_rewritten_operands(id);
+
         if (equality && is_boolean(subject) && constant.is_integer_literal() &&
             (constant.integer == 0 || constant.integer == 1)) {
             const expr_id test = rewritten(c.subject);
