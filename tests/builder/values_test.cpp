@@ -47,8 +47,8 @@ struct native_query {
         std::uint64_t flags = 0;
     };
     std::string sql;
-    std::map<std::string, std::optional<std::string>> parameters;
-    std::map<std::string, setting> settings;
+    std::map<std::string, std::optional<std::string>> parameters{};
+    std::map<std::string, setting> settings{};
 
     // NOLINTBEGIN(readability-identifier-naming)
     void SetParam(const std::string& name, const std::optional<std::string>& value) { parameters[name] = value; }

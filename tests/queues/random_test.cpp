@@ -45,7 +45,7 @@ private:
         query_state* query = nullptr;
         const queue_state* home = nullptr;
         bool waiting = false;
-        detail::clock::time_point deadline;
+        detail::clock::time_point deadline{};
         std::uint64_t held = 0;
         bool killed = false;
     };
