@@ -64,10 +64,15 @@ void explain_query(const sql_options& options) {
 void rewrite_query(const sql_options& options) {
     const profile assumed = options.assumed();
     const query written = options.parse(assumed);
-    const query result = options.always_push_down ? push_down(written, assumed) : rewrite(written, assumed);
-    for (const std::string& given : options.settings)
-        if (const std::string name = setting_in(given).first; !profile::allows_rewrites(name))
-            std::cerr << "note: the setting `" << name << "` may change results, so the query stays as it is\n";
+    bool may_change = true;
+    for (const std::string& given : options.settings) {
+        const std::string name = setting_in(given).first;
+        if (profile::allows_rewrites(name)) continue;
+        std::cerr << "note: the setting `" << name << "` may change results, so the query stays as it is\n";
+        may_change = false;
+    }
+    const query result =
+        options.always_push_down && may_change ? push_down(written, assumed) : rewrite(written, assumed);
     const std::vector<rule_use> uses = trace(result);
     for (const rule_use& use : uses)
         std::cerr << use.rule << ": " << use.condition << (use.condition.empty() || use.view.empty() ? "" : " in ")

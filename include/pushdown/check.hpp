@@ -55,6 +55,7 @@ public:
     void check(const query& subject, line_cursor& place_of, std::vector<checked_contract>& out) {
         do {
             const int start = tokens_.position();
+            if (tokens_.at_end()) tokens_.expected("a contract's name on this line");
             const bool negated = tokens_.accept("!") || tokens_.accept("NOT");
             const token name = tokens_.current();
             tokens_.name("a contract's name");
@@ -63,7 +64,7 @@ public:
             const verdict found = judged(subject, name);
             throw_if_failed(problem_, file_.name, file_.text);
             out.push_back({std::string{tokens_.source_since(start).view()}, place_of(start), negated ? !found : found});
-        } while (tokens_.accept(",") && !tokens_.at_end());
+        } while (tokens_.accept(","));
         tokens_.accept(";");
         if (!tokens_.at_end()) tokens_.expected("`,` or the end of the line");
         throw_if_failed(problem_, file_.name, file_.text);
@@ -162,20 +163,34 @@ inline std::vector<std::size_t> expectations_in(std::string_view whole, std::siz
     return places;
 }
 
+/// The profile after the SET statement ahead. A setting without a value is switched on.
+inline profile after_set(token_stream ahead, profile assumed) {
+    while (ahead.accept("SET") || ahead.accept(",")) {
+        const text name = ahead.take().value;
+        const text value = ahead.accept("=") ? ahead.current().value : text{"1"};
+        assumed = assumed.set(name.view(), value.view());
+        while (!ahead.at_end() && !ahead.at(",") && !ahead.at(";")) ahead.skip();
+    }
+    return assumed;
+}
+
 }  // namespace detail
 
-/// Judges every contract in a file. Statements without contracts are passed over. Throws `error` for bad input: an
-/// unknown contract, a query that does not parse, a contract with no query below it, or a file without any contract.
+/// Judges every contract in a file. A SET holds to the end of the file, and other statements without contracts are
+/// passed over. Throws `error` for bad input: an unknown contract, a query that does not parse, a contract with no
+/// query below it, or a file without any contract.
 inline std::vector<checked_contract> check_contracts(const catalog& schema, const source_text& file,
                                                      const profile& assumed = {}) {
     detail::text_store store;
     detail::failure problem;
     detail::token_stream tokens{file.text, store, problem};
     detail::line_cursor place_of{file};
+    profile session = assumed;
     std::vector<checked_contract> checked;
     for (std::size_t gap = 0; gap < file.text.size() && !problem.failed;) {
         const auto begin = static_cast<std::size_t>(tokens.position());
         const std::vector<std::size_t> lines = detail::expectations_in(file.text, gap, begin);
+        if (tokens.at("SET")) session = detail::after_set(tokens, session);
         std::size_t end = begin;
         while (!tokens.at_end() && !tokens.at(";")) {
             end = static_cast<std::size_t>(tokens.take().end);
@@ -188,9 +203,9 @@ inline std::vector<checked_contract> check_contracts(const catalog& schema, cons
         if (!lines.empty() && begin == end)
             problem.report(static_cast<int>(lines[0]), "no query follows this contract");
         if (!lines.empty() && !problem.failed) {
-            const query subject = schema.parse(file, begin, end, assumed);
+            const query subject = schema.parse(file, begin, end, session);
             for (const std::size_t line : lines)
-                detail::expectation_reader{schema, assumed, file, line,
+                detail::expectation_reader{schema, session, file, line,
                                            std::min(file.text.find_first_of("\r\n", line), file.text.size())}
                     .check(subject, place_of, checked);
         }

@@ -90,6 +90,7 @@ TEST_CASE("rewrite's rules can be switched off") {
                contains("FROM ods.events_v"));
     CHECK_THAT(on_example({"rewrite", "--set", "enable_positional_arguments=0", sql}).err,
                contains("the query stays as it is"));
+    CHECK(on_example({"rewrite", "--push-down", "--set", "session_timezone=UTC", sql}).out == sql + '\n');
 }
 
 TEST_CASE("the example's contracts hold until a view is changed") {

@@ -41,12 +41,21 @@ TEST_CASE("an unknown verdict satisfies neither a contract nor its negation") {
                   "enable_analyzer = 0") == names{"1:12 uses_primary_key unknown", "1:30 !uses_primary_key unknown"});
 }
 
+TEST_CASE("a SET holds for the queries below it") {
+    const std::string by_key = "-- expect: uses_primary_key\nSELECT * FROM shop.users WHERE id = 1;\n";
+    CHECK(
+        checked(by_key + "SET max_threads = 2, use_primary_key = 0;\n" + by_key + "set use_primary_key;\n" + by_key) ==
+        names{"1:12 uses_primary_key yes", "4:12 uses_primary_key no", "7:12 uses_primary_key yes"});
+}
+
 TEST_CASE("a contract that would check nothing is an error") {
     const std::pair<std::string, std::string> files[] = {
         {"SELECT 1", "q.sql: error: the file has no contract"},
         {"-- expect: prunes_partition\nSELECT 1",
          "q.sql:1:12: error: no contract `prunes_partition`; did you mean `prunes_partitions`?"},
         {"-- expect:\nSELECT 1", "expected a contract's name"},
+        {"-- expect: final_once,\n--   no_wrong_rows\nSELECT 1",
+         "q.sql:1:23: error: expected a contract's name on this line"},
         {"-- expect: uses_key_prefix\nSELECT 1", "write it as `uses_key_prefix(2)`"},
         {"-- expect: uses_key_prefix(0)\nSELECT 1", "from 1 to 64"},
         {"-- expect: final_once no_wrong_rows\nSELECT 1", "expected `,` or the end of the line"},

@@ -102,15 +102,18 @@ TEST_CASE("a view keeps the columns that it was created with") {
         catalog::from_text(table_called("t") + "CREATE VIEW v AS SELECT * FROM t; ALTER TABLE t ADD COLUMN b UInt8");
     CHECK(column_names(schema.at("v")) == names{"a"});
 
-    const auto elsewhere = catalog::from_text("USE d;" + table_called("t") + "CREATE VIEW e.v AS SELECT * FROM t; USE e; ALTER TABLE d.t ADD COLUMN b UInt8");
+    const auto elsewhere = catalog::from_text(
+        "USE d;" + table_called("t") + "CREATE VIEW e.v AS SELECT * FROM t; USE e; ALTER TABLE d.t ADD COLUMN b UInt8");
     CHECK(column_names(elsewhere.at("e.v")) == names{"a"});
 }
 
 TEST_CASE("a Merge table reads the tables that its pattern matches") {
     const std::string tables = table_called("log") + table_called("logs") + table_called("blog");
-    const std::pair<std::string, std::size_t> patterns[] = {{"^logs", 1}, {"^logs?$", 2}, {"^logs*", 2}, {"^logs|^b", 2}, {"log$", 2}, {"^b?log", 3}};
+    const std::pair<std::string, std::size_t> patterns[] = {{"^logs", 1},    {"^logs?$", 2}, {"^logs*", 2},
+                                                            {"^logs|^b", 2}, {"log$", 2},    {"^b?log", 3}};
     for (const auto& [pattern, count] : patterns) {
-        const auto schema = catalog::from_text(fmt::format("{}CREATE TABLE m AS log ENGINE = Merge(default, '{}')", tables, pattern));
+        const auto schema =
+            catalog::from_text(fmt::format("{}CREATE TABLE m AS log ENGINE = Merge(default, '{}')", tables, pattern));
         CHECK(explain(schema.parse("SELECT * FROM m")).reads.size() == count);
     }
 }
@@ -139,6 +142,17 @@ TEST_CASE("statements that change no schema are skipped") {
         "GRANT CREATE TABLE ON *.* TO u; CREATE USER u; SET a = 1; ALTER ROLE r SETTINGS a = 1; SHOW CREATE TABLE t;" +
         table_called("u"));
     CHECK(relation_names(schema) == names{"default.t", "default.u"});
+}
+
+TEST_CASE("a skipped statement without its semicolon does not swallow the next") {
+    for (const char* skipped : {"INSERT INTO t VALUES (1)", "ALTER TABLE t MODIFY SETTING a = 1, b = 2"}) {
+        const std::string start = table_called("t") + skipped + '\n';
+        CHECK(relation_names(catalog::from_text(start + table_called("u"))) == names{"default.t", "default.u"});
+        for (const char* change : {"ALTER TABLE t ADD COLUMN b UInt8", "DROP TABLE t", "DROP VIEW v",
+                                   "RENAME TABLE t TO u", "EXCHANGE TABLES t AND u"})
+            CHECK_THROWS_WITH(catalog::from_text(start + change), contains("<schema>:3:1: error: expected `;`"));
+    }
+    CHECK_NOTHROW(catalog::from_text("GRANT ALTER TABLE, DROP TABLE ON *.* TO u"));
 }
 
 TEST_CASE("names without a database belong to the one that is given") {

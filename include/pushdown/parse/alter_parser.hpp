@@ -11,12 +11,18 @@ public:
         columns_.append(graph.columns_in(head.declared));
     }
 
+    /// Whether a statement that changes the schema starts here. What is skipped must not swallow it.
+    static constexpr bool at_schema_change(const token_stream& ahead) {
+        return (ahead.at("CREATE") && at_creation(ahead)) || ahead.at("ALTER", "TABLE") || ahead.at("DROP", "TABLE") ||
+               ahead.at("DROP", "VIEW") || ahead.at("RENAME", "TABLE") || ahead.at("EXCHANGE", "TABLES");
+    }
+
     constexpr void actions() {
         on_cluster();
         do {
             const bool bracketed = tokens.accept("(");
             action();
-            source_until([this] { return tokens.at(","); });
+            source_until([this] { return tokens.at(",") || at_schema_change(tokens); });
             if (bracketed) tokens.expect(")");
         } while (tokens.accept(","));
         if (columns_changed_) head.declared = graph.add_columns(columns_);

@@ -73,13 +73,13 @@ private:
         skip();
     }
 
-    /// A CREATE that follows without a semicolon starts the next statement, unless it is a privilege or is shown.
+    /// Stops at a change of the schema that follows without a semicolon, unless that is a privilege or is shown.
     void skip() {
-        const bool may_hold_create = tokens_.at("GRANT") || tokens_.at("REVOKE") || tokens_.at("SHOW") ||
+        const bool may_name_change = tokens_.at("GRANT") || tokens_.at("REVOKE") || tokens_.at("SHOW") ||
                                      tokens_.at("EXPLAIN") || tokens_.at("CHECK");
         while (!tokens_.at_end() && !tokens_.at(";")) {
             tokens_.take();
-            if (!may_hold_create && tokens_.at("CREATE") && ddl_parser::at_creation(tokens_)) return;
+            if (!may_name_change && alter_parser::at_schema_change(tokens_)) return;
         }
     }
 
