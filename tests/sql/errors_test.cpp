@@ -60,6 +60,7 @@ TEST_CASE("a bad schema is told where and why") {
         {"CREATE TABLE t (day Date) ORDER BY ‸dya", "t cannot be resolved: no column `dya`; did you mean `day`?"},
         {table + "‸CREATE VIEW hits AS SELECT 1", "`hits` exists already"},
         {table + "ALTER TABLE ‸hit DROP COLUMN day", "no table or view `hit`; did you mean `hits`?"},
+        {table + "ALTER TABLE hits ADD ‸COLUM a UInt8", "expected COLUMN, INDEX or another part of a table"},
         {table + "ALTER TABLE hits ADD COLUMN a UInt8 AFTER ‸days", "no column `days` in hits; did you mean `day`?"},
         {table + "CREATE TABLE copy AS ‸hots", "no table or view `hots`; did you mean `hits`?"},
         {"CREATE VIEW a AS SELECT * FROM ‸a", "the views form a circle: a reads a"},

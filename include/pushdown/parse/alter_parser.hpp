@@ -41,6 +41,14 @@ private:
         return tokens.at(verb, "INDEX") || tokens.at(verb, "PROJECTION");
     }
 
+    /// The verb, before none of the things that it takes and that change no schema.
+    constexpr bool is_misspelt(const text& verb) const {
+        constexpr text others[] = {"CONSTRAINT", "STATISTICS", "STATISTIC", "PARTITION", "PART", "DETACHED"};
+        for (const text& other : others)
+            if (tokens.at(verb, other)) return false;
+        return tokens.at(verb) && is_name(tokens.peek());
+    }
+
     constexpr void action() {
         if (tokens.accept("ADD", "COLUMN"))
             add_column();
@@ -58,6 +66,8 @@ private:
             modify_order();
         else if (tokens.accept("MODIFY", "QUERY"))
             modify_query();
+        else if (is_misspelt("ADD") || is_misspelt("DROP"))
+            tokens.skip(), tokens.expected("COLUMN, INDEX or another part of a table");
         else if (!is_name(tokens.current()))
             tokens.expected("what to alter");
     }
