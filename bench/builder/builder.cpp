@@ -91,9 +91,10 @@ void measure_streaming() {
         if (id % 50'000 == 0) peak = std::max(peak, resident_megabytes());
         if (id == total / 10) early = peak;
     }
-    fmt::print("peak memory: {:.0f} MB over the first million rows, {:.0f} MB over ten million ({} MB of data), "
-               "{:.2f} x (target: 1)\n",
-               early, peak, bytes / 1'000'000, peak / early);
+    fmt::print(
+        "peak memory: {:.0f} MB over the first million rows, {:.0f} MB over ten million ({} MB of data), "
+        "{:.2f} x (target: 1)\n",
+        early, peak, bytes / 1'000'000, peak / early);
 }
 
 }  // namespace

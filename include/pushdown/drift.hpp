@@ -91,7 +91,8 @@ private:
         if (const std::string unread = value_in(theirs, "definition"); !unread.empty())
             return found_.push_back({name, "definition", definition, unread});
         for (const auto& [aspect, value] : ours)
-            if (const std::string other = value_in(theirs, aspect); other.empty() || (value != "?" && gist_of(other) != gist_of(value)))
+            if (const std::string other = value_in(theirs, aspect);
+                other.empty() || (value != "?" && gist_of(other) != gist_of(value)))
                 found_.push_back({name, aspect, value, other});
         for (const auto& [aspect, value] : theirs)
             if (value_in(ours, aspect).empty()) found_.push_back({name, aspect, {}, value});

@@ -21,8 +21,7 @@ inline expr_id with_roles(plan& graph, expr_id id) {
     if (head.kind == expr_kind::call) head.role = role_in_call(find_function(head.name), operands.size());
     if (head.role == op::and_ || head.role == op::or_)
         for (const expr_id operand : std::exchange(operands, {})) flatten(graph, operand, head.role, operands);
-    if (head.kind == expr_kind::identifier && !operands.empty())
-        head = {.kind = expr_kind::member, .name = head.name};
+    if (head.kind == expr_kind::identifier && !operands.empty()) head = {.kind = expr_kind::member, .name = head.name};
     return graph.add(head, operands);
 }
 

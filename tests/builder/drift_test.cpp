@@ -43,12 +43,12 @@ TEST_CASE("The server's own spelling is no drift", "[drift]") {
 }
 
 TEST_CASE("Each change to the database is listed", "[drift]") {
-    const std::string found = drift_after(
-        {"ALTER TABLE d.t DROP INDEX by_url", "ALTER TABLE d.sums MODIFY COLUMN n UInt32",
-         "ALTER TABLE d.sums ADD COLUMN k UInt8, MODIFY ORDER BY (day, k)", "DROP TABLE d.dist",
-         "CREATE TABLE d.stray (a UInt8) ENGINE = Memory",
-         "ALTER TABLE d.feed MODIFY QUERY SELECT day, count() AS n FROM d.t WHERE id > 0 GROUP BY day",
-         "CREATE OR REPLACE VIEW d.v AS SELECT a FROM d.stray"});
+    const std::string found =
+        drift_after({"ALTER TABLE d.t DROP INDEX by_url", "ALTER TABLE d.sums MODIFY COLUMN n UInt32",
+                     "ALTER TABLE d.sums ADD COLUMN k UInt8, MODIFY ORDER BY (day, k)", "DROP TABLE d.dist",
+                     "CREATE TABLE d.stray (a UInt8) ENGINE = Memory",
+                     "ALTER TABLE d.feed MODIFY QUERY SELECT day, count() AS n FROM d.t WHERE id > 0 GROUP BY day",
+                     "CREATE OR REPLACE VIEW d.v AS SELECT a FROM d.stray"});
     CHECK_THAT(found, contains("d.t: index by_url is not in the database"));
     CHECK_THAT(found, contains("d.sums: column n is declared as `UInt64`, and the database has `UInt32`"));
     CHECK_THAT(found, contains("d.sums: column k is in the database but not declared"));
@@ -80,7 +80,7 @@ TEST_CASE("Typed declarations are compared with all that they are built on", "[d
     db.query("CREATE VIEW staging.current AS SELECT * FROM staging.orders");
     const auto found = drift(relations<shop::current>, embedded::live_tables(db), "staging");
     db.query("DROP DATABASE staging SYNC");
-    CHECK(found == std::vector<difference>{
-                       {"staging.orders", "engine", "ReplacingMergeTree", "MergeTree"},
-                       {"staging.current", "query", "SELECT *\nFROM staging.orders FINAL", "SELECT *\nFROM staging.orders"}});
+    CHECK(found == std::vector<difference>{{"staging.orders", "engine", "ReplacingMergeTree", "MergeTree"},
+                                           {"staging.current", "query", "SELECT *\nFROM staging.orders FINAL",
+                                            "SELECT *\nFROM staging.orders"}});
 }

@@ -56,7 +56,8 @@ TEST_CASE("Set operations, CTEs and subqueries give typed rows", "[shapes]") {
     CHECK(typed_rows_of(subquery(both).order_by(desc(col<"n">)).limit(3)) == "(8)(7)(4)");
 
     const auto large = cte<"large">(all_orders.where(col<"total"> > 15));
-    CHECK(typed_rows_of(large.select(col<"id">).where(not_in(col<"id">, large.select(min(col<"id">)))).order_by(col<"id">)) ==
+    CHECK(typed_rows_of(
+              large.select(col<"id">).where(not_in(col<"id">, large.select(min(col<"id">)))).order_by(col<"id">)) ==
           "(3)(4)");
 }
 

@@ -84,8 +84,8 @@ struct table_read {
     bool final = false;
     bool in_subquery = false;
     bool reads_nothing = false;  ///< Its filter is false whatever the row.
-    text doubt{};                  ///< Why nothing is known of it, if so.
-    text may_get_more{};           ///< Why conditions that are not listed may reach it, if so.
+    text doubt{};                ///< Why nothing is known of it, if so.
+    text may_get_more{};         ///< Why conditions that are not listed may reach it, if so.
     list<arrival> arrivals{};
     bool sorts_top_k = false;  ///< The engine's filter for `ORDER BY ... LIMIT` takes PREWHERE.
 

@@ -12,7 +12,8 @@
 #include "pushdown/client/codec.hpp"
 #include "pushdown/client/typed_row.hpp"
 
-/// Matches the columns of a result with the members of a row: the compiler does it for a query, the decoder for a header.
+/// Matches the columns of a result with the members of a row: the compiler does it for a query, the decoder for a
+/// header.
 namespace pushdown::detail {
 
 struct row_member {
@@ -41,8 +42,8 @@ struct row_shape {
     }
 
     template <std::size_t Place>
-    using member_type = std::remove_cvref_t<decltype(boost::hana::second(boost::hana::at_c<Place>(accessors))(
-        std::declval<Row&>()))>;
+    using member_type =
+        std::remove_cvref_t<decltype(boost::hana::second(boost::hana::at_c<Place>(accessors))(std::declval<Row&>()))>;
 
     static constexpr auto members = []<std::size_t... Place>(std::index_sequence<Place...>) {
         return std::array{
@@ -66,7 +67,9 @@ struct row_shape<typed_row<Fields...>> {
 };
 
 /// The engine names a column without an alias after its expression, with the values of its parameters written out.
-constexpr bool is_generated_name(const text& name) { return name.contains('(') || name.contains('{') || name == "_expression"; }
+constexpr bool is_generated_name(const text& name) {
+    return name.contains('(') || name.contains('{') || name == "_expression";
+}
 
 constexpr void check_member_type(const result_column& column, const row_member& member, failure& problem) {
     string_buffer offered;

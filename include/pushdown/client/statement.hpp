@@ -12,7 +12,7 @@ using named_texts = std::vector<std::pair<std::string, std::string>>;
 
 /// What a client sends.
 struct statement {
-    std::string sql;         ///< With `{name:Type}` placeholders.
+    std::string sql;           ///< With `{name:Type}` placeholders.
     named_texts parameters{};  ///< Escaped as fields of TSV, which is how the server reads them.
     named_texts settings{};    ///< For this request alone. Those of the query itself are in `sql`.
 

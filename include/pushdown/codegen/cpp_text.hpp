@@ -32,8 +32,8 @@ inline bool is_taken_in_cpp(const std::string& name) {
 /// letters every compiler takes in a name and none of which changes under normalisation.
 inline std::size_t foreign_letter_size(std::string_view bytes) {
     constexpr std::pair<unsigned, unsigned> alphabets[] = {
-        {0xC0, 0xD6},     {0xD8, 0xF6},     {0xF8, 0x24F},    {0x391, 0x3A1},   {0x3A3, 0x3CE},  {0x400, 0x481},
-        {0x48A, 0x523},   {0x3041, 0x3096}, {0x30A1, 0x30FA}, {0x30FC, 0x30FC}, {0x4E00, 0x9FA5}, {0xAC00, 0xD7A3}};
+        {0xC0, 0xD6},   {0xD8, 0xF6},     {0xF8, 0x24F},    {0x391, 0x3A1},   {0x3A3, 0x3CE},   {0x400, 0x481},
+        {0x48A, 0x523}, {0x3041, 0x3096}, {0x30A1, 0x30FA}, {0x30FC, 0x30FC}, {0x4E00, 0x9FA5}, {0xAC00, 0xD7A3}};
     const auto lead = static_cast<unsigned char>(bytes[0]);
     const std::size_t size = lead >= 0xC2 && lead < 0xE0 ? 2 : lead > 0xE0 && lead < 0xF0 ? 3 : 0;
     if (size == 0 || size > bytes.size()) return 0;
@@ -70,13 +70,15 @@ inline std::string cpp_identifier(std::string_view name) {
 }
 
 inline std::string cpp_string(std::string_view content) {
-    return '"' + respelled(content, [](unsigned char byte, const std::string& before) {
-               const char c = static_cast<char>(byte);
-               if (c == '\n') return std::string{"\\n"};
-               if (byte < ' ' || byte > '~') return fmt::format("\\{:03o}", byte);
-               const bool opens_trigraph = c == '?' && before.ends_with('?');
-               return c == '"' || c == '\\' || opens_trigraph ? std::string{'\\', c} : std::string{c};
-           }) +
+    return '"' +
+           respelled(content,
+                     [](unsigned char byte, const std::string& before) {
+                         const char c = static_cast<char>(byte);
+                         if (c == '\n') return std::string{"\\n"};
+                         if (byte < ' ' || byte > '~') return fmt::format("\\{:03o}", byte);
+                         const bool opens_trigraph = c == '?' && before.ends_with('?');
+                         return c == '"' || c == '\\' || opens_trigraph ? std::string{'\\', c} : std::string{c};
+                     }) +
            '"';
 }
 

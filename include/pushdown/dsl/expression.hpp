@@ -53,7 +53,8 @@ constexpr expr_id add_subquery(workspace& w, node_id query) {
 }  // namespace detail
 
 template <class T>
-concept expression = requires { typename T::is_expression; } || requires { typename std::remove_cvref_t<T>::is_expression; };
+concept expression =
+    requires { typename T::is_expression; } || requires { typename std::remove_cvref_t<T>::is_expression; };
 
 /// A query whose plan follows from its type: a typed tree, `sql<"...">`, or what the rules make of either.
 template <class T>

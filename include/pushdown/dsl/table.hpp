@@ -150,7 +150,8 @@ class table_definition : public detail::tree<Parts...> {
     template <class Part>
     constexpr auto with([[maybe_unused]] const Part& added) const {
         if constexpr (table_with<Part>::has_values)
-            return table_with<Part>{detail::whole_storage{}, detail::extended<typename Part::held, typename Parts::held...>(*this, added)};
+            return table_with<Part>{detail::whole_storage{},
+                                    detail::extended<typename Part::held, typename Parts::held...>(*this, added)};
         else
             return table_with<Part>{};
     }

@@ -34,7 +34,9 @@ class windowed : public detail::tree<Call, Parts...> {
     constexpr auto with([[maybe_unused]] const Part& added) const {
         using whole = windowed<Call, Parts..., Part>;
         if constexpr (whole::has_values)
-            return whole{detail::whole_storage{}, detail::extended<typename Part::held, typename Call::held, typename Parts::held...>(*this, added)};
+            return whole{
+                detail::whole_storage{},
+                detail::extended<typename Part::held, typename Call::held, typename Parts::held...>(*this, added)};
         else
             return whole{};
     }

@@ -62,8 +62,8 @@ class reserved_port : pinned {
 public:
     reserved_port() : socket_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
         sockaddr_in address{};
- address.sin_family = AF_INET;
- address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+        address.sin_family = AF_INET;
+        address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
         auto* generic = reinterpret_cast<sockaddr*>(&address);
         socklen_t size = sizeof address;
         if (socket_ < 0) fail_to("open a socket");

@@ -41,7 +41,7 @@ struct read {
     bool partition = false;
     bool primary_key = false;
     std::vector<std::string> skip_indexes{};  ///< sorted
-    bool prewhere = false;                  ///< a condition of the query is applied while reading, so before FINAL
+    bool prewhere = false;                    ///< a condition of the query is applied while reading, so before FINAL
     std::vector<index_use> indexes{};
     selection parts;
     selection granules;

@@ -30,8 +30,10 @@ public:
         for (int i = 0; i < bound.names.entries.size(); ++i) {
             bound.bind(i);
             // Only what could not be bound is still needed as it was written.
-            if (bound.items[i].problem.failed) unresolved_.push_back(std::move(*written[i]));
-            else bound.items[i].written = nullptr;
+            if (bound.items[i].problem.failed)
+                unresolved_.push_back(std::move(*written[i]));
+            else
+                bound.items[i].written = nullptr;
             written[i]->reset();
         }
         bound.names.suggests = true;

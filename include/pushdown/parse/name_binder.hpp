@@ -14,7 +14,7 @@ struct binding_context {
     failure& problem;
     bool prefers_columns = false;  ///< `prefer_column_name_to_alias`.
     bool is_draft = false;         ///< A typed query that may still get its GROUP BY.
-    text home_database{};            ///< As in `search_path`.
+    text home_database{};          ///< As in `search_path`.
     text current_database{};
 };
 

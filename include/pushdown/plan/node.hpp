@@ -17,7 +17,7 @@ struct named_column {
     expr_id value = none;
     column_kind kind = column_kind::plain;
     bool named_by_engine = false;  ///< It has no alias, and is written so that the engine would name it `name` again.
-    text options{};                  ///< CODEC, COMMENT, TTL and so on, as written.
+    text options{};                ///< CODEC, COMMENT, TTL and so on, as written.
 
     constexpr bool in_star() const { return kind <= column_kind::defaulted; }
 };

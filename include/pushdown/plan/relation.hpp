@@ -45,9 +45,9 @@ struct relation {
     plan_view body{};
     int position = none;
 
-    slice declared{};       ///< A table's columns. Those that a view declares become casts in its query when it is bound.
+    slice declared{};     ///< A table's columns. Those that a view declares become casts in its query when it is bound.
     node_id root = none;  ///< A view's query.
-    text query_text{};      ///< The SELECT of a view that was parsed, as written.
+    text query_text{};    ///< The SELECT of a view that was parsed, as written.
     bool runs_as_definer = false;
 
     text engine;
@@ -57,7 +57,7 @@ struct relation {
     expr_id order_by = none;
     expr_id primary_key = none;  ///< Once bound, `order_by` if none was written.
     expr_id indexes = none;      ///< Bindings, each of its expressions, its type and the text after that.
-    text options{};                ///< SAMPLE BY, TTL, SETTINGS and COMMENT, as written.
+    text options{};              ///< SAMPLE BY, TTL, SETTINGS and COMMENT, as written.
     expr_id projections = none;  ///< A list of bindings, each with its text as a literal.
     bool has_row_policy = false;
     slice targets{};  ///< Read nodes: the local table of a Distributed one, the children of a Merge, the TO of a view.

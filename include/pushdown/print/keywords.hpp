@@ -42,7 +42,10 @@ private:
     static constexpr unsigned slots = 6 * Size + 1;
 
     static constexpr const text& word_of(const Entry* entry) {
-        if constexpr (std::is_same_v<Entry, text>) return *entry; else return entry->spelling;
+        if constexpr (std::is_same_v<Entry, text>)
+            return *entry;
+        else
+            return entry->spelling;
     }
 
     const Entry* entries_;

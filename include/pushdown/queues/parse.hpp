@@ -25,7 +25,7 @@ struct command {
 
     std::optional<std::string> target{};                  ///< Its `target_resource_queue`.
     std::optional<std::chrono::milliseconds> max_wait{};  ///< Its `resource_queue_max_wait_ms`.
-    int position = 0;                                   ///< The offset of its first word in the text.
+    int position = 0;                                     ///< The offset of its first word in the text.
 
     /// A user's profile with this statement's settings on top.
     request applied_to(const request& profile) const {

@@ -17,9 +17,9 @@ struct warning {
 
 /// What one index makes of a read's conditions.
 struct index_report {
-    std::string name;                 ///< Of a skip index.
-    answer reaches = answer::no;      ///< EXPLAIN shows a condition.
-    answer prunes = answer::no;       ///< Some condition is of a kind that can exclude data.
+    std::string name;                   ///< Of a skip index.
+    answer reaches = answer::no;        ///< EXPLAIN shows a condition.
+    answer prunes = answer::no;         ///< Some condition is of a kind that can exclude data.
     std::vector<std::string> ranges{};  ///< Those that literals give: `EventDate in [20605, 20605]`.
 };
 
@@ -41,7 +41,7 @@ struct read_report {
 struct condition_report {
     int id = 0;  ///< The same in every layer that the condition passes.
     std::string written;
-    std::string form;     ///< What it has become here.
+    std::string form;       ///< What it has become here.
     std::string outcome{};  ///< Empty where it goes on.
     bool starts = false;
     bool stopped = false;

@@ -51,9 +51,9 @@ enum class operation : std::uint8_t {
 };
 
 struct operation_info {
-    text name;      ///< As the parser calls it. Functions are in upper case and operators are not, so they never meet.
-    int fewest;     ///< Operands.
-    int most;       ///< Or `none`.
+    text name;   ///< As the parser calls it. Functions are in upper case and operators are not, so they never meet.
+    int fewest;  ///< Operands.
+    int most;    ///< Or `none`.
     text spelling{};  ///< Of an operator.
     precedence binds = precedence::unary;
 };

@@ -73,7 +73,7 @@ struct statement {
     expr_id having = none;
 
     list<expr_id> key{};     ///< What each key column is computed from.
-    bool rekeys = false;   ///< Otherwise the key that a record came with, or that its join gave it, goes on unread.
+    bool rekeys = false;     ///< Otherwise the key that a record came with, or that its join gave it, goes on unread.
     list<expr_id> values{};  ///< What each value column is computed from.
 
     constexpr bool is_query() const { return !inputs.empty(); }

@@ -20,10 +20,10 @@ struct query_state;
 struct queue_state : definition {
     std::uint32_t running = 0;
     std::list<query_state*> waiting{};      ///< Oldest first. Empty whenever a slot is free.
-    std::uint64_t own = 0;                ///< Bytes held by its own queries.
-    std::uint64_t lent = 0;               ///< Bytes held by `borrowers`.
+    std::uint64_t own = 0;                  ///< Bytes held by its own queries.
+    std::uint64_t lent = 0;                 ///< Bytes held by `borrowers`.
     std::vector<query_state*> borrowers{};  ///< Each has one loan from here.
-    bool dropped = false;                 ///< It stays, nameless, until its last query ends.
+    bool dropped = false;                   ///< It stays, nameless, until its last query ends.
 
     std::uint64_t free() const { return options.memory - own - lent; }
 };
