@@ -67,13 +67,17 @@ private:
     constexpr expr_id negation(expr_id id) {
         const expr_id operand = graph_.operand(id, 0);
         if (graph_[operand].result.nullable && evaluator{graph_}(id).keeps() == answer::yes) return truth(true);
-        if (graph_[operand].result.nullable) {
-            // The indexes do not see below a NOT whose AND or OR has a part that is constant.
-            const bool is_connective = graph_[operand].role == op::and_ || graph_[operand].role == op::or_;
-            return is_connective && (*this)(operand) != operand ? add_cast(graph_, id, types::uint16.or_null()) : id;
-        }
         const expr_id folded = (*this)(operand);
-        if (const answer known = known_truth(folded); known != answer::unknown) return truth(known == answer::no);
+        const answer known = known_truth(folded);
+        const bool is_nullable = graph_[operand].result.nullable;
+        if (known != answer::unknown && !is_nullable) return truth(known == answer::no);
+        // Beside a Nullable or LowCardinality test, a constant stays in an AND or OR and hides it from the indexes.
+        const bool is_connective = graph_[operand].role == op::and_ || graph_[operand].role == op::or_;
+        if (is_connective && folded != operand && (is_nullable || !all_columns(graph_, folded, [](const expr& used) {
+                                                       return !used.result.low_cardinality;
+                                                   })))
+            return add_cast(graph_, id, types::uint16.or_null(is_nullable));
+        if (is_nullable) return id;
         return folded == operand ? id : add_predicate(graph_, "not", {&folded, 1});
     }
 

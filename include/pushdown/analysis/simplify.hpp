@@ -86,7 +86,9 @@ private:
         return add_like(graph_, e, parts);
     }
 
+    /// What the analyzer finds constant in a `multiIf` of several tests, the engine does not always fold.
     constexpr expr_id with_rewritten_operands(expr_id id) {
+        if (graph_[id].operands.count > 3) return id;
         list<expr_id> operands;
         for (const expr_id operand : graph_.operands(id)) operands.push(rewritten(operand));
         return add_like(graph_, graph_[id], operands);

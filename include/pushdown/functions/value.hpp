@@ -91,7 +91,9 @@ constexpr value beside(const value& constant, const type& other) {
 constexpr value default_of(const type& t) {
     if (t.is_nullable()) return null_value;
     if (t.is_number()) return integer_constant(0);
-    if (t.is_temporal()) return {t.family == type_family::date ? value_kind::day : value_kind::second};
+    // A Date32 is padded with 1970, while the optimiser reckons with 1900.
+    if (t.is_temporal() && t.bare() != types::date32)
+        return {t.family == type_family::date ? value_kind::day : value_kind::second};
     return t.is(type_family::string) ? string_constant({}) : value{};
 }
 
