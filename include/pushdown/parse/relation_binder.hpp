@@ -140,6 +140,7 @@ private:
                                    .columns = graph.add_columns(outputs),
                                    .position = written_.position,
                                    .as_written_only = as_written_only,
+                                   .converts_to_declared = true,
                                    .traits = has::column});
     }
 

@@ -12,6 +12,7 @@
 #include "pushdown/rules/push_through_union.hpp"
 #include "pushdown/rules/split_conjuncts.hpp"
 #include "pushdown/rules/stop_at_limit.hpp"
+#include "pushdown/rules/time_zones.hpp"
 #include "pushdown/support/failure.hpp"
 
 namespace pushdown::detail {
@@ -136,7 +137,7 @@ constexpr bool apply_rules(const relation& query, rewrite_goal goal, const profi
                            owned_relation& result, text_store& store, failure& problem, list<trace_entry>& trace) {
     const bool understood =
         assumed.version == measured_version && assumed.values.unmeasured.empty() && !assumed.values.older_compatibility;
-    if (!understood || !is_rewritable(query)) return false;
+    if (!understood || !is_rewritable(query) || relabels_time_zone(query)) return false;
     const auto start_over = [&] {
         trace.truncate(0);
         result.head = query;
