@@ -92,6 +92,13 @@ TEST_CASE("the model predicts the probes around its rules", "[agreement]") {
     CHECK(results.agreement() >= 0.98);
 }
 
+TEST_CASE("the model says unknown where it cannot follow the engine", "[agreement]") {
+    tally results;
+    results.add_folder("doubts");
+    results.print("doubts");
+    CHECK(results.agreement() == 0);
+}
+
 // PUSHDOWN_PROBE=my.sql test_conformance '[probe]'
 TEST_CASE("the model predicts a script of your own", "[.probe]") {
     const char* const file = std::getenv("PUSHDOWN_PROBE");

@@ -65,7 +65,7 @@ private:
     constexpr answer add_arrivals(table_read& read, const descent& d, index_analysis& indexes) {
         const bool takes_subcolumns =
             read.table->indexes != none && !read.final && d.active.optimize_functions_to_subcolumns;
-        constant_folder fold{found_.terms, true};
+        constant_folder fold{found_.terms, constant_folder::stage::planner};
         bool folded_away = false;
         for (const moving_condition& c : d.conditions) {
             const expr_id term = fold(c.term);

@@ -63,6 +63,12 @@ public:
                 conjuncts_[own.place] = {graph_.add_integer(1), conjuncts_[own.place].written, true};
     }
 
+    constexpr bool is_all_true() const {
+        for (const simplified_conjunct& conjunct : conjuncts_)
+            if (!conjunct.settled || graph_.exprs[conjunct.term].integer == 0) return false;
+        return !conjuncts_.empty();
+    }
+
     /// Whether the engine merges all that is left into one test of a LowCardinality value. It then casts that to the
     /// type of the AND, and its own indexes cannot see through the cast.
     constexpr bool collapses_into_cast() const {

@@ -7,8 +7,12 @@ namespace pushdown::detail {
 /// Folds the constant parts of a condition as the engine does. `materialize` hides a constant from it.
 class constant_folder {
 public:
+    /// The analyzer sees one clause as it is written; the planner also what views have made constant.
+    enum class stage : std::uint8_t { analyzer, planner };
+
     /// `trusts_types` unless an outer join may have made columns Nullable.
-    constexpr constant_folder(plan& graph, bool trusts_types) : graph_{graph}, trusts_types_{trusts_types} {}
+    constexpr constant_folder(plan& graph, stage when, bool trusts_types = true)
+        : graph_{graph}, when_{when}, trusts_types_{trusts_types} {}
 
     constexpr expr_id operator()(expr_id id) {
         const expr& e = graph_.exprs[id];
@@ -81,17 +85,15 @@ private:
         return folded == operand ? id : add_predicate(graph_, "not", {&folded, 1});
     }
 
-    /// The branch of an `if` whose conditions are all constant.
+    /// The branch of an `if` whose one condition is constant. Only the analyzer takes a branch that varies, and only if
+    /// that needs no cast.
     constexpr expr_id chosen(expr_id id) {
-        if (graph_.exprs[id].role != op::if_) return id;
-        const range_of<expr_id> parts = graph_.operands(id);
-        expr_id value = parts[parts.size - 1];
-        for (int i = parts.size - 3; i >= 0; i -= 2) {
-            const answer taken = known_truth((*this)(parts[i]));
-            if (taken == answer::unknown) return id;
-            if (taken == answer::yes) value = parts[i + 1];
-        }
-        return value;
+        if (graph_.exprs[id].role != op::if_ || graph_.exprs[id].operands.count != 3) return id;
+        const answer taken = known_truth((*this)(graph_.operand(id, 0)));
+        if (taken == answer::unknown) return id;
+        const expr_id branch = graph_.operand(id, taken == answer::yes ? 1 : 2);
+        const bool stands_in = when_ == stage::analyzer && graph_[branch].result == graph_[id].result;
+        return stands_in || graph_[branch].is_constant() ? branch : id;
     }
 
     constexpr expr_id compared(expr_id id) {
@@ -105,6 +107,7 @@ private:
     }
 
     plan& graph_;
+    stage when_;
     bool trusts_types_;
 };
 

@@ -62,7 +62,10 @@ private:
     /// A PREWHERE that waits for FINAL guides the indexes only by the sorting key.
     constexpr answer certainty(const arrival& a) const {
         const bool waits = a.in_prewhere && read_.final && read_.active.apply_prewhere_after_final;
-        return waits && !built_from(terms_, a.term, table_.body, sorting_key_of(table_)) ? answer::no : has_rows;
+        if (waits && !built_from(terms_, a.term, table_.body, sorting_key_of(table_))) return answer::no;
+        // Below a NOT, a constant of unknown value is not split off, and may make the whole filter false.
+        const bool may_be_void = terms_.exprs[a.term].role == op::not_ && hangs_on_constant(terms_, a.term);
+        return may_be_void ? both(has_rows, answer::unknown) : has_rows;
     }
 
     constexpr void judge_partitions(arrival& a, const list<expr_id>& columns, answer certain, bool wait) const {

@@ -54,6 +54,7 @@ public:
     constexpr key_use atom(expr_id id, bool negated) const {
         const expr& e = graph_.exprs[id];
         if (e.is_constant()) return evaluator{graph_}(id).is_known() ? key_use{} : doubtful;
+        if (e.role == op::if_ && hangs_on_constant(graph_, id)) return doubtful;
         if (const comparison c = comparison_in(graph_, id)) return compared(c, negated);
         if (is_membership(e.role))
             return membership(graph_.operand(id, 0), graph_.operand(id, 1),
@@ -89,6 +90,7 @@ public:
         subject = unwrapped(graph_, subject);
         if (const int place = place_among(graph_, subject, table_, key_); place != none) return {answer::yes, place};
         const expr& e = graph_.exprs[subject];
+        if (e.role == op::if_ && hangs_on_constant(graph_, subject)) return over_key_in_branch(subject, any_function);
         const expr_id variable =
             e.kind == expr_kind::call && e.operands.count <= 2 ? sole_variable(graph_, subject) : none;
         if (variable == none || (own_traits(e) & has::row_value) != 0) return {};
@@ -108,6 +110,14 @@ public:
     }
 
 private:
+    /// The engine may have put a branch in the place of the `if`, depending on where that was written.
+    constexpr match over_key_in_branch(expr_id choice, bool any_function) const {
+        for (const expr_id branch : graph_.operands(choice))
+            if (const match inner = over_key(branch, any_function); inner.found != answer::no)
+                return {answer::unknown, inner.place, inner.order, false};
+        return {};
+    }
+
     static constexpr key_use doubtful{answer::unknown, answer::unknown, 0, 0, ~key_set{0}};
 
     enum class test : std::uint8_t { point, set, range, prefix, exclusion, excluded_set, other_exclusion, null };

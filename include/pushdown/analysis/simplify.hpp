@@ -15,7 +15,7 @@ public:
     static constexpr int most_compared = comparison_chain::most_compared;
 
     constexpr clause_simplifier(plan& graph, text_store& store, const settings& active, bool trusts_types)
-        : graph_{graph}, store_{store}, active_{active}, fold_{graph, trusts_types} {}
+        : graph_{graph}, store_{store}, active_{active}, fold_{graph, constant_folder::stage::analyzer, trusts_types} {}
 
     /// The conjuncts that are left. Each has the place, among the clause's own conjuncts, of the one it came from.
     constexpr list<simplified_conjunct> operator()(expr_id clause) {
@@ -57,11 +57,19 @@ private:
             comparison_chain chain{graph_, own};
             if (active_.optimize_and_compare_chain) chain.add_transitive_bounds();
             chain.settle();
+            if (chain.is_all_true()) keep_unfolded(out, nested_from);
             if (out.size() == nested_from && chain.collapses_into_cast())
                 for (simplified_conjunct& c : own)
                     if (!c.settled) c.term = add_cast(graph_, c.term, types::uint8);
         }
         out.append(own);
+    }
+
+    /// A nested AND that is all that is left takes its parent's place, and the engine misses that it is false.
+    constexpr void keep_unfolded(list<simplified_conjunct>& conjuncts, int from) {
+        for (int i = from; i < conjuncts.size(); ++i)
+            if (expr_id& term = conjuncts[i].term; fold_.known_truth(term) == answer::no)
+                term = add_call(graph_, "materialize", types::uint8, {&term, 1});
     }
 
     constexpr expr_id rewritten(expr_id id, bool whole_clause = false) {

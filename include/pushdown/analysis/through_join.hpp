@@ -73,10 +73,14 @@ private:
             const named_column& merged = graph_.columns[j_.columns.first + terms_[use].index];
             const expr_id own =
                 tools_.import(at_, graph_.operand(merged.value, j_.join == join_kind::right ? right : left));
-            return !merged.result.is_known() || terms_[own].result == merged.result
-                       ? own
-                       : add_cast(terms_, own, merged.result);
+            if (!merged.result.is_known() || terms_[own].result == merged.result) return own;
+            widened_.push(add_cast(terms_, own, merged.result));
+            return widened_.back();
         });
+    }
+
+    constexpr bool uses_widened_column(expr_id term) const {
+        return any_term(terms_, term, has::column, [this](expr_id id) { return widened_.contains(id); });
     }
 
     /// Whether no other SELECT has a filter between this one's and the join.
@@ -92,8 +96,16 @@ private:
                });
     }
 
+    /// The engine knows only the padded side's values, and its ANDs do not fold a LowCardinality test.
+    constexpr answer noticed_over_both_sides(expr_id term, answer drops) const {
+        if (above_.active.join_use_nulls) return terms_[term].role == op::or_ ? answer::no : answer::unknown;
+        if (drops == answer::unknown && !terms_[term].uses(has::parameter)) return answer::no;
+        const bool is_plain = all_columns(terms_, term, [](const expr& used) { return !used.result.low_cardinality; });
+        return is_plain ? drops : both(drops, answer::unknown);
+    }
+
     /// Whether some filter above drops the rows in which this side is padded.
-    constexpr answer padding_rejected(int side) const {
+    constexpr answer padding_rejected(int side, bool by_own_columns = false) const {
         const bool nulls = above_.active.join_use_nulls;
         list<node_id> sources;
         for_each_source(graph_, top_of(side), [&sources](node_id id) { sources.push(id); });
@@ -106,11 +118,9 @@ private:
             if (c.in_prewhere || (is_other_sides && e.uses(has::column) && !is_padded(1 - side))) continue;
             const bool untried = cannot_be_tried(c.term);
             if (untried) tried = both(tried, is_nearest(c) ? answer::no : answer::unknown);
-            if (untried || is_other_sides) continue;
+            if (untried || is_other_sides || (by_own_columns && !belongs_to(c.term, side))) continue;
             answer drops = opposite(padded(c.term).keeps());
-            if (!belongs_to(c.term, side) && nulls) drops = e.role == op::or_ ? answer::no : answer::unknown;
-            if (!belongs_to(c.term, side) && !nulls && drops == answer::unknown && !e.uses(has::parameter))
-                drops = answer::no;
+            if (!belongs_to(c.term, side)) drops = noticed_over_both_sides(c.term, drops);
             rejected = either(rejected, both(c.certain, drops));
         }
         return both(rejected, tried);
@@ -124,10 +134,12 @@ private:
         return j_.strict == strictness::all ? padding_rejected(side) : answer::no;
     }
 
-    /// A condition in ON only unmatches rows, so it filters a side whose unmatched rows are dropped.
+    /// A condition in ON only unmatches rows, so it filters a side whose unmatched rows are dropped. A filter over both
+    /// sides that drops them is noticed too late for that.
     constexpr answer takes_on_conditions(int side) const {
         switch (j_.strict) {
-        case strictness::all: return open_[1 - side];
+        case strictness::all:
+            return is_padded(1 - side) ? both(open_[1 - side], padding_rejected(1 - side, true)) : open_[1 - side];
         case strictness::semi: return answer::yes;
         case strictness::anti: return answer_of(is_padded(side));
         case strictness::any:
@@ -274,7 +286,7 @@ private:
         for (const expr_id branch : terms_.operands(c.term)) {
             list<expr_id> own;
             for (const expr_id part : conjuncts_of(terms_, branch))
-                if (belongs_to(part, side)) own.push(part);
+                if (belongs_to(part, side) && !uses_widened_column(part)) own.push(part);
             if (own.empty()) return false;
             branches.push(add_connective(terms_, op::and_, own));
         }
@@ -303,6 +315,7 @@ private:
     descent& above_;
     answer open_[2] = {answer::no, answer::no};
     list<equal_keys> keys_;
+    list<expr_id> widened_;  ///< The casts of USING columns. The engine derives nothing from an OR by them.
 };
 
 }  // namespace pushdown::detail

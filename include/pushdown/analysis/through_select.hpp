@@ -108,7 +108,7 @@ private:
         answer is_false = answer::no;
         for (const moving_condition& c : d_.conditions) {
             if (!terms_.exprs[c.term].is_constant()) continue;
-            constant_folder fold{terms_, true};
+            constant_folder fold{terms_, constant_folder::stage::planner};
             const answer keeps = fold.known_truth(fold(c.term));
             if (keeps != answer::unknown || !evaluator{terms_}(c.term).is_known())
                 is_false = either(is_false, both(c.certain, opposite(keeps)));

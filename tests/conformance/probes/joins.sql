@@ -2,11 +2,13 @@
 CREATE TABLE t (k UInt32, j UInt32, d Date, v UInt32) ENGINE = MergeTree PARTITION BY toYYYYMM(d) ORDER BY (k, j);
 CREATE TABLE u (k UInt32, c String, z UInt32, e Date) ENGINE = MergeTree PARTITION BY c ORDER BY k;
 CREATE TABLE x (k UInt32, y UInt32) ENGINE = MergeTree ORDER BY k;
+CREATE TABLE narrow (k UInt8, y UInt32) ENGINE = MergeTree ORDER BY k;
 CREATE TABLE spread_t AS t ENGINE = Distributed(local, default, t);
 CREATE TABLE spread_u AS u ENGINE = Distributed(local, default, u);
 INSERT INTO t SELECT number % 50, number, toDate('2026-01-01') + number % 80, number FROM numbers(500);
 INSERT INTO u SELECT number, ['DE', 'FR'][number % 2 + 1], number, '2026-01-05' FROM numbers(100);
 INSERT INTO x SELECT number, number FROM numbers(70);
+INSERT INTO narrow SELECT * FROM x;
 
 -- An OR of ANDs.
 SELECT v, z FROM t INNER JOIN u ON t.k = u.k WHERE (t.k = 3 AND c = 'FR') OR (t.k = 4 AND c = 'DE');
@@ -52,3 +54,12 @@ SELECT v, z FROM (SELECT *, 'a' AS s FROM t) AS l JOIN u ON l.k = u.k WHERE (l.k
 SELECT v, z FROM (SELECT k, j, v FROM t WHERE d > '2026-01-01') AS g JOIN u ON g.v = u.k WHERE g.k = 3 OR (j > 5 AND z > 1);
 SELECT v, z FROM (SELECT k, j, sum(v) AS v FROM t GROUP BY k, j) AS g JOIN u ON g.v = u.k WHERE g.k = 3 OR (j > 5 AND z > 1);
 SELECT v, z FROM (SELECT DISTINCT k, j, v FROM t) AS g JOIN u ON g.v = u.k WHERE g.k = 3 OR (j > 5 AND z > 1);
+
+-- An OR implies nothing by a USING column that has to be widened.
+SELECT v, y FROM t RIGHT JOIN narrow USING (k) WHERE k = 3 OR (k = 2 AND v = 1);
+SELECT v, y FROM narrow INNER JOIN t USING (k) WHERE k = 3 OR (k = 2 AND v = 1);
+SELECT v, y FROM t INNER JOIN narrow USING (k) WHERE k = 3 OR (k = 2 AND y = 1);
+
+-- A filter over both sides makes the join an inner one too late for its ON to reach the preserved side.
+SELECT d, e FROM t LEFT JOIN u ON t.k = u.k AND t.k < 5 WHERE (z = 1 AND v = 2) OR (z = 2 AND v = 3);
+SELECT d, e FROM t RIGHT JOIN u ON t.k = u.k AND t.k < 5 WHERE if(v != 4 OR z != 1, 'a', 'b') = 'c';
