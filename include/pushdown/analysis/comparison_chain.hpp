@@ -63,6 +63,15 @@ public:
                 conjuncts_[own.place] = {graph_.add_integer(1), conjuncts_[own.place].written, true};
     }
 
+    /// The engine settles nothing in an AND if one of its constants does not fit the subject's type, as 0.1 a Float32.
+    constexpr bool may_be_left_unsettled() const {
+        bool settles = false;
+        for (const simplified_conjunct& conjunct : conjuncts_) settles = settles || conjunct.settled;
+        for (int i = 0; settles && i < conjuncts_.size(); ++i)
+            if (const comparison c = comparison_in(graph_, conjuncts_[i].term); c && !surely_fits(c)) return true;
+        return false;
+    }
+
     constexpr bool is_all_true() const {
         for (const simplified_conjunct& conjunct : conjuncts_)
             if (!conjunct.settled || graph_.exprs[conjunct.term].integer == 0) return false;
@@ -98,6 +107,14 @@ private:
         value bound;
         int place = none;
     };
+
+    constexpr bool surely_fits(const comparison& c) const {
+        const type& subject = graph_[c.subject].result;
+        const expr& constant = graph_[c.constant];
+        if (constant.is_string_literal()) return subject.is_string() || subject.is_temporal();
+        if (subject.is_integer()) return constant.result.is_integer() || constant.result.is(type_family::floating);
+        return subject.is_known() && subject == constant.result;
+    }
 
     /// Two names of an Enum, or two UUIDs, are known to differ but not to have an order.
     constexpr value bound_of(const comparison& c) const {

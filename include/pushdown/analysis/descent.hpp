@@ -34,6 +34,10 @@ struct descent {
     expr_id sort_key = none;
 };
 
+constexpr bool is_table(const plan_view& graph, node_id id) {
+    return id != none && graph.nodes[id].resolved && !graph.nodes[id].source->is_view();
+}
+
 /// The bookkeeping that the model's parts share.
 class descent_tools {
 public:
@@ -56,7 +60,10 @@ public:
                               found.steps[at].own && !graph[as_written[i]].uses(has::view_origin)});
         clause_simplifier simplify{terms, found.store, active, !active.join_use_nulls};
         for (const simplified_conjunct& simple : simplify(whole))
-            out.push({.form = first + simple.written, .term = simple.term, .in_prewhere = kind == clause::prewhere});
+            out.push({.form = first + simple.written,
+                      .term = simple.term,
+                      .certain = simplify.is_unsure ? answer::unknown : answer::yes,
+                      .in_prewhere = kind == clause::prewhere});
         if (simplify.drops_terms) found.steps[at].simplified = true;
     }
 
@@ -116,8 +123,8 @@ public:
     }
 
     /// Notes a step past which the index analysis does not look, or may not.
-    static constexpr void hide_late_conditions(descent& d, answer still_seen = answer::no) {
-        for (moving_condition& c : d.conditions)
+    static constexpr void hide_late_conditions(list<moving_condition>& conditions, answer still_seen = answer::no) {
+        for (moving_condition& c : conditions)
             if (c.is_late) c.may_index = both(c.may_index, still_seen);
     }
 

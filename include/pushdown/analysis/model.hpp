@@ -108,7 +108,7 @@ private:
         if (!combined.name.starts_with("UNION")) tools_.stop_all(d, at, barrier::set_operation);
         if (d.sort_key != none || combined.name != "UNION ALL") descent_tools::forget_limit(d);
         d.small_limit = both(d.small_limit, answer::unknown);
-        descent_tools::hide_late_conditions(d, combined.name == "UNION ALL" ? answer::unknown : answer::no);
+        descent_tools::hide_late_conditions(d.conditions, combined.name == "UNION ALL" ? answer::unknown : answer::no);
         d.in_branch = true;
         for (const expr_id branch : graph.operands(combined.arguments)) {
             descent own = d;
@@ -159,7 +159,7 @@ private:
 
     constexpr void visit_join(int at, const node& j, descent& d) {
         descent_tools::forget_limit(d);
-        descent_tools::hide_late_conditions(d);
+        descent_tools::hide_late_conditions(d.conditions);
         for (moving_condition& c : d.conditions)
             if (c.is_late) c.may_move = answer::unknown;
         join_passage passage{tools_, at, d};
@@ -180,7 +180,7 @@ private:
     constexpr void visit_array_join(int at, const node& j, descent& d) {
         const node_id self = found_.steps[at].node;
         descent_tools::forget_limit(d);
-        descent_tools::hide_late_conditions(d);
+        descent_tools::hide_late_conditions(d.conditions);
         tools_.sift(d.conditions, at, barrier::array_join, [&](const moving_condition& c) {
             return answer_of(all_columns(found_.terms, c.term, [self](const expr& used) { return used.node != self; }));
         });

@@ -41,15 +41,17 @@ public:
     }
 
     bool drops_terms = false;  ///< So some columns that the clause names may not be read.
+    bool is_unsure = false;    ///< Below an OR or a NOT is an AND that the engine may or may not find constant.
 
 private:
-    /// `count` numbers the conjuncts, through nested ANDs.
-    constexpr void add_conjunction(expr_id id, list<simplified_conjunct>& out, int& count) {
+    /// `count` numbers the conjuncts, through nested ANDs. Says whether the engine surely settles the same.
+    constexpr bool add_conjunction(expr_id id, list<simplified_conjunct>& out, int& count) {
+        bool sure = true;
         list<simplified_conjunct> own;
         const int nested_from = out.size();
         for (const expr_id operand : graph_.operands(id)) {
             if (graph_.exprs[operand].role == op::and_)
-                add_conjunction(operand, out, count);
+                sure = add_conjunction(operand, out, count) && sure;
             else
                 own.push({rewritten(operand), count++});
         }
@@ -57,19 +59,25 @@ private:
             comparison_chain chain{graph_, own};
             if (active_.optimize_and_compare_chain) chain.add_transitive_bounds();
             chain.settle();
-            if (chain.is_all_true()) keep_unfolded(out, nested_from);
+            if (chain.may_be_left_unsettled() || (chain.is_all_true() && keep_unfolded(out, nested_from))) sure = false;
             if (out.size() == nested_from && chain.collapses_into_cast())
                 for (simplified_conjunct& c : own)
                     if (!c.settled) c.term = add_cast(graph_, c.term, types::uint8);
         }
         out.append(own);
+        return sure;
     }
 
     /// A nested AND that is all that is left takes its parent's place, and the engine misses that it is false.
-    constexpr void keep_unfolded(list<simplified_conjunct>& conjuncts, int from) {
-        for (int i = from; i < conjuncts.size(); ++i)
-            if (expr_id& term = conjuncts[i].term; fold_.known_truth(term) == answer::no)
-                term = add_call(graph_, "materialize", types::uint8, {&term, 1});
+    constexpr bool keep_unfolded(list<simplified_conjunct>& conjuncts, int from) {
+        bool kept = false;
+        for (int i = from; i < conjuncts.size(); ++i) {
+            expr_id& term = conjuncts[i].term;
+            if (fold_.known_truth(term) != answer::no) continue;
+            term = add_call(graph_, "materialize", types::uint8, {&term, 1});
+            kept = true;
+        }
+        return kept;
     }
 
     constexpr expr_id rewritten(expr_id id, bool whole_clause = false) {
@@ -83,7 +91,7 @@ private:
         if (e.role == op::and_) {
             list<simplified_conjunct> conjuncts;
             int count = 0;
-            add_conjunction(id, conjuncts, count);
+            if (!add_conjunction(id, conjuncts, count)) is_unsure = true;
             for (const simplified_conjunct& c : conjuncts) flatten(graph_, c.term, op::and_, parts);
         } else if (e.role == op::not_) {
             parts.push(rewritten(graph_.operand(id, 0)));

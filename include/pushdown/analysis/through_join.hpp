@@ -37,9 +37,7 @@ public:
         for (const moving_condition& c : above_.conditions) share(c);
         for (const moving_condition& c : on)
             for (const int side : {left, right})
-                if (belongs_to(c.term, side) && terms_[c.term].uses(has::column) &&
-                    !send(c, side, takes_on_conditions(side)))
-                    halt(c, barrier::padded_side);
+                if (belongs_to(c.term, side) && terms_[c.term].uses(has::column)) send_from_on(c, side);
     }
 
 private:
@@ -242,6 +240,12 @@ private:
             halt(c, home == none                   ? barrier::both_sides
                     : j_.strict == strictness::all ? barrier::padded_side
                                                    : barrier::matched_side);
+    }
+
+    /// Above a view, the filter that this becomes may hold an implied condition back from the indexes.
+    constexpr void send_from_on(const moving_condition& c, int side) {
+        if (!send(c, side, takes_on_conditions(side))) return halt(c, barrier::padded_side);
+        if (!is_table(graph_, top_of(side))) descent_tools::hide_late_conditions(to[side], answer::unknown);
     }
 
     /// A condition on one side goes there, and across to the other if it is on keys alone.

@@ -45,19 +45,17 @@ public:
             set_out(s_.having, clause::having);
         if (s_.distinct || s_.aggregates || s_.limit_by != none || (s_.traits & (has::window | has::array_join)) != 0) {
             descent_tools::forget_limit(d_);
-            descent_tools::hide_late_conditions(d_);
+            descent_tools::hide_late_conditions(d_.conditions);
         }
         if (s_.order_by != none || (s_.where != none && !reads_table()))
-            descent_tools::hide_late_conditions(d_, answer::unknown);
+            descent_tools::hide_late_conditions(d_.conditions, answer::unknown);
         if ((s_.traits & has::state) != 0) below_stateful_function();
         through_filters();
         d_.in_branch = false;
     }
 
 private:
-    constexpr bool reads_table() const {
-        return s_.input != none && graph_.nodes[s_.input].resolved && !graph_.nodes[s_.input].source->is_view();
-    }
+    constexpr bool reads_table() const { return is_table(graph_, s_.input); }
 
     constexpr void take_settings() {
         if (tools_.found.steps[at_].above == none)
@@ -107,11 +105,14 @@ private:
     constexpr void hold_constants() {
         answer is_false = answer::no;
         for (const moving_condition& c : d_.conditions) {
-            if (!terms_.exprs[c.term].is_constant()) continue;
+            const bool is_constant = terms_.exprs[c.term].is_constant();
             constant_folder fold{terms_, constant_folder::stage::planner};
-            const answer keeps = fold.known_truth(fold(c.term));
-            if (keeps != answer::unknown || !evaluator{terms_}(c.term).is_known())
+            const answer keeps = is_constant ? fold.known_truth(fold(c.term)) : answer::unknown;
+            const value seen = evaluator{terms_}(c.term);
+            if (is_constant && (keeps != answer::unknown || !seen.is_known()))
                 is_false = either(is_false, both(c.certain, opposite(keeps)));
+            else if (seen.keeps() == answer::no)
+                d_.doubt = "a part of the filter is false for every row, which the engine may or may not notice";
         }
         if (is_false == answer::no) return;
         const bool may_be_gone = !s_.aggregates && !s_.distinct && s_.limit_by == none;

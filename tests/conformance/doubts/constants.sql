@@ -14,4 +14,21 @@ SELECT s FROM (SELECT if(1, id, 1) AS x, s FROM t) WHERE x >= 7;
 SELECT s FROM labelled WHERE if(weight = 0, 1, id) IN (7, 9);
 SELECT s FROM labelled WHERE if(weight = 0, 1, id >= 7);
 SELECT s FROM labelled WHERE NOT (id <= 0 OR has(tags, 'a'));
+SELECT s FROM t WHERE (id != -1 AND v BETWEEN 3 AND 1) OR id <= 30;
 SELECT t.id FROM t LEFT JOIN u ON t.id = u.id WHERE (u.v = 1 AND t.v = 2) OR (tag = 'a' AND s = 'a');
+
+-- A constant that does not fit its column keeps the engine from seeing that the AND is false.
+CREATE TABLE typed (id UInt8, v UInt8, f Float32, price Decimal(9, 2), ts DateTime, s String) ENGINE = MergeTree ORDER BY id;
+INSERT INTO typed (id) VALUES (1), (9);
+SELECT s FROM typed WHERE (v = -4 AND f <= 0.1) OR id = 9;
+SELECT s FROM typed WHERE (v > 7 AND v < 3 AND price <= 1.234) OR id = 9;
+SELECT s FROM typed WHERE (v = -4 AND (v, ts) <= (300, toDateTime(0))) OR id = 9;
+SELECT s FROM typed WHERE (v = -4 AND ts < toDateTime64('2026-01-01 10:00:00.5', 3)) OR id = 9;
+
+-- What is false for every row, but not plainly, above a join, a GROUP BY or a window.
+CREATE VIEW totals AS SELECT id, max(s) AS s, 0.5 AS weight FROM t GROUP BY id;
+SELECT t.s FROM t FULL JOIN u ON t.id = u.id WHERE u.v = 1 OR (u.id >= -4 AND t.v BETWEEN 1 AND 0);
+SELECT s FROM totals WHERE (s BETWEEN 'b' AND 'a' AND id = 9) AND id > -4;
+SELECT s FROM totals JOIN u ON totals.id = u.id AND totals.id < 5 WHERE weight = 0;
+SELECT s FROM totals WHERE NOT (weight < 1 OR toNullable(id) = 3);
+SELECT s FROM (SELECT * FROM t QUALIFY row_number() OVER (PARTITION BY id ORDER BY v) = 1) WHERE (v BETWEEN 3 AND 0 AND id = 9) AND v != 300;

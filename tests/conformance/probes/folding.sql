@@ -19,7 +19,6 @@ SELECT v FROM t WHERE CASE WHEN if(d BETWEEN '2026-03-30' AND '1970-01-01', 'a',
 SELECT v FROM t WHERE NOT (v BETWEEN 3 AND 1 OR id = 1);
 SELECT p FROM tagged WHERE NOT (id BETWEEN 3 AND 1 OR startsWith(s, 'A'));
 SELECT t.v FROM tagged AS a FULL JOIN t ON a.id + 1 = t.id WHERE toDate(a.d) > '1970-01-05';
-SELECT s FROM t WHERE (id != -1 AND v BETWEEN 3 AND 1) OR id <= 30;
 SELECT s FROM t WHERE (id != 1 AND v BETWEEN 3 AND 1) OR id <= 30;
 SELECT s FROM t WHERE if(0, 1, id) >= 2;
 SELECT s FROM t WHERE if(1, id >= 2, 0);
