@@ -14,7 +14,8 @@ public:
     static constexpr int queries_a_schema = 25;
 
     explicit random_trial(const pushdown::profile& assumed) : assumed_{assumed} {
-        server_.query("SET max_threads = 1");
+        // Servers have this cache on, and it must not take one key lookup for another.
+        server_.query("SET max_threads = 1, use_query_condition_cache = 1");
     }
 
     void operator()() {

@@ -41,7 +41,7 @@ public:
     }
 
     bool drops_terms = false;  ///< So some columns that the clause names may not be read.
-    bool is_unsure = false;    ///< Below an OR or a NOT is an AND that the engine may or may not find constant.
+    bool is_unsure = false;    ///< It holds an AND that the engine may or may not find constant.
 
 private:
     /// `count` numbers the conjuncts, through nested ANDs. Says whether the engine surely settles the same.
@@ -59,7 +59,8 @@ private:
             comparison_chain chain{graph_, own};
             if (active_.optimize_and_compare_chain) chain.add_transitive_bounds();
             chain.settle();
-            if (chain.may_be_left_unsettled() || (chain.is_all_true() && keep_unfolded(out, nested_from))) sure = false;
+            sure = sure && !chain.may_be_left_unsettled();
+            if (chain.is_all_true()) keep_unfolded(out, nested_from);
             if (out.size() == nested_from && chain.collapses_into_cast())
                 for (simplified_conjunct& c : own)
                     if (!c.settled) c.term = add_cast(graph_, c.term, types::uint8);
@@ -68,16 +69,14 @@ private:
         return sure;
     }
 
-    /// A nested AND that is all that is left takes its parent's place, and the engine misses that it is false.
-    constexpr bool keep_unfolded(list<simplified_conjunct>& conjuncts, int from) {
-        bool kept = false;
+    /// A nested AND that is all that is left takes its parent's place, and the engine may miss that it is false.
+    constexpr void keep_unfolded(list<simplified_conjunct>& conjuncts, int from) {
         for (int i = from; i < conjuncts.size(); ++i) {
             expr_id& term = conjuncts[i].term;
             if (fold_.known_truth(term) != answer::no) continue;
             term = add_call(graph_, "materialize", types::uint8, {&term, 1});
-            kept = true;
+            is_unsure = true;
         }
-        return kept;
     }
 
     constexpr expr_id rewritten(expr_id id, bool whole_clause = false) {
@@ -97,7 +96,7 @@ private:
             parts.push(rewritten(graph_.operand(id, 0)));
         } else {
             for (const expr_id operand : graph_.operands(id)) flatten(graph_, rewritten(operand), op::or_, parts);
-            return disjunction(parts, e.result, whole_clause);
+            return disjunction(id, parts, whole_clause);
         }
         return add_like(graph_, e, parts);
     }
@@ -161,13 +160,18 @@ private:
         return graph_[id].role == op::equals ? all : add_predicate(graph_, "not", {&all, 1});
     }
 
-    constexpr expr_id disjunction(const list<expr_id>& branches, const type& written_type, bool whole_clause) {
+    constexpr expr_id disjunction(expr_id written, const list<expr_id>& branches, bool whole_clause) {
+        const type& written_type = graph_[written].result;
         if (const expr_id set = as_membership(branches); set != none) return set;
         list<expr_id> common;
         if (active_.optimize_extract_common_expressions) common = common_factors(branches);
-        // A branch that has been folded to false shares nothing with the others.
-        for (int i = 0; i < branches.size() && !common.empty(); ++i)
-            if (fold_.known_truth(fold_(branches[i])) == answer::no) common.truncate(0);
+        for (int i = 0; i < branches.size() && !common.empty(); ++i) {
+            const expr_id folded = fold_(branches[i]);
+            // A branch that has been folded to false shares nothing with the others.
+            if (fold_.known_truth(folded) == answer::no ||
+                (same(graph_, folded, common[0]) && lies_nested(written, folded)))
+                common.truncate(0);
+        }
         if (common.empty()) return add_connective(graph_, op::or_, branches);
 
         list<expr_id> rests;
@@ -186,6 +190,18 @@ private:
         return whole_clause && written_type.nullable && !graph_[factored].result.nullable
                    ? add_cast(graph_, factored, written_type)
                    : factored;
+    }
+
+    /// The engine looks for a branch of one test among the parts of the others, but not in their nested ANDs.
+    constexpr bool lies_nested(expr_id written_or, expr_id test) const {
+        for (const expr_id branch : graph_.operands(written_or)) {
+            if (graph_[branch].role != op::and_ || contains_same(graph_, graph_.operands(branch), test)) continue;
+            for (const expr_id part : graph_.operands(branch))
+                if (graph_[part].role == op::and_ ||
+                    (graph_[part].role == op::equals && graph_[graph_.operand(part, 0)].role == op::tuple))
+                    return true;
+        }
+        return false;
     }
 
     constexpr list<expr_id> common_factors(const list<expr_id>& branches) const {

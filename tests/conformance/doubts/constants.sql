@@ -32,3 +32,4 @@ SELECT s FROM totals WHERE (s BETWEEN 'b' AND 'a' AND id = 9) AND id > -4;
 SELECT s FROM totals JOIN u ON totals.id = u.id AND totals.id < 5 WHERE weight = 0;
 SELECT s FROM totals WHERE NOT (weight < 1 OR toNullable(id) = 3);
 SELECT s FROM (SELECT * FROM t QUALIFY row_number() OVER (PARTITION BY id ORDER BY v) = 1) WHERE (v BETWEEN 3 AND 0 AND id = 9) AND v != 300;
+SELECT t.s FROM t ASOF LEFT JOIN u ON t.id = u.id AND t.v < u.v WHERE (t.v BETWEEN 3 AND 0 AND t.s = 'a') AND t.id >= -1;
