@@ -81,8 +81,10 @@ private:
                                                        return !used.result.low_cardinality;
                                                    })))
             return add_cast(graph_, id, types::uint16.or_null(is_nullable));
-        if (is_nullable) return id;
-        return folded == operand ? id : add_predicate(graph_, "not", {&folded, 1});
+        if (is_nullable || folded == operand) return id;
+        // An OR of one branch stands for the connective, in which the engine leaves the constant.
+        const expr_id negated = is_connective ? add_predicate(graph_, "or", {&folded, 1}) : folded;
+        return add_predicate(graph_, "not", {&negated, 1});
     }
 
     /// The branch of an `if` whose one condition is constant. Only the analyzer takes a branch that varies, and only if

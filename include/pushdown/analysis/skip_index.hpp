@@ -44,12 +44,22 @@ public:
     constexpr skip_use operator()(expr_id condition) const {
         const skip_use use =
             judge_atoms(graph_, condition, false, [this](expr_id id, bool negated) { return atom(id, negated); });
-        return use.at_most(hangs_on_constant(graph_, condition) ? answer::unknown : answer::yes);
+        const bool may_be_lost = hangs_on_constant(graph_, condition) || negates_constant(condition);
+        return use.at_most(may_be_lost ? answer::unknown : answer::yes);
     }
 
 private:
     static constexpr skip_use doubtful{answer::unknown, answer::unknown};
     static constexpr skip_use used(bool excludes) { return {answer::yes, answer_of(excludes)}; }
+
+    /// Whether folding has left its mark below a NOT. Most kinds of index give up on `NOT (0 OR x != 1)`.
+    constexpr bool negates_constant(expr_id condition) const {
+        return any_term(graph_, condition, has::column, [this](expr_id id) {
+            if (graph_[id].role != op::not_) return false;
+            const expr& negated = graph_[graph_.operand(id, 0)];
+            return negated.role == op::or_ && negated.operands.count == 1;
+        });
+    }
 
     constexpr bool is_indexed(expr_id id) const {
         return place_among(graph_, unwrapped(graph_, id), table_, indexed_) != none;

@@ -33,3 +33,10 @@ SELECT s FROM totals JOIN u ON totals.id = u.id AND totals.id < 5 WHERE weight =
 SELECT s FROM totals WHERE NOT (weight < 1 OR toNullable(id) = 3);
 SELECT s FROM (SELECT * FROM t QUALIFY row_number() OVER (PARTITION BY id ORDER BY v) = 1) WHERE (v BETWEEN 3 AND 0 AND id = 9) AND v != 300;
 SELECT t.s FROM t ASOF LEFT JOIN u ON t.id = u.id AND t.v < u.v WHERE (t.v BETWEEN 3 AND 0 AND t.s = 'a') AND t.id >= -1;
+
+-- A constant below a NOT, beside a test that a skip index would serve.
+CREATE TABLE skipping (id UInt8, s String, n UInt8, v UInt8, INDEX by_s s TYPE bloom_filter, INDEX by_n n TYPE minmax) ENGINE = MergeTree ORDER BY id;
+INSERT INTO skipping (id) VALUES (1), (9);
+SELECT id FROM skipping WHERE NOT (v BETWEEN 3 AND 1 OR s != 'ab');
+SELECT id FROM skipping WHERE NOT (1 AND n != 1);
+SELECT id FROM skipping WHERE NOT (0 OR v = 1 OR n != 1);
