@@ -24,6 +24,10 @@ constexpr comparison comparison_in(const plan_view& graph, expr_id id) {
     return constant_first ? comparison{mirrored(role), right, left} : comparison{role, left, right};
 }
 
+constexpr bool equates_tuples(const plan_view& graph, expr_id id) {
+    return graph[id].role == op::equals && graph[graph.operand(id, 0)].role == op::tuple;
+}
+
 constexpr value constant_of(const plan_view& graph, const comparison& c) {
     return beside(evaluator{graph}(c.constant), graph[c.subject].result);
 }

@@ -34,10 +34,6 @@ struct descent {
     expr_id sort_key = none;
 };
 
-constexpr bool is_table(const plan_view& graph, node_id id) {
-    return id != none && graph.nodes[id].resolved && !graph.nodes[id].source->is_view();
-}
-
 /// The bookkeeping that the model's parts share.
 class descent_tools {
 public:

@@ -197,9 +197,7 @@ private:
         for (const expr_id branch : graph_.operands(written_or)) {
             if (graph_[branch].role != op::and_ || contains_same(graph_, graph_.operands(branch), test)) continue;
             for (const expr_id part : graph_.operands(branch))
-                if (graph_[part].role == op::and_ ||
-                    (graph_[part].role == op::equals && graph_[graph_.operand(part, 0)].role == op::tuple))
-                    return true;
+                if (graph_[part].role == op::and_ || equates_tuples(graph_, part)) return true;
         }
         return false;
     }

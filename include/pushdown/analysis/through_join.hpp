@@ -175,8 +175,7 @@ private:
 
     /// `(a, b) = (c, d)` is one key, and no condition on a or b crosses by it.
     constexpr bool compares_tuples(const moving_condition& c) const {
-        const expr_id written = tools_.found.forms[c.form].term;
-        return terms_[written].role == op::equals && terms_[terms_.operand(written, 0)].role == op::tuple;
+        return equates_tuples(terms_, tools_.found.forms[c.form].term);
     }
 
     /// What an inner join further left makes equal to a key is a key too.

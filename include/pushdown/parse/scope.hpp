@@ -106,11 +106,10 @@ constexpr node_id source_of_unlisted(const plan_view& graph, node_id from, const
     node_id found = none;
     for_each_source(graph, from, [&](node_id id) {
         const node& source = graph.nodes[id];
-        const bool is_table = source.resolved && !source.source->is_view();
         const bool is_virtual = source.resolved && source.source->kind == relation_kind::other
                                     ? name.starts_with("_")
                                     : is_one_of(name, virtual_columns);
-        if (found == none && (source.open || (is_table && is_virtual))) found = id;
+        if (found == none && (source.open || (is_table(graph, id) && is_virtual))) found = id;
     });
     return found;
 }

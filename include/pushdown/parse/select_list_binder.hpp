@@ -119,8 +119,7 @@ private:
     }
     constexpr bool star_passes_input() {
         if (!has_one_source() || here().settings.widens_star) return false;
-        const node& source = graph.nodes[here().from];
-        const bool may_hide = source.resolved && !source.source->is_view();
+        const bool may_hide = is_table(graph, here().from);
         if (!may_hide && here().aliases.empty()) return true;
         for (const named_column& column : columns_of(graph, here().from))
             if (column.kind > column_kind::defaulted || (!here().aliases.empty() && is_alias(column.name)))

@@ -66,6 +66,10 @@ struct relation {
     constexpr bool is_merge_tree() const { return engine.ends_with("MergeTree"); }
 };
 
+constexpr bool is_table(const plan_view& graph, node_id id) {
+    return id != none && graph.nodes[id].resolved && !graph.nodes[id].source->is_view();
+}
+
 constexpr range_of<named_column> columns_of(const plan_view& graph, node_id id);
 
 constexpr range_of<named_column> columns_of(const relation& source) {
