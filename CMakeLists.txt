@@ -1,9 +1,14 @@
 cmake_minimum_required(VERSION 3.22)
-project(pushdown VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Predicts whether a ClickHouse filter reaches the indexes")
+
+file(STRINGS include/pushdown/version.hpp version REGEX "^#define PUSHDOWN_VERSION_(MAJOR|MINOR|PATCH) ")
+list(TRANSFORM version REPLACE ".* " "")
+list(JOIN version . version)
+project(pushdown VERSION ${version} LANGUAGES CXX DESCRIPTION "Predicts whether a ClickHouse filter reaches the indexes")
 
 include(GNUInstallDirs)
 include(.cmake/dependencies.cmake)
 include(.cmake/codegen.cmake)
+include(.cmake/compiled.cmake)
 
 add_library(pushdown INTERFACE)
 add_library(pushdown::pushdown ALIAS pushdown)
@@ -21,6 +26,8 @@ add_library(pushdown::embedded ALIAS pushdown_embedded)
 set_target_properties(pushdown_embedded PROPERTIES EXPORT_NAME embedded)
 target_link_libraries(pushdown_embedded INTERFACE pushdown ${CMAKE_DL_LIBS}
                                                   $<TARGET_NAME_IF_EXISTS:nlohmann_json::nlohmann_json>)
+
+pushdown_add_compiled(${PROJECT_SOURCE_DIR}/include)
 
 option(PUSHDOWN_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
 if(PUSHDOWN_INSTALL)

@@ -7,5 +7,5 @@ install(DIRECTORY include/pushdown TYPE INCLUDE)
 install(TARGETS pushdown pushdown_embedded EXPORT pushdown-targets)
 install(EXPORT pushdown-targets NAMESPACE pushdown:: DESTINATION ${package_dir})
 install(FILES .cmake/pushdown-config.cmake .cmake/dependencies.cmake .cmake/codegen.cmake .cmake/codegen.cpp
-              ${PROJECT_BINARY_DIR}/pushdown-config-version.cmake DESTINATION ${package_dir})
+              .cmake/compiled.cmake ${PROJECT_BINARY_DIR}/pushdown-config-version.cmake DESTINATION ${package_dir})
 install(FILES LICENSE TYPE DOC)

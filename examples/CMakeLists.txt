@@ -3,7 +3,6 @@ if(PUSHDOWN_CLI)
     file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
     pushdown_add_program(pushdown_cli ENGINE SOURCES ${cli_sources} LIBRARIES CLI11::CLI11)
     set_target_properties(pushdown_cli PROPERTIES OUTPUT_NAME pushdown RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-    target_compile_definitions(pushdown_cli PRIVATE PUSHDOWN_VERSION="${PROJECT_VERSION}")
     install(TARGETS pushdown_cli)
 endif()
 

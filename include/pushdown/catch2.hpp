@@ -117,5 +117,5 @@ struct Catch::StringMaker<pushdown::explanation> {
 
 template <pushdown::any_query Query>
 struct Catch::StringMaker<Query> {
-    static std::string convert(const Query& query) { return pushdown::to_sql(query); }
+    static std::string convert(const Query& query) { return to_sql(query); }
 };

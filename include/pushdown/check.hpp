@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "pushdown/catalog.hpp"
+#include "pushdown/parse/numbers.hpp"
+#include "pushdown/parse/token_stream.hpp"
 
 /// Contracts that are written in SQL files, above their queries:
 ///

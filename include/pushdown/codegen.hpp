@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -14,6 +15,8 @@
 #include "pushdown/catalog.hpp"
 #include "pushdown/codegen/cpp_text.hpp"
 #include "pushdown/codegen/sources.hpp"
+#include "pushdown/parse/one_statement.hpp"
+#include "pushdown/support/string_of.hpp"
 
 /// Writes a catalog as a C++ header, so that the migrations stay the only source.
 namespace pushdown {

@@ -117,7 +117,9 @@ public:
 
     /// Checks names and types, and throws `error` at the first fault. The query carries its values.
     [[nodiscard]] query build(const catalog& schema) const {
-        return assemble(schema, [this](state& into) { return lower(into); });
+        auto made = std::make_shared<state>();
+        made->work.written.head.root = lower(*made);
+        return assemble(schema, std::move(made));
     }
 
 private:

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "pushdown/pushdown.hpp"
+#include "pushdown/support/string_of.hpp"
 
 #include "pushdown/client/inlined.hpp"
 #include "pushdown/report/explain.hpp"

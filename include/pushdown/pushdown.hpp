@@ -19,3 +19,4 @@
 #include "pushdown/dsl/statement.hpp"
 #include "pushdown/dsl/contract.hpp"
 // clang-format on
+#include "pushdown/version.hpp"

@@ -7,6 +7,8 @@
 #include "conformance/twin.hpp"
 #include "harness/catch.hpp"
 #include "pushdown/functions/patterns.hpp"
+#include "pushdown/functions/table.hpp"
+#include "pushdown/support/string_of.hpp"
 
 namespace {
 

@@ -1,4 +1,5 @@
 #include "pushdown/queues/routing.hpp"
+#include "pushdown/pushdown.hpp"
 
 #include <cstdint>
 #include <string>

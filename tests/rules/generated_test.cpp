@@ -3,6 +3,7 @@
 #include "conformance/grading.hpp"
 #include "harness/property.hpp"
 #include "pushdown/embedded/script.hpp"
+#include "pushdown/rules/rule.hpp"
 #include "rules/answers.hpp"
 #include "rules/generator.hpp"
 

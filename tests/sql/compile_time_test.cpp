@@ -1,5 +1,6 @@
 // The compiler reads SQL with the parser that the catalog uses. The tests give clang a quarter of its usual steps.
 
+#include "pushdown/pushdown.hpp"
 #include "pushdown/report/explain.hpp"
 #include "sql/fixtures.hpp"
 

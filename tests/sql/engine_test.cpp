@@ -1,5 +1,7 @@
 // What is parsed and printed back must mean to the engine what it meant before.
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 

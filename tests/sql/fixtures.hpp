@@ -7,6 +7,7 @@
 #include "harness/catch.hpp"
 #include "harness/files.hpp"
 #include "pushdown/catalog.hpp"
+#include "pushdown/print/query_printer.hpp"
 #include "pushdown/report/json.hpp"
 
 namespace sql_tests {

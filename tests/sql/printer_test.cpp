@@ -1,6 +1,7 @@
 #include "fuzz/exercise.hpp"
 #include "harness/property.hpp"
 #include "pushdown/embedded/script.hpp"
+#include "pushdown/support/string_of.hpp"
 #include "sql/fixtures.hpp"
 #include "sql/random_query.hpp"
 

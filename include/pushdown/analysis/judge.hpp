@@ -10,12 +10,6 @@
 /// The verdicts. Contracts, run-time checks and the command line all end here.
 namespace pushdown::detail {
 
-/// `database.name` or `name`.
-constexpr qualified_name split_name(const text& whole) {
-    const int dot = whole.find('.');
-    return dot == whole.size ? qualified_name{{}, whole} : qualified_name{whole.first(dot), whole.from(dot + 1)};
-}
-
 /// Whether a read is of the named table, or goes through a view or a Distributed table of that name.
 constexpr bool is_read_of(const survey& found, const table_read& read, const qualified_name& id) {
     for (int at = read.step; at != none && !id.name.empty(); at = found.steps[at].above)

@@ -3,15 +3,11 @@
 #include <cstdint>
 
 #include "pushdown/analysis/final.hpp"
+#include "pushdown/analysis/key_search.hpp"
 #include "pushdown/analysis/survey.hpp"
 #include "pushdown/print/expression_printer.hpp"
 
-namespace pushdown {
-
-/// How the engine goes through the primary index: by two binary searches, or by excluding ranges one by one.
-enum class key_search : std::uint8_t { none, binary, generic, unknown };
-
-namespace detail {
+namespace pushdown::detail {
 
 /// The range that literals give to an element of a key, or to a function of one.
 struct bounded_subject {
@@ -107,5 +103,4 @@ constexpr key_search search_of(const survey& found, const table_read& read) {
     return sure ? key_search::generic : key_search::unknown;
 }
 
-}  // namespace detail
-}  // namespace pushdown
+}  // namespace pushdown::detail

@@ -3,14 +3,9 @@
 #include <cstdint>
 
 #include "pushdown/analysis/reasons.hpp"
+#include "pushdown/analysis/severity.hpp"
 
-namespace pushdown {
-
-enum class severity : std::uint8_t { wrong_rows, reads_more };
-
-constexpr std::string_view to_string(severity how) { return how == severity::wrong_rows ? "wrong-rows" : "reads-more"; }
-
-namespace detail {
+namespace pushdown::detail {
 
 struct finding {
     text code;
@@ -199,5 +194,4 @@ private:
     list<finding> findings_;
 };
 
-}  // namespace detail
-}  // namespace pushdown
+}  // namespace pushdown::detail

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "pushdown/client/statement.hpp"
 #include "pushdown/parse/type_parser.hpp"
+#include "pushdown/runtime/statement.hpp"
 #include "pushdown/support/error.hpp"
 
 namespace pushdown {

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "pushdown/client/constant_text.hpp"
 #include "pushdown/client/row_shape.hpp"
+#include "pushdown/dsl/constant_text.hpp"
 
 /// The columns of a query's result, as the compiler knows them.
 namespace pushdown {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "pushdown/client/statement.hpp"
+#include "pushdown/runtime/statement.hpp"
 
 /// A statement in the forms that ClickHouse's clients take. None of them is needed to include this.
 namespace pushdown {

@@ -5,7 +5,10 @@
 #include <string_view>
 #include <vector>
 
-#include "pushdown/pushdown.hpp"
+#include "pushdown/parse/one_statement.hpp"
+#include "pushdown/print/query_printer.hpp"
+#include "pushdown/runtime/statement.hpp"
+#include "pushdown/support/string_of.hpp"
 
 namespace pushdown::detail {
 

@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include "pushdown/dsl/sentence.hpp"
-#include "pushdown/dsl/workspace.hpp"
+#include "pushdown/parse/workspace.hpp"
 
 /// Turns a definition or a query into a `constexpr` relation, once, however many checks and contracts then use it.
 /// A recipe is a type whose `build(workspace&)` leaves a bound relation there. Its `width` is about the number of
@@ -19,6 +19,7 @@ struct plan_size {
     int nodes = 0;
     int columns = 0;
     int chars = 0;
+    int rule_uses = 0;
 };
 
 /// A bound relation with the arrays that it points into. If they prove too small, it only says what it needs.
@@ -36,22 +37,24 @@ struct frozen_plan {
     node nodes[Room.nodes + 1]{};
     named_column columns[Room.columns + 1]{};
     char chars[Room.chars + 1]{};
+    trace_entry trace[Room.rule_uses + 1]{};
 
     constexpr explicit frozen_plan(builder build) {
         workspace w{chars, Room.chars};
         build(w);
         const plan& graph = w.result_plan();
-        const plan_size size{graph.expr_count(), graph.operand_count(), graph.node_count(), graph.column_count(),
-                             w.store.size()};
+        const plan_size size{graph.expr_count(),   graph.operand_count(), graph.node_count(),
+                             graph.column_count(), w.store.size(),        w.trace.size()};
         needed = size;
         failed = w.problem.failed;
         fits = !failed && size.exprs <= Room.exprs && size.operands <= Room.operands && size.nodes <= Room.nodes &&
-               size.columns <= Room.columns && size.chars <= Room.chars;
+               size.columns <= Room.columns && size.chars <= Room.chars && size.rule_uses <= Room.rule_uses;
         if (!fits) return;
         for (int i = 0; i < size.exprs; ++i) exprs[i] = graph.exprs[i];
         for (int i = 0; i < size.operands; ++i) operands[i] = graph.operand_ids[i];
         for (int i = 0; i < size.nodes; ++i) nodes[i] = graph.nodes[i];
         for (int i = 0; i < size.columns; ++i) columns[i] = graph.columns[i];
+        for (int i = 0; i < size.rule_uses; ++i) trace[i] = w.trace[i];
         head = w.result();
         source = w.source;
         format = w.format;
@@ -60,14 +63,17 @@ struct frozen_plan {
 };
 
 /// Enough for most plans of that width. It goes in steps, so that few sizes are instantiated.
-constexpr plan_size likely_size(int width) {
-    const int columns = (width + 15) / 16 * 16;
-    return {columns * 5 / 4 + 32, columns / 2 + 48, columns / 8 + 8, columns, 128};
+template <class Recipe>
+constexpr plan_size likely_size() {
+    const int columns = (Recipe::width::value + 15) / 16 * 16;
+    plan_size size{columns * 5 / 4 + 32, columns / 2 + 48, columns / 8 + 8, columns, 128};
+    if constexpr (requires { Recipe::likely_rule_uses; }) size.rule_uses = Recipe::likely_rule_uses;
+    return size;
 }
 
 /// A size is known only after a build, so the first one is given room by a guess, and most need no second.
 template <class Recipe>
-inline constexpr frozen_plan<likely_size(Recipe::width::value)> first_build{&Recipe::build};
+inline constexpr frozen_plan<likely_size<Recipe>()> first_build{&Recipe::build};
 
 template <class Recipe>
 inline constexpr frozen_plan<first_build<Recipe>.needed> second_build{&Recipe::build};

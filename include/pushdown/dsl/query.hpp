@@ -5,8 +5,19 @@
 #include "pushdown/dsl/clauses.hpp"
 #include "pushdown/dsl/frozen.hpp"
 #include "pushdown/dsl/sources.hpp"
+#include "pushdown/runtime/any_query.hpp"
 
 namespace pushdown {
+
+namespace detail {
+
+template <static_query Query>
+constexpr const relation& plan_of(const Query& /*query*/) {
+    static_assert(well_formed<Query>);
+    return frozen<Query>().head;
+}
+
+}  // namespace detail
 
 /// One SELECT. Each member adds a clause to this same SELECT and checks the names and types so far, so the order is
 /// free as long as a join or an alias comes before its uses.

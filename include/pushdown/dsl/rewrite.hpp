@@ -1,17 +1,19 @@
 #pragma once
 
 #include "pushdown/dsl/query.hpp"
+#include "pushdown/rules/driver.hpp"
 
 namespace pushdown {
 
 template <class Query, detail::rewrite_goal Goal, const profile& Profile>
 struct rewritten_query : detail::tree<Query> {
     static constexpr bool is_query = true;
+    static constexpr int likely_rule_uses = 32;
     using detail::tree<Query>::tree;
 
     static constexpr void build(detail::workspace& w) {
         Query::build(w);
-        w.apply_rules_to(w.result(), Goal, data_of(Profile));
+        apply_rules_in(w, w.result(), Goal, data_of(Profile));
     }
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pushdown/dsl/query.hpp"
-#include "pushdown/parse/ddl_parser.hpp"
+#include "pushdown/parse/one_statement.hpp"
 
 /// SQL text, parsed by the compiler. After the text come the tables and views that it names.
 namespace pushdown {
@@ -10,28 +10,6 @@ namespace detail {
 
 /// A low guess at what a column takes in SQL text.
 inline constexpr int chars_per_column = 16;
-
-constexpr node_id parse_query(workspace& w, std::string_view sql) {
-    token_stream tokens{sql, w.store, w.problem};
-    const int start = tokens.position();
-    const node_id root = sql_parser{tokens, w.written}.statement(w.format);
-    w.source = tokens.source_since(start);
-    while (tokens.accept(";")) {
-    }
-    if (!tokens.at_end()) tokens.expected("the end of the query");
-    return root;
-}
-
-constexpr void parse_creation(workspace& w, std::string_view sql) {
-    token_stream tokens{sql, w.store, w.problem};
-    const creation how = sql_parser{tokens, w.written}.create();
-    tokens.accept(";");
-    if (!tokens.at_end()) tokens.expected("the end of the statement");
-    if (how.like.name.empty() || w.problem.failed) return;
-    const int model = w.names.find(how.like, w.written.head.id.database);
-    model == none ? w.names.report_missing(w.problem, how.like_position, how.like)
-                  : copy_structure(*w.names.entries[model].found, w.written);
-}
 
 /// The compiler has no catalog, which a missing table's message must tell a newcomer.
 constexpr void hint_at_sources(failure& problem) {

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "pushdown/dsl/workspace.hpp"
+#include "pushdown/parse/workspace.hpp"
 #include "pushdown/support/fixed_string.hpp"
 
 /// What typed trees are made of. All that the analyses need is in a tree's type, so a contract holds whatever values it

@@ -8,7 +8,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "pushdown/dsl/workspace.hpp"
+#include "pushdown/parse/workspace.hpp"
+#include "pushdown/support/calendar.hpp"
 
 /// C++ values in a typed tree. To the analyses they are parameters, of which only the type is known.
 namespace pushdown::detail {

@@ -8,6 +8,9 @@
 #include <vector>
 
 #include "pushdown/catalog.hpp"
+#include "pushdown/pushdown.hpp"
+#include "pushdown/runtime/query_state.hpp"
+#include "pushdown/support/string_of.hpp"
 
 namespace pushdown::detail {
 

@@ -8,10 +8,10 @@
 #include <utility>
 #include <vector>
 
-#include "pushdown/client/statement.hpp"
 #include "pushdown/embedded/database.hpp"
 #include "pushdown/embedded/error.hpp"
 #include "pushdown/embedded/result.hpp"
+#include "pushdown/runtime/statement.hpp"
 
 namespace pushdown::embedded::detail {
 

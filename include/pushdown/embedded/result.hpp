@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "pushdown/client/statement.hpp"
+#include "pushdown/runtime/statement.hpp"
 
 namespace pushdown::embedded {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pushdown/plan/plan.hpp"
-#include "pushdown/print/quoting.hpp"
+#include "pushdown/support/string_literal.hpp"
 #include "pushdown/support/text_store.hpp"
 
 namespace pushdown::detail {

@@ -35,6 +35,12 @@ struct qualified_name {
     }
 };
 
+/// `database.name` or `name`.
+constexpr qualified_name split_name(const text& whole) {
+    const int dot = whole.find('.');
+    return dot == whole.size ? qualified_name{{}, whole} : qualified_name{whole.first(dot), whole.from(dot + 1)};
+}
+
 /// In a table's own expressions, columns point to this node.
 inline constexpr node_id own_row = -2;
 

@@ -9,13 +9,6 @@
 
 namespace pushdown::detail {
 
-constexpr bool is_one_of(const text& word, const auto& words) {
-    const unsigned hash = word.hash;
-    for (const text& candidate : words)
-        if (candidate.hash == hash && equal_ignoring_case(candidate, word)) return true;
-    return false;
-}
-
 /// Finds a word, in any letter case, in a fixed table. Most words are in none, and are turned away by one probe.
 template <class Entry, std::size_t Size>
 class keyword_index {

@@ -2,6 +2,7 @@
 
 #include <fmt/color.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <range/v3/view/filter.hpp>
 #include <range/v3/view/transform.hpp>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pushdown/parse/workspace.hpp"
 #include "pushdown/print/expression_printer.hpp"
 #include "pushdown/rules/gain/driver.hpp"
 #include "pushdown/rules/inline_view.hpp"
@@ -160,6 +161,11 @@ constexpr bool apply_rules(const relation& query, rewrite_goal goal, const profi
                                 pruning{result.get(), assumed}.beats(pruning{query, assumed});
     if (!own_rules_gain) start_over();
     return !problem.failed && (gain_driver{result, store, assumed, trace}.run() || own_rules_gain);
+}
+
+constexpr void apply_rules_in(workspace& w, const relation& query, rewrite_goal goal, const profile_data& assumed) {
+    w.transform(
+        [&](owned_relation& next) { return apply_rules(query, goal, assumed, next, w.store, w.problem, w.trace); });
 }
 
 }  // namespace pushdown::detail

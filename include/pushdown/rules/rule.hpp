@@ -8,6 +8,7 @@
 
 #include "pushdown/analysis/survey.hpp"
 #include "pushdown/functions/result_type.hpp"
+#include "pushdown/plan/trace_entry.hpp"
 
 namespace pushdown {
 
@@ -163,13 +164,6 @@ struct rule_access {
 struct built_in_rule {
     rule_id id;
     void (*apply)(site&);
-};
-
-/// One use of a rule.
-struct trace_entry {
-    text rule_name;
-    expr_id condition = none;
-    qualified_name place;  ///< The view in which it stood, or the view that was inlined.
 };
 
 }  // namespace detail

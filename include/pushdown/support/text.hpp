@@ -65,4 +65,12 @@ constexpr bool equal_ignoring_case(const text& a, const text& b) {
     return i == a.size;
 }
 
+/// In any letter case.
+constexpr bool is_one_of(const text& word, const auto& words) {
+    const unsigned hash = word.hash;
+    for (const text& candidate : words)
+        if (candidate.hash == hash && equal_ignoring_case(candidate, word)) return true;
+    return false;
+}
+
 }  // namespace pushdown::detail

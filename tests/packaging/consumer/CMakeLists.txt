@@ -7,7 +7,7 @@ if(GIT_URL)
     FetchContent_Declare(pushdown GIT_REPOSITORY ${GIT_URL} GIT_TAG main)
     FetchContent_MakeAvailable(pushdown)
 else()
-    find_package(pushdown 0.1 REQUIRED)
+    find_package(pushdown 0.2 REQUIRED)
 endif()
 
 add_executable(contract contract.cpp)

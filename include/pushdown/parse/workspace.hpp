@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pushdown/parse/relation_binder.hpp"
-#include "pushdown/rules/driver.hpp"
+#include "pushdown/plan/trace_entry.hpp"
 
 namespace pushdown::detail {
 
@@ -31,10 +31,11 @@ public:
     }
     constexpr void bind() { bind({names, store, problem, false, is_draft}); }
 
-    constexpr void apply_rules_to(const relation& query, rewrite_goal goal, const profile_data& assumed) {
+    /// `write(owned_relation&)` makes the next form of the result, and says whether that is to be kept.
+    constexpr void transform(const auto& write) {
         owned_relation* const next = stages_[stages_.push(new owned_relation)];
         trace.truncate(0);
-        if (problem.failed || !apply_rules(query, goal, assumed, *next, store, problem, trace)) return;
+        if (problem.failed || !write(*next)) return;
         latest_ = next;
         source = {};
         changed_ = true;

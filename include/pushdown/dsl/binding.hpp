@@ -6,8 +6,8 @@
 #include <string_view>
 #include <utility>
 
-#include "pushdown/client/statement.hpp"
 #include "pushdown/dsl/values.hpp"
+#include "pushdown/runtime/statement.hpp"
 #include "pushdown/support/error.hpp"
 
 /// C++ values as the texts of parameters.

@@ -1,0 +1,15 @@
+# Offers pushdown::compiled, which holds the run-time side once: each .ipp file is one of its units. It is built only if
+# something links it, and also where the package is installed, so always with the user's own compiler and flags.
+function(pushdown_add_compiled include_dir)
+    if(TARGET pushdown::compiled)
+        return()
+    endif()
+    string(REGEX REPLACE "[][*?]" "[\\0]" pattern ${include_dir})
+    file(GLOB_RECURSE units CONFIGURE_DEPENDS ${pattern}/pushdown/*.ipp)
+    set_source_files_properties(${units} PROPERTIES LANGUAGE CXX)
+    add_library(pushdown_compiled STATIC EXCLUDE_FROM_ALL ${units})
+    add_library(pushdown::compiled ALIAS pushdown_compiled)
+    set_target_properties(pushdown_compiled PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_definitions(pushdown_compiled PUBLIC PUSHDOWN_COMPILED)
+    target_link_libraries(pushdown_compiled PUBLIC pushdown::pushdown)
+endfunction()

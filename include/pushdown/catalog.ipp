@@ -1,0 +1,131 @@
+#include "pushdown/analysis/final.hpp"
+#include "pushdown/catalog.hpp"
+
+#include <algorithm>
+
+#include "pushdown/parse/loaded_schema.hpp"
+#include "pushdown/parse/one_statement.hpp"
+#include "pushdown/print/ddl_printer.hpp"
+#include "pushdown/runtime/query_state.hpp"
+#include "pushdown/support/linkage.hpp"
+#include "pushdown/support/string_of.hpp"
+
+namespace pushdown {
+
+PUSHDOWN_INLINE std::string relation_info::name() const {
+    return detail::string_of(head().id.database_or_default(), '.', head().id.name);
+}
+
+PUSHDOWN_INLINE std::string_view relation_info::kind() const {
+    constexpr std::string_view names[] = {"table", "view", "materialized-view", "distributed", "merge", "other"};
+    return names[static_cast<int>(head().kind)];
+}
+
+PUSHDOWN_INLINE std::string relation_info::engine() const { return std::string{head().engine.view()}; }
+
+PUSHDOWN_INLINE std::vector<column_info> relation_info::columns() const {
+    std::vector<column_info> all;
+    if (schema_->bound.items[index_].problem.failed && head().declared.count == 0) return all;
+    for (const detail::named_column& column : columns_of(head()))
+        all.push_back({std::string{column.name.view()},
+                       column.result.is_known() ? std::optional{detail::string_of(column.result)} : std::nullopt});
+    return all;
+}
+
+PUSHDOWN_INLINE std::vector<std::string> relation_info::primary_key() const { return spelled(primary_key_of(head())); }
+
+PUSHDOWN_INLINE std::vector<std::string> relation_info::sorting_key() const { return spelled(sorting_key_of(head())); }
+
+PUSHDOWN_INLINE std::vector<std::string> relation_info::partition_key() const {
+    return spelled(head().body.operands(head().partition_by));
+}
+
+PUSHDOWN_INLINE std::vector<std::string> relation_info::skip_indexes() const {
+    std::vector<std::string> names;
+    for (const detail::expr_id index : head().body.operands(head().indexes))
+        names.emplace_back(head().body[index].name.view());
+    return names;
+}
+
+PUSHDOWN_INLINE std::optional<error> relation_info::problem() const {
+    const detail::schema_binder::item& item = schema_->bound.items[index_];
+    return item.problem.failed ? std::optional{schema_->error_for(item)} : std::nullopt;
+}
+
+PUSHDOWN_INLINE const detail::relation& relation_info::head() const {
+    return *schema_->bound.names.entries[index_].found;
+}
+
+PUSHDOWN_INLINE std::vector<std::string> relation_info::spelled(detail::range_of<detail::expr_id> key) const {
+    std::vector<std::string> parts;
+    for (const detail::expr_id id : key) {
+        detail::string_buffer out;
+        detail::ddl_printer{out, head()}.print_part(without_modifiers(head().body, id));
+        parts.emplace_back(out.view());
+    }
+    return parts;
+}
+
+PUSHDOWN_INLINE catalog::catalog(std::vector<source_text> sources, std::string database)
+    : schema_{std::make_shared<const detail::loaded_schema>(std::move(sources), std::move(database))} {}
+
+PUSHDOWN_INLINE catalog catalog::from_text(std::string sql) {
+    return catalog{std::vector<source_text>{{"<schema>", std::move(sql)}}};
+}
+
+PUSHDOWN_INLINE catalog catalog::from_files(const std::vector<std::filesystem::path>& places, std::string database) {
+    std::vector<source_text> sources;
+    for (const auto& place : places)
+        for (const auto& file : schema_files(place)) sources.push_back(read_source(file));
+    return catalog{std::move(sources), std::move(database)};
+}
+
+PUSHDOWN_INLINE std::vector<relation_info> catalog::relations() const {
+    const int count = schema_->bound.names.entries.size();
+    std::vector<relation_info> all;
+    all.reserve(count);
+    for (int i = 0; i < count; ++i) all.push_back({schema_, i});
+    return all;
+}
+
+PUSHDOWN_INLINE relation_info catalog::at(std::string_view name) const {
+    const detail::directory& names = schema_->bound.names;
+    const detail::qualified_name id = detail::split_name(detail::text{name});
+    const int index = names.find(id, {}, schema_->database());
+    detail::failure problem;
+    if (index == detail::none) names.report_missing(problem, detail::none, id);
+    throw_if_failed(problem);
+    return {schema_, index};
+}
+
+PUSHDOWN_INLINE query catalog::parse(std::string_view sql, const profile& assumed) const {
+    return parse({"<query>", std::string{sql}}, 0, sql.size(), assumed);
+}
+
+PUSHDOWN_INLINE query catalog::parse(const source_text& file, std::size_t begin, std::size_t end,
+                                     const profile& assumed) const {
+    const auto state = std::make_shared<detail::query_state>();
+    state->text = file.text.substr(begin, end - begin);
+    state->work.written.head.root = parse_query(state->work, state->text);
+    bind(*state, data_of(assumed).values.prefer_column_name_to_alias);
+    detail::failure& problem = state->work.problem;
+    if (problem.position != detail::none)
+        problem.position = static_cast<int>(begin + std::min<std::size_t>(problem.position, state->text.size()));
+    throw_if_failed(problem, file.name, file.text);
+    return query{state};
+}
+
+PUSHDOWN_INLINE query assemble(const catalog& schema, std::shared_ptr<detail::query_state> written) {
+    schema.bind(*written, false);
+    throw_if_failed(written->work.problem);
+    return query{std::move(written)};
+}
+
+PUSHDOWN_INLINE void catalog::bind(detail::query_state& written, bool prefers_columns) const {
+    detail::workspace& w = written.work;
+    w.bind({schema_->bound.names, w.store, w.problem, prefers_columns, false, {}, schema_->database()});
+    written.basis = schema_;
+    written.plan = &w.result();
+}
+
+}  // namespace pushdown

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string_view>
+
+#include "pushdown/parse/ddl_parser.hpp"
+#include "pushdown/parse/workspace.hpp"
+
+/// Parses a text that holds one statement and nothing else.
+namespace pushdown::detail {
+
+constexpr node_id parse_query(workspace& w, std::string_view sql) {
+    token_stream tokens{sql, w.store, w.problem};
+    const int start = tokens.position();
+    const node_id root = sql_parser{tokens, w.written}.statement(w.format);
+    w.source = tokens.source_since(start);
+    while (tokens.accept(";")) {
+    }
+    if (!tokens.at_end()) tokens.expected("the end of the query");
+    return root;
+}
+
+constexpr void parse_creation(workspace& w, std::string_view sql) {
+    token_stream tokens{sql, w.store, w.problem};
+    const creation how = sql_parser{tokens, w.written}.create();
+    tokens.accept(";");
+    if (!tokens.at_end()) tokens.expected("the end of the statement");
+    if (how.like.name.empty() || w.problem.failed) return;
+    const int model = w.names.find(how.like, w.written.head.id.database);
+    model == none ? w.names.report_missing(w.problem, how.like_position, how.like)
+                  : copy_structure(*w.names.entries[model].found, w.written);
+}
+
+}  // namespace pushdown::detail

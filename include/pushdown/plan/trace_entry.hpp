@@ -1,0 +1,14 @@
+#pragma once
+
+#include "pushdown/plan/relation.hpp"
+
+namespace pushdown::detail {
+
+/// One use of a rule.
+struct trace_entry {
+    text rule_name;
+    expr_id condition = none;
+    qualified_name place;  ///< The view in which it stood, or the view that was inlined.
+};
+
+}  // namespace pushdown::detail

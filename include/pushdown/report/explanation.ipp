@@ -1,0 +1,147 @@
+#include "pushdown/report/explanation.hpp"
+
+#include "pushdown/analysis/key_range.hpp"
+#include "pushdown/analysis/model.hpp"
+#include "pushdown/analysis/warnings.hpp"
+#include "pushdown/support/linkage.hpp"
+#include "pushdown/support/string_of.hpp"
+
+namespace pushdown::detail {
+
+class explanation_builder {
+public:
+    explanation_builder(const relation& query, const profile& assumed) {
+        engine_model{found_, data_of(assumed), detail_level::everything}.run(query);
+    }
+
+    explanation run() && {
+        add_layers();
+        for (int i = 0; i < found_.forms.size(); ++i) add_form(i);
+        for (const halt& stop : found_.halts) {
+            const barrier_words words = words_for(stop.why);
+            condition_report& line = report_for(stop.form, stop.step);
+            line.outcome = string_of("stopped by ", words.cause, "; ", words.fix);
+            line.stopped = true;
+        }
+        for (const table_read& read : found_.reads) add_read(read);
+        for (const finding& one : warning_analysis{found_}.run())
+            result_.warnings.push_back({string_of(one.code), one.how, string_of(one.message)});
+        return std::move(result_);
+    }
+
+private:
+    void add_layers() {
+        for (int at = 0; at < found_.steps.size(); ++at) {
+            const node& n = found_.node_at(at);
+            const int above = found_.steps[at].above;
+            const bool is_subquery =
+                above != none && n.kind >= node_kind::select && found_.node_at(above).kind >= node_kind::join;
+            if (above != none && n.kind > node_kind::subquery && !is_subquery) {
+                layer_of_.push_back(layer_of_[above]);
+                continue;
+            }
+            layer_of_.push_back(static_cast<int>(result_.layers.size()));
+            result_.layers.push_back(
+                {above == none ? -1 : layer_of_[above], above == none ? "query" : title_of(n, found_.node_at(above))});
+        }
+    }
+
+    static std::string title_of(const node& n, const node& parent) {
+        if (n.kind >= node_kind::select)
+            return parent.kind == node_kind::set_operation ? string_of("branch of ", parent.name)
+                                                           : "subquery in an expression";
+        if (n.name.empty()) return "subquery";
+        const text what = !n.resolved                ? text{}
+                          : n.source->is_view()      ? text{"view"}
+                          : n.source->engine.empty() ? text{"materialized view"}
+                                                     : n.source->engine;
+        return string_of(qualified_name{n.database, n.name}, n.final ? text{" FINAL"} : text{}) +
+               (what.empty() ? "" : string_of(" (", what, ')'));
+    }
+
+    /// The condition's line in the layer of a step, made if it has none.
+    condition_report& report_for(int form_index, int at) {
+        const int id = found_.forms[form_index].first;
+        std::vector<condition_report>& lines = result_.layers[layer_of_[at]].conditions;
+        for (auto line = lines.rbegin(); line != lines.rend() && line - lines.rbegin() < limits::nesting; ++line)
+            if (line->id == id && line->outcome.empty()) return *line;
+        const std::string written = string_of(shown{found_.terms, found_.written(form_index).term});
+        return lines.emplace_back(
+            condition_report{id, written, string_of(shown{found_.terms, found_.forms[form_index].term})});
+    }
+
+    void add_form(int index) {
+        const form& own = found_.forms[index];
+        condition_report& line = report_for(index, own.step);
+        line.starts = line.starts || own.previous == none;
+        line.form = string_of(shown{found_.terms, own.term});
+    }
+
+    index_report index_of(const table_read& read, key_use arrival::* use, range_of<expr_id> key) const {
+        index_report report{{},
+                            read.best([use](const arrival& a) { return (a.*use).reaches; }),
+                            read.best([use](const arrival& a) { return (a.*use).excludes; })};
+        for (const bounded_subject& bounded :
+             key_ranges(found_, read, report.reaches == answer::yes ? key : range_of<expr_id>{}, use)) {
+            string_buffer out;
+            write_range(out, found_.terms, bounded);
+            report.ranges.emplace_back(out.view());
+        }
+        return report;
+    }
+
+    void add_read(const table_read& read) {
+        const relation& table = *read.table;
+        read_report report{string_of(read.id.database_or_default(), '.', read.id.name), read.final, read.in_subquery};
+        report.minmax = index_of(read, &arrival::minmax, partition_columns_of(table));
+        report.partition = index_of(read, &arrival::partition, table.body.operands(table.partition_by));
+        report.primary_key = index_of(read, &arrival::primary, primary_key_of(table));
+        for (int i = 0; i < table.body.operands(table.indexes).size; ++i)
+            report.skip_indexes.push_back({string_of(table.body[table.body.operand(table.indexes, i)].name),
+                                           read.best([i](const arrival& a) { return a.skips[i].reaches; }),
+                                           read.best([i](const arrival& a) { return a.skips[i].excludes; })});
+        report.prewhere = read.best([](const arrival& a) { return a.prewhere; });
+        report.search = search_of(found_, read);
+        report.doubt = string_of(read.doubt.empty() ? read.may_get_more : read.doubt);
+        for (const arrival& a : read.arrivals) add_arrival(read, a, report);
+        result_.layers[layer_of_[read.step]].read = static_cast<int>(result_.reads.size());
+        result_.reads.push_back(std::move(report));
+    }
+
+    void add_arrival(const table_read& read, const arrival& a, const read_report& report) {
+        condition_report& line = report_for(a.form, read.step);
+        line.form = string_of(shown{found_.terms, a.term});
+        const auto note = [&line](const std::string& index, answer reaches, answer excludes) {
+            if (reaches == answer::no) return;
+            line.outcome += (line.outcome.empty() ? "" : ", ") + index +
+                            (reaches == answer::unknown ? " (unknown)"
+                             : excludes == answer::no   ? " (prunes nothing)"
+                                                        : "");
+        };
+        if (!read.doubt.empty() || read.reads_nothing) {
+            line.outcome = read.doubt.empty() ? "nothing is read" : "unknown";
+            return;
+        }
+        note("Min-Max", a.minmax.reaches, a.minmax.excludes);
+        note("Partition", a.partition.reaches, a.partition.excludes);
+        note("PrimaryKey", a.primary.reaches, a.primary.excludes);
+        line.prunes = either(either(a.minmax.excludes, a.partition.excludes), a.primary.excludes) == answer::yes;
+        for (int i = 0; i < a.skips.size(); ++i) {
+            note("index " + report.skip_indexes[i].name, a.skips[i].reaches, a.skips[i].excludes);
+            line.prunes = line.prunes || a.skips[i].excludes == answer::yes;
+        }
+        if (line.outcome.empty()) line.outcome = "no index";
+        note("PREWHERE", a.prewhere, answer::yes);
+        if (a.prewhere == answer::no && read.final) line.outcome += ", applied after FINAL";
+    }
+
+    survey found_;
+    std::vector<int> layer_of_;
+    explanation result_;
+};
+
+PUSHDOWN_INLINE explanation explanation_of(const relation& query, const profile& assumed) {
+    return explanation_builder{query, assumed}.run();
+}
+
+}  // namespace pushdown::detail

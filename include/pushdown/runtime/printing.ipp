@@ -1,0 +1,31 @@
+#include "pushdown/runtime/printing.hpp"
+
+#include "pushdown/print/ddl_printer.hpp"
+#include "pushdown/print/statement_printer.hpp"
+#include "pushdown/support/linkage.hpp"
+#include "pushdown/support/string_of.hpp"
+
+namespace pushdown::detail {
+
+PUSHDOWN_INLINE std::string sql_of(const relation& query, const text& source, const text& format) {
+    string_buffer out;
+    write_sql(out, query, source, format);
+    return std::string{out.view()};
+}
+
+PUSHDOWN_INLINE std::string ddl_of(const relation& subject) {
+    string_buffer out;
+    ddl_printer{out, subject}.print_statement();
+    return std::string{out.view()};
+}
+
+PUSHDOWN_INLINE std::vector<rule_use> trace_of(const relation& query, range_of<trace_entry> trace) {
+    std::vector<rule_use> uses;
+    for (const trace_entry& entry : trace)
+        uses.push_back({string_of(entry.rule_name),
+                        entry.condition == none ? std::string{} : string_of(shown{query.body, entry.condition}),
+                        string_of(entry.place)});
+    return uses;
+}
+
+}  // namespace pushdown::detail

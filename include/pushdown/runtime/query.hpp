@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "pushdown/plan/profile.hpp"
+#include "pushdown/runtime/printing.hpp"
+#include "pushdown/runtime/statement.hpp"
+#include "pushdown/runtime/verdicts.hpp"
+
+namespace pushdown {
+
+namespace detail {
+struct query_state;
+}  // namespace detail
+
+/// A parsed and bound query, as a `catalog` makes it. It is cheap to copy, never changes, and keeps its catalog alive.
+class query {
+public:
+    explicit query(std::shared_ptr<const detail::query_state> state) : state_{std::move(state)} {}
+
+    friend const std::shared_ptr<const detail::query_state>& state_of(const query& q) { return q.state_; }
+    friend const detail::relation& plan_of(const query& q);
+    friend verdict verdict_on(const query& q, const detail::claim& asked, const profile& assumed) {
+        return detail::run_time_judge::query(plan_of(q), asked, data_of(assumed));
+    }
+
+private:
+    std::shared_ptr<const detail::query_state> state_;
+};
+
+/// The query with its views inlined and each condition as low as it may go.
+query push_down(const query& written, const profile& assumed = {});
+
+/// The query to send: pushed down if the engine then prunes more, and else as it was written.
+query rewrite(const query& written, const profile& assumed = {});
+
+/// A query as ClickHouse SQL. One that was parsed, and that no rule has changed, comes back as it was written.
+std::string to_sql(const query& subject);
+
+/// The SQL, and the query's C++ values as its parameters. `settings` are for this request: throws `error` for one that
+/// verdicts depend on, as no contract has seen it.
+statement to_statement(const query& subject, named_texts settings = {});
+
+/// The rules that `push_down` or `rewrite` used on this query, in order.
+std::vector<rule_use> trace(const query& subject);
+
+}  // namespace pushdown
+
+#ifndef PUSHDOWN_COMPILED
+#include "pushdown/runtime/query.ipp"
+#endif

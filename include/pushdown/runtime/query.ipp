@@ -1,0 +1,52 @@
+#include "pushdown/runtime/query.hpp"
+
+#include "pushdown/rules/driver.hpp"
+#include "pushdown/runtime/query_state.hpp"
+#include "pushdown/runtime/request_settings.hpp"
+#include "pushdown/support/error.hpp"
+#include "pushdown/support/linkage.hpp"
+
+namespace pushdown {
+
+namespace detail {
+
+inline query after_rules(const query& written, rewrite_goal goal, const profile& assumed) {
+    const query_state& before = *state_of(written);
+    auto next = std::make_shared<query_state>();
+    next->basis = state_of(written);
+    next->parameters = before.parameters;
+    next->work.format = before.work.format;
+    apply_rules_in(next->work, *before.plan, goal, data_of(assumed));
+    throw_if_failed(next->work.problem);
+    next->plan = next->work.changed() ? &next->work.result() : before.plan;
+    if (!next->work.changed()) next->work.source = before.work.source;
+    return query{std::move(next)};
+}
+
+}  // namespace detail
+
+PUSHDOWN_INLINE const detail::relation& plan_of(const query& q) { return *q.state_->plan; }
+
+PUSHDOWN_INLINE query push_down(const query& written, const profile& assumed) {
+    return detail::after_rules(written, detail::rewrite_goal::lowest, assumed);
+}
+
+PUSHDOWN_INLINE query rewrite(const query& written, const profile& assumed) {
+    return detail::after_rules(written, detail::rewrite_goal::gain, assumed);
+}
+
+PUSHDOWN_INLINE std::string to_sql(const query& subject) {
+    const detail::workspace& w = state_of(subject)->work;
+    return sql_of(plan_of(subject), w.source, w.format);
+}
+
+PUSHDOWN_INLINE statement to_statement(const query& subject, named_texts settings) {
+    return detail::with_settings({to_sql(subject), state_of(subject)->parameters}, std::move(settings));
+}
+
+PUSHDOWN_INLINE std::vector<rule_use> trace(const query& subject) {
+    const detail::list<detail::trace_entry>& uses = state_of(subject)->work.trace;
+    return trace_of(plan_of(subject), {uses.begin(), uses.size()});
+}
+
+}  // namespace pushdown
