@@ -1,0 +1,94 @@
+#ifdef PUSHDOWN_HAS_CLICKHOUSE_CPP
+#include <clickhouse/client.h>
+#endif
+
+#include <chrono>
+#include <iostream>
+#include <optional>
+
+#include "cluster/comparison.hpp"
+#include "cluster/shop.hpp"
+#include "pushdown/dsl/binding.hpp"
+
+namespace {
+
+using pushdown::embedded::row;
+
+/// Bytes that mean something in a URL, in TSV or in SQL.
+const std::string awkward_text = std::string{"a&b=c+d %20#?'\"\\N\\\t\n\r{p:String}\xff"} + '\0' + "z";
+
+std::string hex_of(std::string_view bytes) {
+    std::string digits;
+    for (const char byte : bytes) digits += fmt::format("{:02X}", static_cast<unsigned char>(byte));
+    return digits;
+}
+
+/// `send` gives the rows of a statement whose columns are all strings.
+void check_client(const harness::cluster& nodes, const auto& send) {
+    nodes.run_everywhere(on_cluster::shop);
+    const auto schema = pushdown::catalog::from_text(on_cluster::shop);
+
+    SECTION("parameters and settings arrive as they were given") {
+        pushdown::statement sent = to_statement(
+            schema.parse("SELECT hex({text:String}), hex({texts:Array(String)}[2]), toString({number:Int64}),"
+                         " toString({day:Date}), toString(isNull({nothing:Nullable(String)})),"
+                         " toString(getSetting('log_comment'))"),
+            {{"log_comment", "a&b = 'c'"}});
+        set_parameter(sent, "text", awkward_text);
+        set_parameter(sent, "texts", std::vector<std::string>{"", awkward_text});
+        set_parameter(sent, "number", std::int64_t{-9'000'000'000});
+        set_parameter(sent, "day", std::chrono::year{2026} / 3 / 29);
+        set_parameter(sent, "nothing", std::optional<std::string>{});
+        const std::string text = hex_of(awkward_text);
+        CHECK(send(sent) == std::vector<row>{{text, text, "-9000000000", "2026-03-29", "1", "a&b = 'c'"}});
+    }
+    SECTION("a rewritten query takes its parameters to both shards") {
+        const pushdown::query written = schema.parse(
+            "SELECT toString(id), phone FROM all_aged WHERE age < {days:UInt16} AND phone != {phone:String} ORDER BY "
+            "id");
+        const auto bound = [](pushdown::statement sent) {
+            set_parameter(sent, "days", 3);
+            set_parameter(sent, "phone", "p999");
+            return sent;
+        };
+        const pushdown::statement better = bound(to_statement(rewrite(written), {{"max_execution_time", "60"}}));
+        CHECK(better.sql != to_sql(written));
+        const std::vector<row> rows = send(better);
+        CHECK(rows.size() == 2 * (2 * 60 - 6));
+        CHECK(rows == send(bound(to_statement(written))));
+    }
+    SECTION("a misspelt setting is refused") {
+        CHECK_THROWS_WITH(send(to_statement(schema.parse("SELECT 'a'"), {{"max_thraeds", "1"}})),
+                          harness::contains("max_thraeds"));
+    }
+}
+
+}  // namespace
+
+TEST_CASE("statements go through HTTP") {
+    const harness::cluster nodes{2};
+    check_client(nodes, [&](const pushdown::statement& sent) {
+        return pushdown::embedded::detail::parse_tsv(nodes.connect().query(sent).text());
+    });
+}
+
+#ifdef PUSHDOWN_HAS_CLICKHOUSE_CPP
+TEST_CASE("statements go through clickhouse-cpp") {
+    const harness::cluster nodes{2};
+    clickhouse::Client client{
+        clickhouse::ClientOptions{}.SetHost("127.0.0.1").SetPort(static_cast<std::uint16_t>(nodes.tcp_port()))};
+    check_client(nodes, [&](const pushdown::statement& sent) {
+        std::vector<row> rows;
+        client.Execute(pushdown::to_native<clickhouse::Query>(sent).OnData([&](const clickhouse::Block& block) {
+            for (std::size_t line = 0; line < block.GetRowCount(); ++line) {
+                row& fields = rows.emplace_back();
+                for (std::size_t column = 0; column < block.GetColumnCount(); ++column)
+                    fields.emplace_back(block[column]->AsStrict<clickhouse::ColumnString>()->At(line));
+            }
+        }));
+        return rows;
+    });
+}
+#else
+TEST_CASE("statements go through clickhouse-cpp") { std::cout << "skipped: CMake did not find clickhouse-cpp\n"; }
+#endif
