@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "commands.hpp"
+#include "input.hpp"
 #include "pushdown/codegen.hpp"
 #include "terminal.hpp"
 
@@ -26,7 +27,7 @@ void add_codegen_command(CLI::App& app) {
         ->type_name("NAME");
     command->add_option("--output", options->output, "Write to this file instead")->type_name("FILE");
     command->callback([options] {
-        const auto schema = catalog::from_files({options->schemas.begin(), options->schemas.end()}, options->database);
+        const auto schema = load_schema(options->schemas, options->database);
         const generated_header header = generate_header(schema, options->name_space);
         for (const error& why : header.left_out) diagnose("warning", why.where(), why.cause());
         if (options->output.empty())

@@ -34,12 +34,15 @@ struct sql_options {
     std::vector<std::string> enabled_rules;
     std::optional<int> lookup_limit;
 
-    catalog load() const { return catalog::from_files({schemas.begin(), schemas.end()}, database); }
+    catalog load() const { return load_schema(schemas, database); }
 
     profile assumed() const {
         profile result;
         for (const std::string& given : settings) {
             const auto [name, value] = setting_in(given);
+            detail::failure problem;
+            check_setting(problem, detail::none, detail::text{name});
+            throw_if_failed(problem, "--set");
             if (!profile::heeds(name)) std::cerr << "note: no verdict depends on the setting `" << name << "`\n";
             result = result.set(name, value);
         }

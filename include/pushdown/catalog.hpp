@@ -77,6 +77,9 @@ public:
     /// Each place is a file or a directory of migrations.
     static catalog from_files(const std::vector<std::filesystem::path>& places, std::string database = {});
 
+    /// On the files that `from_files` passed over though they look like migrations.
+    std::vector<error> notes() const { return notes_ ? *notes_ : std::vector<error>{}; }
+
     /// In the order of their creation.
     std::vector<relation_info> relations() const;
 
@@ -96,6 +99,7 @@ private:
     void bind(detail::query_state& written, bool prefers_columns) const;
 
     std::shared_ptr<const detail::loaded_schema> schema_;
+    std::shared_ptr<const std::vector<error>> notes_;
 };
 
 }  // namespace pushdown

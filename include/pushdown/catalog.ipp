@@ -47,10 +47,7 @@ PUSHDOWN_INLINE std::vector<std::string> relation_info::skip_indexes() const {
     return names;
 }
 
-PUSHDOWN_INLINE std::optional<error> relation_info::problem() const {
-    const detail::schema_binder::item& item = schema_->bound.items[index_];
-    return item.problem.failed ? std::optional{schema_->error_for(item)} : std::nullopt;
-}
+PUSHDOWN_INLINE std::optional<error> relation_info::problem() const { return schema_->problem_of(index_); }
 
 PUSHDOWN_INLINE const detail::relation& relation_info::head() const {
     return *schema_->bound.names.entries[index_].found;
@@ -75,9 +72,15 @@ PUSHDOWN_INLINE catalog catalog::from_text(std::string sql) {
 
 PUSHDOWN_INLINE catalog catalog::from_files(const std::vector<std::filesystem::path>& places, std::string database) {
     std::vector<source_text> sources;
-    for (const auto& place : places)
-        for (const auto& file : schema_files(place)) sources.push_back(read_source(file));
-    return catalog{std::move(sources), std::move(database)};
+    std::vector<error> notes;
+    for (const auto& place : places) {
+        const migration_order found = find_migrations(place);
+        for (const auto& file : found.files) sources.push_back(read_source(file));
+        notes.insert(notes.end(), found.notes.begin(), found.notes.end());
+    }
+    catalog loaded{std::move(sources), std::move(database)};
+    loaded.notes_ = std::make_shared<const std::vector<error>>(std::move(notes));
+    return loaded;
 }
 
 PUSHDOWN_INLINE std::vector<relation_info> catalog::relations() const {

@@ -136,16 +136,17 @@ TEST_CASE("a view that cannot be resolved fails only the queries that use it") {
 }
 
 TEST_CASE("statements that change no schema are skipped") {
-    const auto schema = catalog::from_text(
-        table_called("t") +
-        "INSERT INTO t VALUES (1); SELECT 'DROP TABLE t;'; SYSTEM STOP MERGES;"
-        "GRANT CREATE TABLE ON *.* TO u; CREATE USER u; SET a = 1; ALTER ROLE r SETTINGS a = 1; SHOW CREATE TABLE t;" +
-        table_called("u"));
+    const auto schema = catalog::from_text(table_called("t") +
+                                           "INSERT INTO t VALUES (1); SELECT 'DROP TABLE t;'; SYSTEM STOP MERGES;"
+                                           "GRANT CREATE TABLE ON *.* TO u; CREATE USER u; SET SQL_a = 1; ALTER ROLE r "
+                                           "SETTINGS a = 1; SHOW CREATE TABLE t;" +
+                                           table_called("u"));
     CHECK(relation_names(schema) == names{"default.t", "default.u"});
 }
 
 TEST_CASE("a skipped statement without its semicolon does not swallow the next") {
-    for (const char* skipped : {"INSERT INTO t VALUES (1)", "ALTER TABLE t MODIFY SETTING a = 1, b = 2"}) {
+    for (const char* skipped : {"INSERT INTO t VALUES (1)", "ALTER TABLE t MODIFY SETTING index_granularity = 1",
+                                "GRANT DROP TABLE ON t TO u"}) {
         const std::string start = table_called("t") + skipped + '\n';
         CHECK(relation_names(catalog::from_text(start + table_called("u"))) == names{"default.t", "default.u"});
         for (const char* change : {"ALTER TABLE t ADD COLUMN b UInt8", "DROP TABLE t", "DROP VIEW v",

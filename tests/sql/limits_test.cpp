@@ -95,5 +95,24 @@ TEST_CASE("a long chain of views is followed, and a longer one fails only its re
     CHECK_THROWS_WITH(schema.parse("SELECT * FROM v2000"), contains("more than 600"));
 }
 
+TEST_CASE("a table may grow under a view that is made again each time") {
+    const auto schema = pushdown::catalog::from_text(
+        "CREATE TABLE t (id UInt8) ORDER BY id;" + joined(5000, "", [](int i) {
+            return fmt::format("CREATE OR REPLACE VIEW v AS SELECT * FROM t; ALTER TABLE t ADD COLUMN c{} UInt8;", i);
+        }));
+    CHECK(schema.at("t").columns().size() == 5001);
+    CHECK(schema.at("v").columns().size() == 5000);
+}
+
+TEST_CASE("a schema whose size is far beyond that of its text is refused") {
+    const std::string table =
+        "CREATE TABLE t (" + joined(4100, ", ", [](int i) { return fmt::format("c{} UInt8", i); }) + ") ORDER BY c0;";
+    const std::string changes = joined(1000, "", [](int i) {
+        return fmt::format("CREATE OR REPLACE VIEW v AS SELECT * FROM t; ALTER TABLE t MODIFY COLUMN c1 {};",
+                           i % 2 == 0 ? "Date" : "UInt8");
+    });
+    CHECK_THROWS_WITH(pushdown::catalog::from_text(table + changes), contains("take more than 4000000 columns"));
+}
+
 }  // namespace
 }  // namespace sql_tests

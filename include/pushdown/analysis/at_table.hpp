@@ -56,7 +56,9 @@ private:
             read.table->options.view().find("add_minmax_index_for") != std::string_view::npos)
             read.may_get_more = "a table setting adds minmax indexes";
         if (read.active.older_compatibility) read.doubt = "an older `compatibility` was not measured";
-        if (!read.active.unmeasured.empty())
+        if (read.active.unmeasured == misspelt_setting)
+            read.doubt = "a setting has a name that ClickHouse does not know";
+        else if (!read.active.unmeasured.empty())
             read.doubt = found_.store.keep(string_buffer{} << "the effect of `" << read.active.unmeasured
                                                            << "` was not measured");
     }

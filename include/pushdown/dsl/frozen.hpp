@@ -168,13 +168,13 @@ struct same_plan_as<View> : std::type_identity<typename View::query> {};
 
 template <const auto& Definition>
 constexpr relation relation_defined_by() {
-    using definition = std::remove_cvref_t<decltype(Definition)>;
-    static_assert(relation_definition<definition>, "pushdown: this is no table, view or query");
+    using written = std::remove_cvref_t<decltype(Definition)>;
+    static_assert(relation_definition<written>, "pushdown: this is no table, view or query");
     using recipe =
-        std::conditional_t<definition::has_values, with_values<Definition>, typename same_plan_as<definition>::type>;
+        std::conditional_t<written::has_values, with_values<Definition>, typename same_plan_as<written>::type>;
     static_assert(well_formed<recipe>);
     relation made = frozen<recipe>().head;
-    if constexpr (requires { definition::id; }) made.id = definition::id;
+    if constexpr (requires { written::id; }) made.id = written::id;
     return made;
 }
 

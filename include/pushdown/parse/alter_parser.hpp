@@ -1,244 +1,259 @@
 #pragma once
 
-#include "pushdown/parse/ddl_parser.hpp"
+#include "pushdown/parse/column_alteration.hpp"
+#include "pushdown/parse/table_options.hpp"
 
 namespace pushdown::detail {
 
-/// The actions of ALTER TABLE, applied to a relation that is not yet bound. Those that change no schema are skipped.
-class alter_parser final : public ddl_parser {
+/// The actions of ALTER TABLE, applied to a definition. Those that are known to change only its data are skipped.
+class alter_parser final : public column_alteration {
 public:
-    constexpr alter_parser(token_stream& source, owned_relation& altered) : ddl_parser{source, altered} {
-        columns_.append(graph.columns_in(head.declared));
-    }
+    alter_parser(token_stream& source, schema_draft& in, definition& altered, const script_session& session)
+        : column_alteration{source, in, altered, session}, session_{session} {}
 
-    /// Whether a statement that changes the schema starts here. What is skipped must not swallow it.
-    static constexpr bool at_schema_change(const token_stream& ahead) {
-        return (ahead.at("CREATE") && at_creation(ahead)) || ahead.at("ALTER", "TABLE") || ahead.at("DROP", "TABLE") ||
-               ahead.at("DROP", "VIEW") || ahead.at("RENAME", "TABLE") || ahead.at("EXCHANGE", "TABLES");
-    }
-
-    constexpr void actions() {
+    void actions() {
         on_cluster();
         do {
             const bool bracketed = tokens.accept("(");
             action();
-            source_until([this] { return tokens.at(",") || at_schema_change(tokens); });
             if (bracketed) tokens.expect(")");
         } while (tokens.accept(","));
-        if (columns_changed_) head.declared = graph.add_columns(columns_);
     }
 
-    /// The rest of `CREATE INDEX name ON table` or `DROP INDEX name ON table`.
-    constexpr void index_statement(const token& name, bool creating, bool optional) {
+    /// The rest of `CREATE INDEX name ON table`. Without a TYPE, the engine makes none.
+    void create_index(const token& name, bool optional) {
         on_cluster();
-        creating ? add_to(head.indexes, index(name), name, optional) : drop_from(head.indexes, name, optional);
+        const expr_id expressions = key();
+        if (tokens.at("TYPE")) return add_to(head.indexes, index(name, expressions), name, optional);
+        if (tokens.accept("GRANULARITY")) tokens.skip();
     }
+
+    void drop_index(const token& name, bool optional) { drop_from(head.indexes, name, optional); }
 
 private:
-    constexpr bool if_exists() { return tokens.accept("IF", "EXISTS"); }
+    struct action_kind {
+        text verb;
+        text object;
+        void (alter_parser::*apply)();
+    };
 
-    constexpr bool at_element(const text& verb) const {
-        return tokens.at(verb, "INDEX") || tokens.at(verb, "PROJECTION");
-    }
+    void action() {
+        static constexpr action_kind kinds[] = {{"ADD", "COLUMN", &alter_parser::add_column},
+                                                {"DROP", "COLUMN", &alter_parser::drop_column},
+                                                {"RENAME", "COLUMN", &alter_parser::rename_column},
+                                                {"MODIFY", "COLUMN", &alter_parser::modify_column},
+                                                {"ALTER", "COLUMN", &alter_parser::modify_column},
+                                                {"CLEAR", "COLUMN", &alter_parser::touch_column},
+                                                {"COMMENT", "COLUMN", &alter_parser::touch_column},
+                                                {"MATERIALIZE", "COLUMN", &alter_parser::touch_column},
+                                                {"ADD", "INDEX", &alter_parser::add_index},
+                                                {"DROP", "INDEX", &alter_parser::drop_index},
+                                                {"ADD", "PROJECTION", &alter_parser::add_projection},
+                                                {"DROP", "PROJECTION", &alter_parser::drop_projection},
+                                                {"MODIFY", "ORDER", &alter_parser::modify_order},
+                                                {"MODIFY", "QUERY", &alter_parser::modify_query},
+                                                {"MODIFY", "SETTING", &alter_parser::modify_settings},
+                                                {"RESET", "SETTING", &alter_parser::reset_settings},
+                                                {"MODIFY", "REFRESH", &alter_parser::skip_list},
+                                                {"ADD", "STATISTICS", &alter_parser::skip_list},
+                                                {"ADD", "STATISTIC", &alter_parser::skip_list},
+                                                {"MODIFY", "STATISTICS", &alter_parser::skip_list},
+                                                {"DROP", "STATISTICS", &alter_parser::skip_list},
+                                                {"DROP", "STATISTIC", &alter_parser::skip_list},
+                                                {"CLEAR", "STATISTICS", &alter_parser::skip_list},
+                                                {"MATERIALIZE", "STATISTICS", &alter_parser::skip_list}};
+        for (const action_kind& kind : kinds)
+            if (tokens.accept(kind.verb, kind.object)) return (this->*kind.apply)();
+        if (option_action() || inert_action()) return;
 
-    /// The verb, before none of the things that it takes and that change no schema.
-    constexpr bool is_misspelt(const text& verb) const {
-        constexpr text others[] = {"CONSTRAINT", "STATISTICS", "STATISTIC", "PARTITION", "PART", "DETACHED"};
-        for (const text& other : others)
-            if (tokens.at(verb, other)) return false;
-        return tokens.at(verb) && is_name(tokens.peek());
-    }
-
-    constexpr void action() {
-        if (tokens.accept("ADD", "COLUMN"))
-            add_column();
-        else if (tokens.accept("DROP", "COLUMN"))
-            drop_column();
-        else if (tokens.accept("RENAME", "COLUMN"))
-            rename_column();
-        else if (tokens.accept("MODIFY", "COLUMN") || tokens.accept("ALTER", "COLUMN"))
-            modify_column();
-        else if (at_element("ADD") && tokens.accept("ADD"))
-            add_element();
-        else if (at_element("DROP") && tokens.accept("DROP"))
-            drop_element();
-        else if (tokens.accept("MODIFY", "ORDER"))
-            modify_order();
-        else if (tokens.accept("MODIFY", "QUERY"))
-            modify_query();
-        else if (is_misspelt("ADD") || is_misspelt("DROP"))
-            tokens.skip(), tokens.expected("COLUMN, INDEX or another part of a table");
-        else if (!is_name(tokens.current()))
-            tokens.expected("what to alter");
-    }
-
-    constexpr text column_name() {
-        text name = tokens.name("a column's name");
-        while (tokens.accept(".")) name = joined(name, '.', tokens.name("a field's name"));
-        return name;
-    }
-
-    /// The place of the column named next. Its absence is a failure unless `optional`.
-    constexpr int existing_column(bool optional) {
-        const int position = tokens.position();
-        const text name = column_name();
-        const int place = find_column(columns_, name);
-        if (place != none || optional) return place;
-        suggestion hint{name};
-        for (const named_column& known : columns_) hint.offer(known.name);
-        tokens.fail(position, "no column `", name, "` in ", head.id, hint);
-        return none;
-    }
-
-    /// Where FIRST or AFTER puts a column.
-    constexpr int placement(int otherwise) {
-        if (tokens.accept("FIRST")) return 0;
-        if (!tokens.accept("AFTER")) return otherwise;
-        for (int i = columns_.size() - 1; i >= 0; --i)
-            if (is_in_nest_ahead(columns_[i].name)) return tokens.skip(), i + 1;
-        return existing_column(false) + 1;
-    }
-
-    /// Whether the name ahead is that of the Nested column to which this one belongs.
-    constexpr bool is_in_nest_ahead(const text& name) const {
-        const text& nest = tokens.current().value;
-        return name.size > nest.size && name[nest.size] == '.' && name.starts_with(nest) && !is(tokens.peek(), ".");
-    }
-
-    constexpr void add_column() {
-        const bool optional = if_not_exists();
-        const int position = tokens.position();
-        list<named_column> added;
-        column(column_name(), added);
-        int place = placement(columns_.size());
-        for (const named_column& one : added) {
-            if (find_column(columns_, one.name) == none)
-                columns_.insert(place++, one);
-            else if (!optional)
-                tokens.fail(position, head.id, " has a column `", one.name, "` already");
-        }
-        columns_changed_ = true;
-    }
-
-    constexpr void drop_column() {
-        bool optional = if_exists();
-        for (int i = columns_.size() - 1; i >= 0; --i) {
-            if (!is_in_nest_ahead(columns_[i].name)) continue;
-            columns_.erase(i);
-            optional = true;
-        }
-        if (const int place = existing_column(optional); place != none) columns_.erase(place);
-        columns_changed_ = true;
-    }
-
-    constexpr void rename_column() {
-        const int place = existing_column(if_exists());
-        tokens.expect("TO");
-        const text name = column_name();
-        if (place == none || tokens.problem.failed) return;
-        const text old_name = std::exchange(columns_[place].name, name);
-        const auto rename = [&](expr_id& id) {
-            if (id == none) return;
-            id = copy_expr(graph, id, graph, [&](expr_id term) {
-                const bool is_old = graph[term].kind == expr_kind::identifier && graph[term].name == old_name;
-                return is_old                            ? graph.add({.kind = expr_kind::identifier, .name = name})
-                       : graph[term].operands.count == 0 ? term
-                                                         : none;
-            });
+        list<text> verbs;
+        list<text> objects;
+        const auto offer = [&](const text& verb, const text& object) {
+            verbs.push(verb);
+            if (tokens.at(verb)) objects.push(object);
         };
-        for (named_column& other : columns_) rename(other.value);
-        for (expr_id* part : {&head.indexes, &head.partition_by, &head.order_by, &head.primary_key}) rename(*part);
-        columns_changed_ = true;
+        for (const action_kind& kind : kinds) offer(kind.verb, kind.object);
+        for (const auto& [verb, object] : option_actions) offer(verb, object);
+        for (const auto& [verb, object] : inert_actions) offer(verb, object);
+        if (objects.empty()) return tokens.expected_among(verbs, "what to alter, such as ADD COLUMN");
+        tokens.skip();
+        tokens.expected_among(objects, "COLUMN, INDEX or another part of a table");
     }
 
-    constexpr void modify_column() {
-        const int place = existing_column(if_exists());
-        if (place == none || tokens.at("MODIFY") || tokens.at("RESET")) return;
-        named_column changed = columns_[place];
-        columns_changed_ = true;
-        if (tokens.accept("REMOVE")) {
-            if (tokens.at("DEFAULT") || tokens.at("MATERIALIZED") || tokens.at("ALIAS"))
-                columns_[place] = {changed.name, changed.result};
-            return;
-        }
-        if (tokens.accept("ADD", "ENUM")) return add_labels(columns_[place].result);
-        tokens.accept("TYPE");
-        list<named_column> given;
-        column(changed.name, given);
-        if (given[0].result.is_known()) changed.result = given[0].result;
-        if (given[0].kind != column_kind::plain) changed.kind = given[0].kind, changed.value = given[0].value;
-        if (!given[0].options.empty()) changed.options = given[0].options;
-        columns_.erase(place);
-        columns_.insert(placement(place), changed);
+    static constexpr text inert_actions[][2] = {{"DROP", "PARTITION"},
+                                                {"DROP", "PART"},
+                                                {"DROP", "DETACHED"},
+                                                {"FORGET", "PARTITION"},
+                                                {"DETACH", "PARTITION"},
+                                                {"DETACH", "PART"},
+                                                {"ATTACH", "PARTITION"},
+                                                {"ATTACH", "PART"},
+                                                {"MOVE", "PARTITION"},
+                                                {"MOVE", "PART"},
+                                                {"FETCH", "PARTITION"},
+                                                {"FETCH", "PART"},
+                                                {"REPLACE", "PARTITION"},
+                                                {"CLEAR", "INDEX"},
+                                                {"MATERIALIZE", "INDEX"},
+                                                {"CLEAR", "PROJECTION"},
+                                                {"MATERIALIZE", "PROJECTION"},
+                                                {"MATERIALIZE", "TTL"},
+                                                {"ADD", "CONSTRAINT"},
+                                                {"MODIFY", "CONSTRAINT"},
+                                                {"DROP", "CONSTRAINT"},
+                                                {"REWRITE", "PARTS"},
+                                                {"APPLY", "DELETED"},
+                                                {"APPLY", "PATCHES"},
+                                                {"UNLOCK", "SNAPSHOT"},
+                                                {"FREEZE", ""},
+                                                {"UNFREEZE", ""},
+                                                {"DELETE", ""},
+                                                {"UPDATE", ""},
+                                                {"EXECUTE", ""}};
+
+    bool inert_action() {
+        const bool updates = tokens.at("UPDATE");
+        const auto is_ahead = [this](const auto& words) {
+            return words[1].empty() ? tokens.accept(words[0]) : tokens.accept(words[0], words[1]);
+        };
+        if (std::ranges::none_of(inert_actions, is_ahead)) return false;
+        if (updates) source_until([this] { return tokens.at("WHERE"); });
+        skip_action();
+        return true;
     }
 
-    constexpr void add_labels(type& enumeration) {
-        const int position = tokens.position();
-        tokens.expect("VALUES");
-        tokens.expect("(");
-        const text added = source_until([] { return false; });
-        tokens.expect(")");
-        if (enumeration.family != type_family::enumeration) return tokens.fail(position, "this column is no Enum");
-        failure problem;
-        token_stream whole{joined(enumeration.base.first(enumeration.base.size - 1), ", ", added, ')').view(),
-                           tokens.store, problem};
-        enumeration.base = type_parser{whole}.parse().base;
-        if (problem.failed) tokens.fail(position, problem.message);
+    void skip_action() {
+        source_until([this] {
+            return tokens.at(",") || at_settings(tokens) || at_schema_change(tokens) || tokens.at("PARALLEL", "WITH") ||
+                   tokens.at("ADD", "COLUMN") || tokens.at("DROP", "COLUMN") || tokens.at("MODIFY", "COLUMN");
+        });
     }
 
-    constexpr int place_in(expr_id items, const text& name) const {
+    /// For an action with commas of its own. Two words after a comma start the next.
+    void skip_list() {
+        constexpr text after_item[] = {"TYPE", "SETTINGS", "APPEND"};
+        do {
+            skip_action();
+        } while (tokens.at(",") && !is(tokens.peek(), "(") &&
+                 (!is_name(tokens.peek(2)) || is_any(tokens.peek(2), after_item)) && tokens.accept(","));
+    }
+
+    void touch_column() {
+        existing_column(if_exists());
+        skip_action();
+    }
+
+    int place_in(expr_id items, const text& name) const {
         for (int i = 0; i < graph.operands(items).size; ++i)
             if (graph[graph.operand(items, i)].name == name) return i;
         return none;
     }
 
-    constexpr void add_element() {
-        const bool is_index = is(tokens.take(), "INDEX");
+    int existing_in(expr_id items, const token& name, bool optional) {
+        const int place = place_in(items, name.value);
+        if (place != none || optional) return place;
+        suggestion hint{name.value};
+        for (const expr_id item : graph.operands(items)) hint.offer(graph[item].name);
+        tokens.fail(name.position, head.id, " has no `", name.value, '`', hint);
+        return none;
+    }
+
+    void add_index() {
         const bool optional = if_not_exists();
         const token name = tokens.take();
-        is_index ? add_to(head.indexes, index(name), name, optional)
-                 : add_to(head.projections, projection(name), name, optional);
+        add_to(head.indexes, index(name, key()), name, optional);
     }
 
-    constexpr void drop_element() {
-        const bool is_index = is(tokens.take(), "INDEX");
+    void add_projection() {
+        const bool optional = if_not_exists();
+        const token name = tokens.take();
+        add_to(head.projections, projection(name), name, optional);
+    }
+
+    void drop_index() {
         const bool optional = if_exists();
-        drop_from(is_index ? head.indexes : head.projections, tokens.take(), optional);
+        drop_from(head.indexes, tokens.take(), optional);
     }
 
-    constexpr void add_to(expr_id& items, expr_id added, const token& name, bool optional) {
-        if (place_in(items, name.value) == none)
-            items = appended(items, added);
-        else if (!optional)
-            tokens.fail(name.position, head.id, " has `", name.value, "` already");
+    void drop_projection() {
+        const bool optional = if_exists();
+        drop_from(head.projections, tokens.take(), optional);
     }
 
-    constexpr void drop_from(expr_id& items, const token& name, bool optional) {
+    void add_to(expr_id& items, expr_id added, const token& name, bool optional) {
+        const bool exists = place_in(items, name.value) != none;
+        list<expr_id> all;
+        all.append(graph.operands(items));
+        int place = tokens.accept("FIRST") ? 0 : all.size();
+        if (tokens.accept("AFTER")) place = existing_in(items, tokens.take(), exists) + 1;
+        if (exists && !optional) tokens.fail(name.position, head.id, " has `", name.value, "` already");
+        if (exists) return;
+        all.insert(place, added);
+        items = list_of(all);
+        check_index_count(name.position);
+    }
+
+    void drop_from(expr_id& items, const token& name, bool optional) {
+        const int place = existing_in(items, name, optional);
+        if (place == none) return;
         list<expr_id> kept;
         kept.append(graph.operands(items));
-        if (const int place = place_in(items, name.value); place != none)
-            kept.erase(place);
-        else if (!optional)
-            tokens.fail(name.position, head.id, " has no `", name.value, '`');
+        kept.erase(place);
         items = list_of(kept);
     }
 
     /// The primary key stays what it was.
-    constexpr void modify_order() {
+    void modify_order() {
         tokens.expect("BY");
         if (head.primary_key == none) head.primary_key = head.order_by;
         head.order_by = key();
     }
 
-    constexpr void modify_query() {
+    /// A view with a table of its own keeps that table's columns.
+    void modify_query() {
+        const bool has_own_table = !head.engine.empty();
+        has_own_table ? void(schema.settle(subject)) : schema.before_change_of(head.id, moment);
+        subject.made_in = session_;
+        subject.made_at = moment;
+        subject.first_node = graph.node_count();
+        subject.first_term = graph.expr_count();
         defining_query();
-        if (head.is_merge_tree()) return;
-        head.declared = {};
-        columns_changed_ = false;
+        if (!has_own_table && !tokens.problem.failed) schema.renew_columns(subject);
     }
 
-    list<named_column> columns_;
-    bool columns_changed_ = false;
+    static constexpr text option_actions[][2] = {{"MODIFY", "SAMPLE"}, {"MODIFY", "TTL"}, {"MODIFY", "COMMENT"},
+                                                 {"REMOVE", "SAMPLE"}, {"REMOVE", "TTL"}, {"MODIFY", "SQL"},
+                                                 {"MODIFY", "DEFINER"}};
+
+    bool option_action() {
+        if (std::ranges::none_of(option_actions, [this](const auto& words) { return tokens.at(words[0], words[1]); }))
+            return false;
+        const bool removes = is(tokens.take(), "REMOVE");
+        const token word = tokens.current();
+        if (is(word, "SQL") || is(word, "DEFINER")) return security(), true;
+        if (removes)
+            tokens.skip(), tokens.accept("BY");
+        else
+            table_option();
+        table_options options{head.options, tokens.store};
+        options.clause(word) = removes ? text{} : tokens.source_since(word.position);
+        head.options = options.spelled();
+        return true;
+    }
+
+    void modify_settings() { change_settings(false); }
+    void reset_settings() { change_settings(true); }
+
+    void change_settings(bool resetting) {
+        table_options options{head.options, tokens.store};
+        for_each_assignment(tokens, [&](const assignment& given) {
+            table_setting(given);
+            options.set(given.name, resetting || given.resets ? text{} : tokens.source_since(given.position));
+        });
+        head.options = options.spelled();
+    }
+
+    const script_session& session_;
 };
 
 }  // namespace pushdown::detail

@@ -53,8 +53,6 @@ protected:
         return hidden || (elsewhere && (!leftmost || sources != 2));
     }
 
-    bool in_view = false;  ///< CREATE VIEW gives each function its usual letter case.
-
 private:
     struct spelling {
         string_buffer name{};
@@ -98,7 +96,11 @@ private:
     constexpr void spell_call(const expr& e, range_of<expr_id> operands, spelling& out) {
         const function& callee = find_function(e.name);
         const bool recased = callee.name.size == e.name.size && callee.name != e.name && callee.any_case;
-        out.changed = out.changed || recased || (callee.kind == function_kind::unknown && is_macro(e.name));
+        out.changed = out.changed || recased || (callee.kind == function_kind::unknown && is_macro(e));
+        // A table's name is printed with its database, and a view stores it so.
+        const bool names_set =
+            is_membership(callee.role) && operands.size == 2 && (*syntax)[operands[1]].kind == expr_kind::identifier;
+        if (names_set || (in_view && names_a_table(e.name))) out.changed = out.guessed = true;
         // The engine turns these into other calls, or its constants into those of a common type.
         out.guessed = out.guessed || callee.role == op::exists ||
                       (in_view && callee.name.size != e.name.size &&

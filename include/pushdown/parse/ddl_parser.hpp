@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pushdown/parse/query_parser.hpp"
-#include "pushdown/parse/relation_binder.hpp"
+#include "pushdown/parse/element_parser.hpp"
+#include "pushdown/parse/table_copy.hpp"
 
 namespace pushdown::detail {
 
@@ -9,48 +9,59 @@ namespace pushdown::detail {
 struct creation {
     bool replaces = false;
     bool if_absent = false;
+    bool temporary = false;
     qualified_name like;  ///< `CREATE TABLE ... AS like`.
     int like_position = none;
 };
 
 /// CREATE TABLE, CREATE VIEW and their kin, into a relation whose names are not yet bound.
-class ddl_parser : public query_parser {
+class ddl_parser : public element_parser {
 public:
-    constexpr ddl_parser(token_stream& source, owned_relation& into)
-        : query_parser{source, into.graph}, head{into.head} {}
+    using element_parser::element_parser;
 
     /// Whether the statement ahead creates a table, a view or a dictionary.
     static constexpr bool at_creation(const token_stream& ahead) {
-        if (ahead.at("REPLACE", "TABLE")) return true;
+        if (ahead.at("REPLACE", "TABLE") || ahead.at("REPLACE", "DICTIONARY")) return true;
         if (!ahead.at("CREATE") && !ahead.at("ATTACH")) return false;
         const token what = ahead.peek(is(ahead.peek(), "OR") ? 3 : 1);
-        constexpr text kinds[] = {"TABLE", "VIEW", "MATERIALIZED", "TEMPORARY", "DICTIONARY", "DEFINER", "SQL"};
+        constexpr text kinds[] = {"TABLE",   "VIEW", "MATERIALIZED", "TEMPORARY", "DICTIONARY",
+                                  "DEFINER", "SQL",  "WINDOW",       "LIVE"};
         return is_one_of(what.value, kinds);
     }
 
-    constexpr creation create() {
-        creation how;
-        head.position = tokens.position();
-        how.replaces = tokens.accept("REPLACE");
-        if (!how.replaces && !tokens.accept("ATTACH")) tokens.expect("CREATE");
-        how.replaces = tokens.accept("OR", "REPLACE") || how.replaces;
-        tokens.accept("TEMPORARY");
-        security();
-        const bool materialized = tokens.accept("MATERIALIZED");
-        const bool is_view = tokens.accept("VIEW");
-        const bool is_dictionary = !is_view && tokens.accept("DICTIONARY");
-        if (!is_view && !is_dictionary) tokens.expect("TABLE");
-        how.if_absent = if_not_exists();
-        head.id = table_name();
-        if (tokens.accept("UUID")) tokens.take();
-        on_cluster();
-        if (is_view)
-            view(materialized);
-        else if (is_dictionary)
-            dictionary();
+    /// The statement's own SETTINGS come last and bear on all of it, so it is read again where they matter.
+    constexpr creation create(const creation_settings& session = {}) {
+        const int start = tokens.position();
+        define_under(session);
+        const creation how = created();
+        if (stated == assumed || tokens.problem.failed) return how;
+        assumed = stated;
+        head = {};
+        as_written_only = false;
+        tokens.resume_at(start);
+        return created();
+    }
+
+    /// The FORMAT and SETTINGS that may end any statement.
+    constexpr void statement_end() {
+        if (tokens.accept("SETTINGS")) query_settings();
+        if (tokens.accept("FORMAT")) tokens.name("a format's name");
+        if (tokens.accept("SETTINGS")) query_settings();
+    }
+
+    /// Reads SAMPLE BY, TTL, SETTINGS or COMMENT, if one stands here. They are kept only as text.
+    constexpr bool table_option() {
+        if (tokens.accept("SAMPLE", "BY"))
+            expression();
+        else if (tokens.accept("TTL"))
+            lifetimes();
+        else if (tokens.accept("SETTINGS"))
+            for_each_assignment(tokens, [this](const assignment& one) { table_setting(one); });
+        else if (tokens.accept("COMMENT"))
+            skip_string();
         else
-            table(how);
-        return how;
+            return false;
+        return true;
     }
 
 protected:
@@ -66,161 +77,89 @@ protected:
         if (tokens.accept("ON", "CLUSTER")) tokens.take();
     }
 
-    /// A column after its name. `Nested` gives several.
-    constexpr void column(const text& name, list<named_column>& out) {
-        named_column added{.name = name};
-        const bool is_simple = simple_type_index.contains(tokens.current().value);
-        if (!is_simple && tokens.accept("Nested", "(")) return nested(name, out);
-        if (is_simple ||
-            (!at_element_end() && !at_default() && !at_column_option() && !tokens.at("NULL") && !tokens.at("NOT")))
-            added.result = type_parser{tokens}.parse();
-        if (!tokens.at(",")) column_properties(added);
-        out.push(added);
-    }
-
-    constexpr expr_id index(const token& name) {
-        const expr_id expressions = key();
-        tokens.expect("TYPE");
-        const expr_id kind = graph.add_string(tokens.name("an index's type"));
-        const bool spaced = !tokens.at("(");
-        const text rest = source_until([this] { return at_element_end(); });
-        return make(expr_kind::binding, name.value, name.position, expressions, kind,
-                    graph.add_string(spaced && !rest.empty() ? joined(' ', rest) : rest));
-    }
-
-    constexpr expr_id projection(const token& name) {
-        return make(expr_kind::binding, name.value, name.position,
-                    graph.add_string(source_until([this] { return at_element_end(); })));
-    }
-
-    /// `x`, `(x, y DESC)` or `tuple()`, as a list.
-    constexpr expr_id key() {
-        if (is_sorted_tuple()) {
-            tokens.accept("tuple");
-            tokens.skip();
-            const expr_id keys = sort_keys();
-            tokens.expect(")");
-            return keys;
-        }
-        const expr_id whole = expression();
-        if (whole == none) return none;
-        if (tokens.accept("DESC"))
-            return list_of(list<expr_id>{1, make(expr_kind::modifier, "DESC", graph[whole].position, whole)});
-        tokens.accept("ASC");
-        return list_of(is_call_of(whole, "tuple") ? graph.operands(whole) : range_of<expr_id>{&whole, 1});
-    }
-
     constexpr void defining_query() {
         const int start = tokens.position();
         head.root = query();
         head.query_text = tokens.source_since(start);
     }
 
-    constexpr expr_id appended(expr_id items, expr_id item) {
-        list<expr_id> all;
-        all.append(graph.operands(items));
-        all.push(item);
-        return list_of(all);
-    }
-
-    relation& head;
-
-private:
-    constexpr bool at_element_end() const {
-        return tokens.at(",") || tokens.at(")") || tokens.at(";") || tokens.at_end() || tokens.at("AFTER") ||
-               tokens.at("FIRST") || (tokens.at("SETTINGS") && !is(tokens.peek(), "("));
-    }
-    constexpr bool at_default() const {
-        return tokens.at("DEFAULT") || tokens.at("MATERIALIZED") || tokens.at("ALIAS") || tokens.at("EPHEMERAL");
-    }
-    constexpr bool at_column_option() const {
-        return tokens.at("CODEC") || tokens.at("COMMENT") || tokens.at("TTL") || tokens.at("STATISTICS") ||
-               tokens.at("SETTINGS", "(") || tokens.at("COLLATE");
-    }
-
-    /// Whether the brackets ahead hold ASC or DESC, which no expression can.
-    constexpr bool is_sorted_tuple() const {
-        token_stream ahead = tokens;
-        ahead.accept("tuple");
-        return ahead.at("(") && ahead.brackets_hold([](const token& t) { return is(t, "DESC") || is(t, "ASC"); });
-    }
-
-    constexpr void nested(const text& name, list<named_column>& out) {
-        do {
-            const text field = tokens.name("a field's name");
-            out.push({.name = joined(name, '.', field), .result = type_parser{tokens}.parse().array()});
-        } while (tokens.accept(",") && !tokens.at(")"));
-        tokens.expect(")");
-        source_until([this] { return at_element_end(); });
-    }
-
-    constexpr void column_properties(named_column& added) {
-        while (!at_element_end()) {
-            if (tokens.accept("NOT", "NULL")) continue;
-            if (tokens.accept("NULL")) {
-                added.result.nullable = true;
-            } else if (tokens.accept("PRIMARY", "KEY")) {
-                head.primary_key =
-                    appended(head.primary_key, make(expr_kind::identifier, added.name, tokens.position()));
-            } else if (at_default()) {
-                const token word = tokens.take();
-                added.kind = is(word, "DEFAULT")        ? column_kind::defaulted
-                             : is(word, "MATERIALIZED") ? column_kind::materialized
-                             : is(word, "ALIAS")        ? column_kind::alias
-                                                        : column_kind::ephemeral;
-                if (added.kind != column_kind::ephemeral || (!at_element_end() && !at_column_option()))
-                    added.value = expression();
-            } else if (at_column_option()) {
-                added.options =
-                    source_until([this] { return at_element_end() || at_default() || tokens.at("PRIMARY", "KEY"); });
+    /// SQL SECURITY decides, and a DEFINER alone implies it.
+    constexpr void security() {
+        bool decided = false;
+        while (tokens.at("DEFINER") || tokens.at("SQL", "SECURITY")) {
+            if (tokens.accept("DEFINER")) {
+                tokens.accept("=");
+                do tokens.skip();
+                while (tokens.accept("@"));
+                head.runs_as_definer = head.runs_as_definer || !decided;
             } else {
-                tokens.expected("`,` or `)` after the column `", added.name, '`');
+                tokens.accept("SQL", "SECURITY");
+                head.runs_as_definer = !tokens.accept("INVOKER");
+                if (head.runs_as_definer && !tokens.accept("NONE")) tokens.expect("DEFINER");
+                decided = true;
             }
         }
     }
 
-    /// INDEX and the like are also good names for columns.
-    constexpr bool accept_element(const text& word) {
-        return tokens.at(word) && !is(tokens.peek(2), ",") && !is(tokens.peek(2), ")") &&
-               !names_a_type(tokens.peek().value) && tokens.accept(word);
+    /// Only the settings of the MergeTree family are known by name.
+    constexpr void table_setting(const assignment& given) {
+        stated.heed(given);
+        if (head.engine.empty() ? head.order_by != none : head.is_merge_tree())
+            check_setting(tokens.problem, given.position, given.name, setting_of::merge_tree);
     }
 
-    static constexpr bool names_a_type(const text& word) {
-        const int found = simple_type_index.find(word);
-        return (found != none && simple_types[found].spelling == word) || word == "Nullable" ||
-               word == "LowCardinality" || word == "Array";
-    }
-
-    /// Reads an element of a table that is no column, if one stands here.
-    constexpr bool other_element() {
-        if (!value_words.contains(tokens.current().value)) return false;
-        if (accept_element("INDEX"))
-            head.indexes = appended(head.indexes, index(tokens.take()));
-        else if (accept_element("PROJECTION"))
-            head.projections = appended(head.projections, projection(tokens.take()));
-        else if (accept_element("CONSTRAINT") || tokens.accept("FOREIGN", "KEY"))
-            source_until([this] { return tokens.at(","); });
-        else if (tokens.accept("PRIMARY", "KEY"))
-            head.primary_key = key();
+private:
+    constexpr creation created() {
+        creation how;
+        head.position = tokens.position();
+        how.replaces = tokens.accept("REPLACE");
+        if (!how.replaces && !tokens.accept("ATTACH")) tokens.expect("CREATE");
+        how.replaces = tokens.accept("OR", "REPLACE") || how.replaces;
+        how.temporary = tokens.accept("TEMPORARY");
+        head.runs_as_definer = assumed.views_run_as_definer && tokens.at("VIEW");
+        security();
+        const token kind = tokens.current();
+        const bool is_stream = tokens.accept("WINDOW") || tokens.accept("LIVE");
+        const bool materialized = tokens.accept("MATERIALIZED");
+        const bool is_view = tokens.accept("VIEW");
+        const bool is_dictionary = !is_view && tokens.accept("DICTIONARY");
+        if (!is_view && !is_dictionary) tokens.expect("TABLE");
+        how.if_absent = if_not_exists();
+        head.id = table_name();
+        if (tokens.accept("UUID")) skip_string();
+        if (tokens.accept("FROM")) skip_string();
+        on_cluster();
+        if (is_stream)
+            stream_view(kind);
+        else if (is_view)
+            view(materialized);
+        else if (is_dictionary)
+            dictionary();
         else
-            return false;
-        return true;
+            table(how);
+        statement_end();
+        return how;
     }
 
-    constexpr void elements(bool needs_types) {
-        list<named_column> columns;
-        tokens.expect("(");
+    constexpr void query_settings() {
+        for_each_assignment(tokens, [this](const assignment& one) { note_setting(one); });
+    }
+
+    /// A table's TTL. The further items of a GROUP BY or a SET read as rules do, so they need no loop of their own.
+    constexpr void lifetimes() {
         do {
-            if (other_element()) continue;
-            const int position = tokens.position();
-            column(tokens.name("a column's name"), columns);
-            named_column& added = columns.back();
-            if (added.result.is_known() || added.value != none) continue;
-            added.named_by_engine = true;
-            if (needs_types) tokens.fail(position, "the column `", added.name, "` needs a type");
-        } while (tokens.accept(",") && !tokens.at(")"));
-        tokens.expect(")");
-        head.declared = graph.add_columns(columns);
+            expression();
+            if (tokens.accept("TO", "DISK") || tokens.accept("TO", "VOLUME")) {
+                tokens.accept("IF", "EXISTS");
+                skip_string();
+            } else if (tokens.accept("RECOMPRESS", "CODEC")) {
+                skip_brackets();
+            }
+            tokens.accept("DELETE");
+            if (tokens.accept("WHERE")) expression();
+            if (tokens.accept("GROUP", "BY")) expression();
+            if (tokens.accept("SET")) expression();
+        } while (tokens.accept(","));
     }
 
     /// `MergeTree(date, [sampling,] key, granularity, ...)`, as it was written before PARTITION BY and ORDER BY.
@@ -251,49 +190,73 @@ private:
                 defining_query();
                 if (head.declared.count > 0) head.root = none;
             } else {
-                how.like_position = tokens.position();
-                how.like = table_name();
-                if (tokens.at("(")) {  // a table function
-                    skip_balanced();
-                    head.engine = std::exchange(how.like, {}).name;
-                } else if (how.like.database == "system") {  // its columns are not known
-                    const node read{
-                        .kind = node_kind::read, .database = "system", .name = std::exchange(how.like, {}).name};
-                    head.root = graph.add(node{.input = graph.add(read), .position = how.like_position});
-                }
+                model(how);
             }
             storage();
         }
         if (head.declared.count == 0 && head.root == none && how.like.name.empty() &&
             (head.engine.empty() || head.is_merge_tree()))
             tokens.expected("the table's columns");
-        if (head.engine.empty() && how.like.name.empty()) head.engine = "MergeTree";
+        if (head.engine.empty() && how.like.name.empty())
+            head.engine = how.temporary ? text{"Memory"} : assumed.table_engine;
         if (head.order_by == none && head.primary_key == none && head.is_merge_tree()) keys_from_engine_arguments();
         head.kind = kind_of_engine(head.engine);
     }
 
-    constexpr bool at_key() const {
-        return tokens.at("PARTITION", "BY") || tokens.at("ORDER", "BY") || tokens.at("PRIMARY", "KEY");
+    /// The table or the table function after AS.
+    constexpr void model(creation& how) {
+        how.like_position = tokens.position();
+        const qualified_name id = table_name();
+        if (tokens.at("(")) {
+            table_function(id.name);
+        } else if (id.database == "system") {  // its columns are not known
+            const node read{.kind = node_kind::read, .database = id.database, .name = id.name};
+            head.root = graph.add(node{.input = graph.add(read), .position = how.like_position});
+        } else {
+            how.like = id;
+        }
+    }
+
+    /// Its columns are known where it always has the same, or states them first.
+    constexpr void table_function(const text& name) {
+        head.engine = name;
+        const token first = tokens.peek();
+        if (name == "merge" || name == "cluster" || name == "clusterAllReplicas")
+            head.engine_arguments = list_of(bracketed());
+        else
+            tokens.skip_balanced();
+        if (head.declared.count > 0) return;
+        list<named_column> columns;
+        if (const named_column only = generated_column(name); !only.name.empty()) columns.push(only);
+        constexpr text structured[] = {"generateRandom", "values", "null"};
+        if (first.kind == token_kind::string && is_one_of(name, structured)) {
+            failure problem;
+            token_stream structure{first.value.view(), tokens.store, problem};
+            do {
+                const text column_name = structure.name("a name");
+                if (structure.at("Nested")) return;
+                columns.push({column_name, type_parser{structure}.parse().or_null(assumed.nullable_by_default)});
+            } while (structure.accept(","));
+            if (problem.failed || !structure.at_end()) return;
+        }
+        head.declared = graph.add_columns(columns);
     }
 
     constexpr void storage() {
         while (true) {
+            const int start = tokens.position();
             if (tokens.accept("ENGINE")) {
-                tokens.accept("=");
-                head.engine = tokens.name("an engine's name");
-                if (tokens.at("(")) head.engine_arguments = list_of(bracketed());
+                engine();
             } else if (tokens.accept("PARTITION", "BY")) {
                 head.partition_by = key();
             } else if (tokens.accept("ORDER", "BY")) {
                 head.order_by = key();
             } else if (tokens.accept("PRIMARY", "KEY")) {
                 head.primary_key = key();
-            } else if (tokens.at("SAMPLE") || tokens.at("TTL") || tokens.at("SETTINGS") || tokens.at("COMMENT")) {
-                const text more = source_until([this] {
-                    return at_key() || tokens.at("AS") || tokens.at("POPULATE") || tokens.at("EMPTY", "AS") ||
-                           tokens.at("EMPTY", "DEFINER") || tokens.at("DEFINER", "=") || tokens.at("SQL", "SECURITY") ||
-                           tokens.at("CREATE") || tokens.at("ALTER");
-                });
+            } else if (table_option()) {
+                while (table_option()) {
+                }
+                const text more = tokens.source_since(start);
                 head.options = head.options.empty() ? more : joined(head.options, '\n', more);
             } else {
                 return;
@@ -301,17 +264,19 @@ private:
         }
     }
 
-    constexpr void security() {
-        while (tokens.at("DEFINER") || tokens.at("SQL", "SECURITY")) {
-            if (tokens.accept("DEFINER")) {
-                tokens.accept("=");
-                tokens.take();
-                head.runs_as_definer = true;
-            } else {
-                tokens.accept("SQL", "SECURITY");
-                head.runs_as_definer = !is(tokens.take(), "INVOKER");
-            }
+    /// Other builds of the server have further engines, so only a near miss of a MergeTree's name is refused.
+    constexpr void engine() {
+        tokens.accept("=");
+        const int position = tokens.position();
+        head.engine = tokens.name("an engine's name");
+        const text unshared = head.engine.starts_with("Shared") ? head.engine.from(6) : head.engine;
+        if (!is_among(engine_names::table_engines, unshared)) {
+            suggestion hint{head.engine};
+            for (const std::string_view known : engine_names::table_engines)
+                if (known.ends_with("MergeTree")) hint.offer(text{known});
+            if (!hint.best().empty()) tokens.fail(position, "no engine `", head.engine, '`', hint);
         }
+        if (tokens.at("(")) head.engine_arguments = list_of(bracketed());
     }
 
     constexpr void view(bool materialized) {
@@ -321,23 +286,33 @@ private:
                 return tokens.at("TO") || tokens.at("(") || tokens.at("ENGINE") || tokens.at("AS") ||
                        tokens.at("EMPTY") || tokens.at("DEFINER") || tokens.at("SQL", "SECURITY");
             });
-        if (tokens.accept("TO")) {
-            const qualified_name target = table_name();
-            head.targets = {graph.add(node{.kind = node_kind::read, .database = target.database, .name = target.name}),
-                            1};
-        }
+        if (tokens.accept("TO")) target();
         if (const int start = tokens.position(); tokens.at("(")) {
             elements(false);
             if (!materialized) head.options = tokens.source_since(start);  // for a query that is kept as written
         }
-        if (tokens.at("(")) skip_balanced();  // SHOW CREATE repeats the names that a view was given
+        if (tokens.at("(")) tokens.skip_balanced();  // SHOW CREATE repeats the names that a view was given
         storage();
+        if (materialized && head.targets.count == 0 && head.engine.empty()) head.engine = assumed.table_engine;
         if (!tokens.accept("POPULATE")) tokens.accept("EMPTY");
         security();
-        if (tokens.accept("COMMENT")) tokens.take();
+        if (tokens.accept("COMMENT")) skip_string();
         tokens.expect("AS");
         defining_query();
-        if (tokens.accept("COMMENT")) tokens.take();
+        if (tokens.accept("COMMENT")) skip_string();
+    }
+
+    constexpr void target() {
+        if (tokens.accept("INNER", "UUID")) return skip_string();
+        const qualified_name id = table_name();
+        head.targets = {graph.add(node{.kind = node_kind::read, .database = id.database, .name = id.name}), 1};
+    }
+
+    /// A window view or a live view is known only by its name.
+    constexpr void stream_view(const token& kind) {
+        head.kind = relation_kind::other;
+        head.engine = is(kind, "LIVE") ? text{"LiveView"} : text{"WindowView"};
+        source_until([this] { return tokens.at("CREATE"); });
     }
 
     constexpr void dictionary() {
@@ -351,7 +326,11 @@ private:
         } while (tokens.accept(",") && !tokens.at(")"));
         tokens.expect(")");
         head.declared = graph.add_columns(attributes);
-        source_until([this] { return tokens.at("CREATE"); });
+        if (tokens.accept("PRIMARY", "KEY")) comma_separated();
+        while (tokens.accept("SOURCE") || tokens.accept("LAYOUT") || tokens.accept("LIFETIME") ||
+               tokens.accept("RANGE") || (tokens.at("SETTINGS", "(") && tokens.accept("SETTINGS")))
+            skip_brackets();
+        if (tokens.accept("COMMENT")) skip_string();
     }
 };
 
@@ -360,36 +339,5 @@ class sql_parser final : public ddl_parser {
 public:
     using ddl_parser::ddl_parser;
 };
-
-/// Gives a table made `AS` another that one's columns, and its engine and keys unless it has its own.
-/// `model` may be bound or not; the copy is not.
-constexpr void copy_structure(const relation& model, owned_relation& into) {
-    const auto copy = [&](expr_id id) {
-        if (id == none) return none;
-        return copy_expr(model.body, id, into.graph, [&](expr_id term) {
-            const expr& e = model.body[term];
-            return e.kind == expr_kind::column ? into.graph.add({.kind = expr_kind::identifier, .name = e.name}) : none;
-        });
-    };
-    relation& head = into.head;
-    if (head.declared.count == 0) {
-        list<named_column> columns;
-        columns.append(columns_of(model));
-        for (named_column& column : columns) column.value = model.declared.count > 0 ? copy(column.value) : none;
-        head.declared = into.graph.add_columns(columns);
-    }
-    if (head.engine.empty()) {
-        head.engine = model.engine;
-        head.engine_arguments = copy(model.engine_arguments);
-        head.kind = kind_of_engine(head.engine);
-        if (head.options.empty()) head.options = model.options;
-    }
-    if (!head.is_merge_tree()) return;
-    if (head.order_by == none && head.primary_key == none) head.order_by = copy(model.order_by);
-    if (head.primary_key == none && model.primary_key != model.order_by) head.primary_key = copy(model.primary_key);
-    if (head.partition_by == none) head.partition_by = copy(model.partition_by);
-    head.indexes = copy(model.indexes);
-    head.projections = copy(model.projections);
-}
 
 }  // namespace pushdown::detail

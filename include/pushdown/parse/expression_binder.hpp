@@ -7,6 +7,12 @@
 
 namespace pushdown::detail {
 
+/// Whether a function's first argument is the name of a dictionary or of a Join table.
+constexpr bool names_a_table(const text& function_name) {
+    return function_name.size > 6 && (function_name[0] == 'd' || function_name[0] == 'j') &&
+           (function_name.starts_with("dict") || function_name.starts_with("joinGet"));
+}
+
 /// Turns written expressions into bound ones: names resolved, functions looked up, types worked out and checked.
 class expression_binder : public name_binder {
 public:
@@ -80,10 +86,9 @@ protected:
         return checked(call);
     }
 
-    constexpr bool is_macro(const text& name) {
-        for (const directory::macro& known : context.names.macros)
-            if (known.name == name) return true;
-        return here().find_alias(name) != none || outer_alias(name).first != none;
+    constexpr bool is_macro(const expr& call) {
+        return context.names.find_macro(call.name, moment_of(call)).lambda != none ||
+               here().find_alias(call.name) != none || outer_alias(call.name).first != none;
     }
 
 private:
@@ -152,36 +157,54 @@ private:
             expr_id special = none;
             if (argument.kind == expr_kind::identifier && i == 1 && is_membership(callee.role))
                 special = bind_table_as_set(written[i]);
-            if (argument.kind == expr_kind::identifier && i == 0 && names_a_table((*syntax)[id].name))
-                special = name_as_string(written[i]);
+            if (i == 0 && names_a_table((*syntax)[id].name)) special = table_argument((*syntax)[id].name, written[i]);
             bound.push(special != none ? special : bind(written.data[i]));
         }
         return bound;
     }
 
-    static constexpr bool names_a_table(const text& function_name) {
-        return function_name.size > 6 && (function_name[0] == 'd' || function_name[0] == 'j') &&
-               (function_name.starts_with("dict") || function_name.starts_with("joinGet"));
+    /// The name as a string, or `none` if it is an expression. The engine gives a dictionary in a view or a table the
+    /// database in which that is created, and leaves a Join table to the one in which it is read.
+    constexpr expr_id table_argument(const text& function_name, expr_id id) {
+        const expr& written = (*syntax)[id];
+        text name = written.name;
+        if (written.kind == expr_kind::identifier && here().find_alias(name) == none) {
+            const list<text> path = path_of(id);
+            if (path.size() == 1 && find_in_sources(graph, here().from, name).found()) as_written_only = true;
+            name = context.store.keep(dotted(path, 0, path.size()));
+        } else if (!written.is_string_literal()) {
+            return none;
+        }
+        if (in_view && !in_macro_ && function_name[0] == 'd' && !name.contains('.')) name = with_database(name);
+        return graph.add_string(name, written.position);
     }
 
-    constexpr expr_id name_as_string(expr_id id) {
-        if (here().find_alias((*syntax)[id].name) != none) return none;
-        const list<text> path = path_of(id);
-        if (find_in_sources(graph, here().from, path[0]).found() && (*syntax)[id].operands.count == 0)
-            as_written_only = true;
-        return graph.add_string(context.store.keep(dotted(path, 0, path.size())));
+    constexpr text with_database(const text& dictionary) {
+        const int index = context.names.find({{}, dictionary}, context.home_database, context.current_database);
+        // One that the schema lacks is of the server's configuration, which has no database, or of the current one.
+        if (index == none) as_written_only = as_written_only || !context.current_database.empty();
+        if (index == none || context.names.entries[index].found->id.database.empty()) return dictionary;
+        string_buffer whole;
+        return context.store.keep(whole << context.names.entries[index].found->id);
+    }
+
+    /// When the engine expands this call: for a view or a table as it is created, and else now.
+    constexpr int moment_of(const expr& call) const {
+        return !in_view ? macro_table::latest : in_macro_ ? outermost_call_ : call.position;
     }
 
     /// The body of a function made by CREATE FUNCTION or WITH, over these arguments; or `none`.
     constexpr expr_id expand_macro(const expr& call, range_of<expr_id> arguments) {
-        directory::macro found;
-        for (const directory::macro& known : context.names.macros)
-            if (known.name == call.name) found = known;
+        const macro_table::macro created = context.names.find_macro(call.name, moment_of(call));
+        struct {
+            const plan_view* syntax;
+            expr_id lambda;
+        } found{created.syntax, created.lambda};
         const int own = here().find_alias(call.name);
         if (const auto [level, index] = own != none ? std::pair{current, own} : outer_alias(call.name);
             level != none && !in_macro_)
             if (const expr_id value = scopes[level].aliases[index].syntax; (*syntax)[value].kind == expr_kind::lambda)
-                found = {call.name, syntax, value};
+                found = {syntax, value};
         if (found.lambda == none) return none;
         if (const int wanted = (*found.syntax)[found.lambda].operands.count - 1; wanted != arguments.size)
             return fail(call.position, '`', call.name, "` takes ", wanted, " arguments");
@@ -190,11 +213,14 @@ private:
         // A stored function lives in another plan, and sees nothing of this query but its arguments.
         const bool stored = own == none && outer_alias(call.name).first == none;
         const plan_view* const caller = std::exchange(syntax, found.syntax);
+        outermost_call_ = moment_of(call);
         const bool was_in_macro = std::exchange(in_macro_, in_macro_ || stored);
         const int caller_scope = current;
+        const int caller_arguments = std::exchange(first_argument, in_macro_ ? variables.size() : first_argument);
         if (in_macro_) current = scopes.push({});
         const expr_id body = bind_body(found.lambda, arguments);
         if (in_macro_) scopes.pop();
+        first_argument = caller_arguments;
         current = caller_scope;
         in_macro_ = was_in_macro;
         syntax = caller;
@@ -211,6 +237,7 @@ private:
 
     int depth_ = 0;
     bool in_macro_ = false;
+    int outermost_call_ = none;
 };
 
 }  // namespace pushdown::detail

@@ -61,9 +61,10 @@ protected:
         if (tokens.accept("AS")) return tokens.name("an alias");
         if (!without_as) return {};
         const token& next = tokens.current();
-        const bool bare = next.kind == token_kind::quoted_name ||
-                          (next.kind == token_kind::word && !clause_words.contains(next.value) &&
-                           (!is(next, "COMMENT") || tokens.peek().kind != token_kind::string));
+        const bool bare =
+            next.kind == token_kind::quoted_name ||
+            (next.kind == token_kind::word && !clause_words.contains(next.value) &&
+             (!is(next, "COMMENT") || tokens.peek().kind != token_kind::string) && !tokens.at("PARALLEL", "WITH"));
         return bare ? tokens.name("an alias") : text{};
     }
 

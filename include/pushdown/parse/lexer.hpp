@@ -96,6 +96,13 @@ public:
     }
 
     constexpr text between(int first, int last) const { return {begin_ + (first - first_position_), last - first}; }
+    constexpr std::string_view from(int place) const { return {begin_ + (place - first_position_), end_}; }
+
+    constexpr void end_at(int place) { end_ = begin_ + (place - first_position_); }
+    constexpr void move_to(int place) {
+        at_ = begin_ + (place - first_position_);
+        previous_ = preceding::other;
+    }
 
 private:
     /// What stands before decides whether `.5` and `1.2` are fractions or members.
@@ -292,31 +299,8 @@ private:
         }
     }
 
-    /// A migration's rollback runs from its Down mark to the next Up mark, and is no part of the schema.
     constexpr void skip_line_comment() {
-        if (!marks_section(take_line(), "down")) return;
-        while (at_ != end_ && !marks_section(take_line(), "up")) {
-        }
-    }
-
-    constexpr std::string_view take_line() {
-        const char* const start = at_;
         while (at_ != end_ && *at_ != '\n' && *at_ != '\r') ++at_;
-        const std::string_view line{start, at_};
-        if (at_ != end_) ++at_;
-        return line;
-    }
-
-    static constexpr bool marks_section(std::string_view line, const text& direction) {
-        const auto take = [&line](const text& word) {
-            while (!line.empty() && class_of(line.front()) == char_class::space) line.remove_prefix(1);
-            if (!equal_ignoring_case(text{line.substr(0, word.view().size())}, word)) return false;
-            line.remove_prefix(word.view().size());
-            return true;
-        };
-        take("\xEF\xBB\xBF");
-        return take("--") && (take("+goose") || take("+migrate") || take("migrate:")) && take(direction) &&
-               (line.empty() || class_of(line.front()) == char_class::space);
     }
 
     constexpr void skip_block_comment() {

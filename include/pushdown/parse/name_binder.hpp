@@ -16,6 +16,7 @@ struct binding_context {
     bool is_draft = false;         ///< A typed query that may still get its GROUP BY.
     text home_database{};          ///< As in `search_path`.
     text current_database{};
+    binding_settings session{};  ///< Those under which a view is created.
 };
 
 /// The function that a name calls where no column or alias has it, or nothing.
@@ -141,6 +142,8 @@ protected:
     int current = none;
     list<variable> variables;
     int first_visible_variable = 0;
+    int first_argument = INT32_MAX;      ///< Among the variables, while a stored function is expanded.
+    bool in_view = false;                ///< Or in a table: in a text that the engine stores in a form of its own.
     range_of<named_column> own_columns;  ///< While a table's own expressions are bound.
     bool as_written_only = false;        ///< Names were used in a way that the printer cannot give back.
 
@@ -179,6 +182,9 @@ private:
     constexpr expr_id bind_name(const text& name) {
         for (int i = variables.size() - 1; i >= first_visible_variable; --i)
             if (variables[i].name == name) return variables[i].value;
+        // A function's subqueries see its arguments. Only a constant means there what it means outside.
+        for (int i = first_visible_variable - 1; i >= first_argument; --i)
+            if (variables[i].name == name && graph[variables[i].value].is_constant()) return variables[i].value;
         scope& s = here();
         const int alias = s.find_alias(name);
         if (alias != none && !s.settings.prefers_columns && !s.aliases[alias].binding)
@@ -247,6 +253,8 @@ private:
                 return members(found, path, end);
         const node_id source = source_of_unlisted(graph, from, path[first]);
         if (source == none) return none;
+        // A view's own `_table` is gone once the view is inlined.
+        as_written_only = as_written_only || (!graph.nodes[source].open && !is_table(graph, source));
         const unsigned traits = has::column | (graph.nodes[source].open ? 0 : has::virtual_column);
         return members(graph.add({.kind = expr_kind::column, .traits = traits, .node = source, .name = path[first]}),
                        path, first + 1);

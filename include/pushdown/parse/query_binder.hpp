@@ -21,7 +21,7 @@ protected:
             problem.report(written.position, "nested more than ", limits::nesting, " deep");
         if (problem.failed) return graph.add(node{});
         const int outer = current;
-        binding_settings settings = outer == none ? binding_settings{} : here().settings;
+        binding_settings settings = outer == none ? context.session : here().settings;
         if (written.typed || outer == none || here().typed)
             settings.prefers_columns = written.typed || context.prefers_columns;
         current = scopes.push({.outer = outer,
@@ -109,8 +109,11 @@ private:
     }
 
     constexpr void heed_settings(expr_id written) {
-        for (const expr_id id : syntax->operands(written))
-            if (!here().settings.heed((*syntax)[id].name, (*syntax)[syntax->operand(id, 0)])) as_written_only = true;
+        for (const expr_id id : syntax->operands(written)) {
+            const text& name = (*syntax)[id].name;
+            if (!here().settings.heed(name, (*syntax)[syntax->operand(id, 0)])) as_written_only = true;
+            if (in_view && !here().typed && !keeps_types(name)) here().settings.may_retype = true;
+        }
     }
 
     constexpr expr_id bind_settings(expr_id written) {
@@ -178,10 +181,19 @@ private:
             for (int i = 0; i < output_count(s); ++i) outputs.push(output_of(s, i));
             return add_call(graph, "tuple", {}, outputs);
         }
-        if (key.kind != expr_kind::list && key.kind != expr_kind::modifier) return as_key(bind(id), s);
         list<expr_id> parts;
-        for (const expr_id part : syntax->operands(id))
-            parts.push(key.kind == expr_kind::list || parts.empty() ? bind_keys(part, s) : bind(part));
+        if (key.kind == expr_kind::star) {  // before DESC or the like, the engine takes only one column
+            bind_star(id, parts);
+            s.as_written_only = true;
+            return parts.size() == 1 ? parts[0] : add_call(graph, "tuple", {}, parts);
+        }
+        if (key.kind != expr_kind::list && key.kind != expr_kind::modifier) return as_key(bind(id), s);
+        for (const expr_id part : syntax->operands(id)) {
+            if (key.kind == expr_kind::list && (*syntax)[part].kind == expr_kind::star)
+                bind_star(part, parts), s.as_written_only = true;
+            else
+                parts.push(key.kind == expr_kind::list || parts.empty() ? bind_keys(part, s) : bind(part));
+        }
         return add_like(graph, key, parts);
     }
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "pushdown/parse/creation_settings.hpp"
 #include "pushdown/parse/expression_parser.hpp"
 #include "pushdown/plan/relation.hpp"
+#include "pushdown/plan/setting_names.hpp"
 
 namespace pushdown::detail {
 
@@ -65,9 +67,22 @@ protected:
     constexpr expr_id settings(expr_id earlier = none) {
         list<expr_id> items;
         items.append(graph.operands(earlier));
-        do items.push(binding());
-        while (tokens.accept(","));
+        do {
+            if (token_stream ahead = tokens; in_definition_) note_setting(read_assignment(ahead));
+            items.push(binding());
+        } while (tokens.accept(","));
         return list_of(items);
+    }
+
+    /// From here on, the text is one that the engine stores, having filled in what it leaves unsaid.
+    constexpr void define_under(const creation_settings& session) {
+        assumed = stated = session;
+        in_definition_ = true;
+    }
+
+    constexpr void note_setting(const assignment& given) {
+        check_setting(tokens.problem, given.position, given.name);
+        stated.heed(given);
     }
 
     constexpr expr_id sort_keys() {
@@ -76,6 +91,9 @@ protected:
         while (tokens.accept(","));
         return list_of(keys);
     }
+
+    creation_settings assumed;
+    creation_settings stated;  ///< `assumed`, after the SETTINGS read so far.
 
 private:
     constexpr expr_id key_list(bool in_brackets = false) {
@@ -155,8 +173,17 @@ private:
 
     constexpr text set_operator() {
         const token word = tokens.take();
-        const bool all = tokens.accept("ALL");
-        const bool distinct = !all && tokens.accept("DISTINCT");
+        text mode;
+        if (tokens.at("ALL") || tokens.at("DISTINCT")) {
+            mode = tokens.take().value;
+        } else if (in_definition_) {
+            mode = is(word, "UNION")    ? assumed.union_mode
+                   : is(word, "EXCEPT") ? assumed.except_mode
+                                        : assumed.intersect_mode;
+            as_written_only = as_written_only || mode.empty();  // the server's profile chose it
+        }
+        const bool all = equal_ignoring_case(mode, "ALL");
+        const bool distinct = equal_ignoring_case(mode, "DISTINCT");
         if (is(word, "UNION")) return all ? text{"UNION ALL"} : distinct ? text{"UNION DISTINCT"} : text{"UNION"};
         if (is(word, "EXCEPT")) return all ? text{"EXCEPT ALL"} : distinct ? text{"EXCEPT DISTINCT"} : text{"EXCEPT"};
         return all ? text{"INTERSECT ALL"} : distinct ? text{"INTERSECT DISTINCT"} : text{"INTERSECT"};
@@ -188,7 +215,7 @@ private:
         if (tokens.accept("QUALIFY")) s.qualify = aliased();
         if (tokens.accept("ORDER", "BY")) s.order_by = sort_keys();
         if (tokens.accept("INTERPOLATE")) {
-            if (tokens.at("(")) skip_balanced();
+            if (tokens.at("(")) tokens.skip_balanced();
             as_written_only = true;
         }
         limits_of(s);
@@ -445,8 +472,10 @@ private:
     /// `name(parameter = value)` reads a parameterised view, and `view(SELECT ...)` its query.
     constexpr void source_arguments(node& from) {
         if (is(tokens.peek(2), "=")) {
-            tokens.skip();
-            from.arguments = settings();
+            list<expr_id> given;
+            do tokens.skip(), given.push(binding());
+            while (tokens.at(","));
+            from.arguments = list_of(given);
             tokens.expect(")");
         } else if (from.name == "view" && from.database.empty()) {
             from = {.kind = node_kind::subquery, .input = branch(), .position = from.position};
@@ -459,9 +488,11 @@ private:
     constexpr void keep_as_text(node& table_function) {
         table_function.kind = node_kind::table_function;
         const int start = tokens.position();
-        skip_balanced();
+        tokens.skip_balanced();
         table_function.arguments = graph.add_string(tokens.source_since(start));
     }
+
+    bool in_definition_ = false;
 };
 
 }  // namespace pushdown::detail

@@ -31,6 +31,16 @@ constexpr text name_argument(const plan_view& syntax, const relation& written, i
                                                                                       : text{};
 }
 
+/// The table that `index` and the argument after it name, or `index` alone, as `database.table` or `table`.
+constexpr qualified_name table_named_by(const relation& written, int index) {
+    const plan_view& syntax = written.body;
+    const range_of<expr_id> arguments = syntax.operands(written.engine_arguments);
+    const text name = name_argument(syntax, written, index);
+    if (index + 1 != arguments.size) return {name, name_argument(syntax, written, index + 1)};
+    const bool is_qualified = syntax[arguments[index]].operands.count == 1;
+    return {is_qualified ? syntax[syntax.operand(arguments[index], 0)].name : text{}, name};
+}
+
 /// What a name must start with to match, as far as is plain to see. It spares the matcher most of a large schema.
 constexpr text required_start(const text& regex) {
     if (!regex.starts_with("^") || regex.contains('|')) return {};
@@ -40,8 +50,8 @@ constexpr text required_start(const text& regex) {
     return regex.first(end).from(1);
 }
 
-/// Calls `visit` with the name of each table that a Distributed, Buffer or Merge table or a view's TO stands for.
-/// False if a Merge table's pattern is beyond the matcher.
+/// Calls `visit` with the name of each table that a Distributed, Buffer, Alias or Merge table or a view's TO stands
+/// for. False if a Merge table's pattern is beyond the matcher.
 constexpr bool for_each_target(const relation& written, const directory& names, const auto& visit) {
     const plan_view& syntax = written.body;
     for (int i = 0; i < written.targets.count; ++i)
@@ -51,6 +61,7 @@ constexpr bool for_each_target(const relation& written, const directory& names, 
         visit(qualified_name{name_argument(syntax, written, 1), name_argument(syntax, written, 2)});
     if (written.engine == "Buffer" && !name_argument(syntax, written, 1).empty())
         visit(qualified_name{name_argument(syntax, written, 0), name_argument(syntax, written, 1)});
+    if (written.engine == "Alias") visit(table_named_by(written, 0));
     if (written.kind != relation_kind::merge) return true;
 
     const range_of<expr_id> arguments = syntax.operands(written.engine_arguments);
@@ -108,12 +119,14 @@ public:
 private:
     /// A view's columns are fixed when it is created, and the engine converts its query's to them by name.
     constexpr void convert_to_declared() {
-        const range_of<named_column> declared = syntax->columns_in(written_.declared);
         const range_of<named_column> actual = columns_of(graph, head_.root);
+        const range_of<named_column> declared = syntax->columns_in(written_.declared);
         bool differs = declared.size != actual.size;
         for (int i = 0; i < declared.size && !differs; ++i)
-            differs = declared[i].name != actual[i].name ||
-                      (declared[i].result.is_known() && declared[i].result != actual[i].result);
+            differs =
+                declared[i].name != actual[i].name ||
+                (declared[i].result.is_known() ? declared[i].result != actual[i].result : written_.outlived_its_types);
+        if (declared.empty() && written_.outlived_its_types) graph.edit(head_.root).as_written_only = true;
         if (declared.empty() || !differs) return;
 
         const node_id inner = add_measured({.kind = node_kind::subquery,
@@ -122,19 +135,11 @@ private:
                                             .open = graph.nodes[head_.root].open});
         list<named_column> outputs;
         for (int i = 0; i < declared.size; ++i) {
-            // Names without types rename the columns in order.
-            const bool renames = !declared[i].result.is_known() && declared[i].value == none &&
-                                 declared[i].named_by_engine && i < actual.size;
-            int index = renames ? i : find_column(actual, declared[i].name, i);
+            // Names that were written without types rename the columns in order.
+            int index = declared[i].named_by_engine && i < actual.size ? i : find_column(actual, declared[i].name, i);
             // The engine's name for an expression is not always known.
             if (index == none && declared.size == actual.size && graph.nodes[head_.root].as_written_only) index = i;
-            // A column that was dropped under `*` fails only the queries that ask for it.
-            as_written_only = as_written_only || index == none;
-            expr_id value =
-                graph.add_column_use(inner, index, index == none ? named_column{declared[i].name} : actual[index]);
-            if (declared[i].result.is_known() && declared[i].result != graph[value].result)
-                value = add_cast(graph, value, declared[i].result);
-            outputs.push({.name = declared[i].name, .result = graph[value].result, .value = value});
+            outputs.push(converted(declared[i], inner, index));
         }
         head_.root = add_measured({.input = inner,
                                    .columns = graph.add_columns(outputs),
@@ -142,6 +147,19 @@ private:
                                    .as_written_only = as_written_only,
                                    .converts_to_declared = true,
                                    .traits = has::column});
+    }
+
+    constexpr named_column converted(const named_column& declared, node_id query, int index) {
+        named_column actual = index == none ? named_column{declared.name} : columns_of(graph, query)[index];
+        // Without its type, the conversion cannot be written out. A column that was dropped under `*` fails only the
+        // queries that ask for it.
+        const bool type_is_lost = written_.outlived_its_types && !declared.result.is_known();
+        if (type_is_lost) actual.result = {};
+        as_written_only = as_written_only || index == none || type_is_lost;
+        expr_id value = graph.add_column_use(query, index, actual);
+        if (declared.result.is_known() && declared.result != actual.result)
+            value = add_cast(graph, value, declared.result);
+        return {.name = declared.name, .result = graph[value].result, .value = value};
     }
 
     constexpr void bind_targets() {
@@ -173,7 +191,7 @@ private:
             if (column.value == none) continue;
             declare_aliases_in(column.value);
             column.value = bind(column.value);
-            if (!column.result.is_known()) column.result = graph[column.value].result;
+            if (!column.result.is_known()) column.result = graph[column.value].result.or_null(column.result.nullable);
         }
         for (int i = 0; i < columns_.size() && !problem.failed; ++i)
             if (columns_[i].kind == column_kind::alias) expand_alias(i, 0);

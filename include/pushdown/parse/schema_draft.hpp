@@ -1,168 +1,237 @@
 #pragma once
 
-#include <deque>
+#include <algorithm>
 #include <map>
 #include <memory>
+#include <set>
 #include <string_view>
-#include <unordered_set>
 #include <utility>
 #include <vector>
 
-#include "pushdown/parse/ddl_parser.hpp"
-#include "pushdown/parse/schema_binder.hpp"
+#include "pushdown/parse/column_settler.hpp"
+#include "pushdown/parse/table_copy.hpp"
 
 namespace pushdown::detail {
 
-/// The definitions that the statements so far have left standing, with their names not yet bound.
+/// The schema while its statements are applied. A view keeps the columns and types of its creation, but is bound only
+/// at the end, as its sources may come later and most never change. Its columns are settled just before one does.
 class schema_draft {
 public:
-    struct definition {
-        owned_relation written;
-        creation how;
-        text current_database;
-        bool dropped = false;
-        bool has_fixed_columns = false;
+    schema_draft(const macro_table& macros, text_store& store, column_budget& budget)
+        : macros_{macros}, budget_{budget}, settler_{definitions_, macros, store, budget} {}
 
-        search_path path() const { return {written.head.id.database, current_database}; }
-    };
+    const definition_store& definitions() const { return definitions_; }
 
-    explicit schema_draft(text_store& store) : store_{store} {}
-
-    definition* find(const qualified_name& id, const search_path& path = {}) {
-        const int index = index_.find(id, path);
-        return index == none ? nullptr : definitions[index].get();
-    }
-
+    /// Replaces any that has its name.
     void add(std::unique_ptr<definition> added) {
-        const qualified_name id = added->written.head.id;
-        if (find(id) != nullptr) {
-            // A table may be made from the one that it replaces.
-            if (added->written.head.is_merge_tree() && added->written.head.root != none) fix_columns(*added);
-            if (added->how.like == id || (added->how.like.database.empty() && added->how.like.name == id.name))
-                take_structure(*added);
-            drop(id);
-        }
-        definition& own = *definitions.emplace_back(std::move(added));
-        index_.set(id, static_cast<int>(definitions.size()) - 1);
-        note_reads(own);
-        if (!own.how.like.name.empty() && !take_structure(own)) copies_.emplace(own.how.like.name.view(), &own);
-        serve_copies_of(own);
+        const qualified_name id = added->id();
+        const relation& head = added->written.get();
+        // A table may be made from the one that it replaces, and the settings of now are soon gone.
+        const bool replaces_table = !head.is_view() && definitions_.find(id) != nullptr;
+        if (added->takes_columns_from_query() && (replaces_table || !added->made_in.binds_as_usual())) settle(*added);
+        if (head.declared.count == 0 && head.root == none && !added->is_alias()) take_columns_of_targets(*added);
+        const bool waits = !added->how.like.name.empty() && !take_structure(*added);
+        if (definitions_.find(id) != nullptr) drop(id, added->made_at);
+        const int slot = definitions_.add(std::move(added));
+        watch(slot);
+        if (waits) copies_.emplace(definitions_.at(slot)->how.like.name.view(), slot);
+        serve_copies_of(id.name);
     }
 
-    void note_reads(definition& reader) {
-        reader.has_fixed_columns = reader.written.head.root == none || reader.written.head.declared.count > 0;
-        if (reader.has_fixed_columns) return;
-        for_each_name_read(reader.written, [&](const qualified_name& id) {
-            readers_.emplace(key_of(id), &reader);
-            if (!id.database.empty()) return;
-            for (const text& database : {reader.path().home, reader.path().current})
-                if (!database.empty()) readers_.emplace(key_of({database, id.name}), &reader);
+    void drop(const qualified_name& id, int moment) {
+        vacate(id, moment);
+        definitions_.drop(id);
+    }
+
+    bool restore(const qualified_name& id) {
+        const int slot = definitions_.restore(id);
+        if (slot != none) watch(slot);
+        return slot != none;
+    }
+
+    /// A policy stays with its name. Whether it also goes with its table depends on the server's version.
+    void exchange(const qualified_name& a, const qualified_name& b, int moment) {
+        for (const qualified_name& id : {a, b})
+            if (definitions_.find(id) != nullptr) vacate(id, moment);
+        if (policies_.contains(key_of(a))) add_policy(b);
+        if (policies_.contains(key_of(b)) && definitions_.find(b) != nullptr) add_policy(a);
+        definitions_.exchange(a, b);
+    }
+
+    /// On a table that may not exist yet, or with the name `*` on all of a database.
+    void add_policy(const qualified_name& id) { policies_.insert(key_of(id)); }
+
+    /// False if its columns are not known.
+    bool settle(definition& subject) { return settler_.settle(subject); }
+
+    /// To be called before any change of a table's columns but an addition.
+    void before_change_of(const qualified_name& changing, int moment) {
+        last_change_ = moment;
+        std::vector<qualified_name> names{changing};
+        std::vector<int> followers;
+        while (!names.empty()) {
+            const auto [first, last] = readers_.equal_range(key_of(names.back()));
+            names.pop_back();
+            for (auto at = first; at != last; ++at) {
+                definition* const reader = definitions_.at(at->second);
+                if (reader == nullptr || settle(*reader) || !reader->follows_sources()) continue;
+                names.push_back(reader->id());
+                followers.push_back(at->second);
+            }
+            readers_.erase(first, last);
+        }
+        for (const int follower : followers) watch(follower);
+    }
+
+    void note_addition(int moment) { last_change_ = moment; }
+
+    /// After MODIFY QUERY.
+    void renew_columns(definition& view) {
+        vacate(view.id(), view.made_at);
+        view.columns.reset();
+        view.written.head.declared = {};
+        if (!settle(view)) watch(definitions_.slot_of(view.id()));
+    }
+
+    /// What is left standing, each with the columns that it has by now.
+    std::vector<std::unique_ptr<definition>> finish() && {
+        definitions_.for_each([this](definition& one) { catch_up(one); });
+        definitions_.for_each([this](definition& one) {
+            relation& head = one.written.head;
+            if (one.columns) head.declared = one.written.graph.add_columns(one.columns->now());
+            head.has_row_policy =
+                policies_.contains(key_of(head.id)) || policies_.contains(key_of({head.id.database, "*"}));
         });
+        return std::move(definitions_).release();
     }
-
-    void drop(const qualified_name& id) {
-        before_change_of(id);
-        find(id)->dropped = true;
-        index_.set(id, none);
-    }
-
-    /// Brings back what last had this name, if nothing has it now.
-    void restore(const qualified_name& id) {
-        for (int i = static_cast<int>(definitions.size()) - 1; i >= 0 && index_.find(id) == none; --i) {
-            if (definitions[i]->written.head.id != id) continue;
-            definitions[i]->dropped = false;
-            index_.set(id, i);
-        }
-    }
-
-    /// Gives each of two names to what had the other. Either may be free.
-    void exchange(const qualified_name& a, const qualified_name& b) {
-        before_change_of(a);
-        before_change_of(b);
-        const int first = index_.find(a);
-        const int second = index_.find(b);
-        index_.set(a, second);
-        index_.set(b, first);
-        if (first != none) definitions[first]->written.head.id = b;
-        if (second != none) definitions[second]->written.head.id = a;
-    }
-
-    /// A view keeps the columns that it had when it was created, whatever becomes of its `*` later. Views are bound
-    /// only at the end, so their columns are written down just before something that they read changes.
-    void before_change_of(const qualified_name& id) {
-        const auto [first, last] = readers_.equal_range(key_of(id));
-        for (auto at = first; at != last; ++at) fix_columns(*at->second);
-        readers_.erase(first, last);
-    }
-
-    void fix_columns(definition& subject) {
-        if (subject.dropped || subject.has_fixed_columns) return;
-        schema_binder binder{store_};
-        binder.names.macros = macros;
-        std::vector<definition*> pending{&subject};
-        std::unordered_set<const definition*> seen{&subject};
-        while (!pending.empty()) {
-            definition& next = *pending.back();
-            pending.pop_back();
-            binder.add(next.written, next.current_database);
-            for_each_name_read(next.written, [&](const qualified_name& id) {
-                definition* const source = find(id, next.path());
-                if (source != nullptr && seen.insert(source).second) pending.push_back(source);
-            });
-        }
-        binder.bind(0);
-        if (binder.items[0].problem.failed) return;
-        const relation& bound = binder.items[0].bound->get();
-        if (bound.body.nodes[bound.root].open) return;
-        list<named_column> columns;
-        for (const named_column& column : columns_of(bound)) columns.push({column.name, column.result});
-        relation& head = subject.written.head;
-        head.declared = subject.written.graph.add_columns(columns);
-        if (!head.is_view() && head.kind != relation_kind::materialized_view) head.root = none;
-        subject.has_fixed_columns = true;
-    }
-
-    void report_missing(failure& problem, int position, const qualified_name& id) {
-        directory standing;
-        for (const auto& known : definitions)
-            if (!known->dropped) standing.add(known->written.head);
-        standing.report_missing(problem, position, id);
-    }
-
-    std::vector<std::unique_ptr<definition>> definitions;
-    list<directory::macro> macros;
 
 private:
-    using name_key = std::pair<std::string_view, std::string_view>;
-    static name_key key_of(const qualified_name& id) { return {id.database_or_default().view(), id.name.view()}; }
+    void vacate(const qualified_name& id, int moment) {
+        before_change_of(id, moment);
+        vacated_at_[key_of(id)] = moment;
+    }
+
+    /// Calls `visit` with each table that a name in a definition may mean.
+    static void for_each_meaning(const definition& reader, const qualified_name& id, const auto& visit) {
+        visit(key_of(id));
+        for (const text& database : {reader.path().home, reader.path().current, temporary_database})
+            if (id.database.empty() && !database.empty()) visit(key_of({database, id.name}));
+    }
+
+    void watch(int slot) {
+        const definition& reader = *definitions_.at(slot);
+        if (reader.columns || (!reader.takes_columns_from_query() && !reader.is_alias())) return;
+        std::set<name_key> keys;
+        for (const qualified_name& id : mentioned_names{reader, macros_}.all)
+            for_each_meaning(reader, id, [&keys](const name_key& key) { keys.insert(key); });
+        for (const name_key& key : keys) readers_.emplace(key, slot);
+    }
+
+    enum class drift : std::uint8_t { nothing, more_columns, other_types };
+
+    /// What has become of a view's sources since its creation.
+    drift drift_under(const definition& view) const {
+        const int moment = view.made_at;
+        if (!view.made_in.binds_as_usual()) return drift::other_types;
+        if (last_change_ <= moment) return drift::nothing;
+        const mentioned_names names{view, macros_};
+        bool retyped = names.has_others;
+        bool grew = false;
+        for (const qualified_name& id : names.all) {
+            for_each_meaning(view, id, [&](const name_key& key) {
+                retyped = retyped || (vacated_at_.contains(key) && vacated_at_.at(key) > moment);
+            });
+            const definition* const source = definitions_.source_of(view, id);
+            retyped = retyped || (source != nullptr && source->follows_sources());
+            if (source == nullptr || !source->columns) continue;
+            const column_history& history = *source->columns;
+            grew = grew || history.grew_after(moment);
+            retyped = retyped || view.has_term([&](const expr& e) {
+                return e.kind == expr_kind::star
+                           ? history.changed_after(moment)
+                           : e.kind == expr_kind::identifier && history.was_touched_after(moment, e.name);
+            });
+        }
+        return retyped ? drift::other_types : grew ? drift::more_columns : drift::nothing;
+    }
+
+    void catch_up(definition& subject) {
+        if (subject.is_alias()) {
+            if (definition* const table = definitions_.unaliased(&subject); table != nullptr && settle(*table))
+                copy_from(*table, subject);
+            return;
+        }
+        if (!subject.takes_columns_from_query() || subject.follows_sources()) return;
+        const drift found = drift_under(subject);
+        const bool is_settled = found != drift::nothing && settle(subject);
+        subject.written.head.outlived_its_types =
+            found == drift::other_types && (is_settled || !subject.made_in.binds_as_usual());
+    }
+
+    void copy_from(definition& model, definition& copy) {
+        budget_.spend(model.columns->now().size, copy.made_at);
+        if (budget_.has_room()) copy_structure(model.written.get(), model.columns->now(), copy.written);
+    }
+
+    /// A Distributed, Buffer or Merge table without columns gets those that its tables have as it is created.
+    void take_columns_of_targets(definition& proxy) {
+        const relation& head = proxy.written.get();
+        relation as_engine = head;
+        if (head.engine == "merge") as_engine.kind = relation_kind::merge;
+        list<named_column> columns;
+        name_index places;
+        const auto take = [&](const qualified_name& id) {
+            definition* const table = definitions_.unaliased(definitions_.find(id, proxy.path()));
+            if (table == nullptr || !budget_.has_room() || !settle(*table)) return;
+            for (const named_column& column : table->columns->now()) {
+                if (const int place = places.find(column.name); place != none)
+                    columns[place].result = common_type(columns[place].result, column.result);
+                else
+                    places.set(column.name,
+                               columns.push(copy_column(table->written.get(), column, proxy.written.graph)));
+            }
+        };
+        if (head.engine == "cluster" || head.engine == "clusterAllReplicas")
+            take(table_named_by(head, 1));
+        else
+            for_each_target(as_engine, as_engine.kind == relation_kind::merge ? definitions_.names() : directory{},
+                            take);
+        budget_.spend(columns.size(), proxy.made_at);
+        proxy.written.head.declared = proxy.written.graph.add_columns(columns);
+    }
 
     /// For `CREATE TABLE copy AS model`, whose model may come later.
     bool take_structure(definition& copy) {
-        definition* const model = find(copy.how.like, copy.path());
-        if (model == nullptr || model == &copy || !model->how.like.name.empty()) return false;
-        fix_columns(*model);
-        if (!model->has_fixed_columns) return false;
-        copy_structure(model->written.get(), copy.written);
+        definition* const model = definitions_.unaliased(definitions_.find(copy.how.like, copy.path()));
+        if (model == nullptr || model == &copy || !model->how.like.name.empty() || !settle(*model)) return false;
+        copy_from(*model, copy);
         copy.how.like = {};
         return true;
     }
 
-    void serve_copies_of(const definition& first_model) {
-        for (std::vector<const definition*> models{&first_model}; !models.empty();) {
-            const auto [first, last] = copies_.equal_range(models.back()->written.head.id.name.view());
+    void serve_copies_of(const text& first_model) {
+        for (std::vector<std::string_view> models{first_model.view()}; !models.empty();) {
+            const auto [first, last] = copies_.equal_range(models.back());
             models.pop_back();
             for (auto at = first; at != last;) {
-                const bool served = take_structure(*at->second);
-                if (served) models.push_back(at->second);
+                definition* const copy = definitions_.at(at->second);
+                const bool served = copy != nullptr && take_structure(*copy);
+                if (served) models.push_back(copy->id().name.view());
                 at = served ? copies_.erase(at) : std::next(at);
             }
         }
     }
 
-    text_store& store_;
-    relation_index index_;
-    std::multimap<name_key, definition*> readers_;  ///< Under each name that a read may mean.
-    std::multimap<std::string_view, definition*> copies_;
+    const macro_table& macros_;
+    column_budget& budget_;
+    definition_store definitions_;
+    column_settler settler_;
+    std::multimap<name_key, int>
+        readers_;  ///< The slots of those not yet settled, under each table that they may read.
+    std::multimap<std::string_view, int> copies_;
+    std::map<name_key, int> vacated_at_;  ///< When a name last lost its table.
+    std::set<name_key> policies_;
+    int last_change_ = none;
 };
 
 }  // namespace pushdown::detail

@@ -86,7 +86,9 @@ inline constexpr text virtual_columns[] = {"_part",
                                            "_table",
                                            "_database",
                                            "_shard_num",
-                                           "_disk_name"};
+                                           "_disk_name",
+                                           "_part_granule_offset",
+                                           "_distance"};
 
 /// Looks for a column under a FROM. An ARRAY JOIN's element and a USING column hide those below them.
 constexpr column_match find_in_sources(const plan_view& graph, node_id from, const text& name, int hint = 0) {
@@ -109,7 +111,8 @@ constexpr node_id source_of_unlisted(const plan_view& graph, node_id from, const
         const bool is_virtual = source.resolved && source.source->kind == relation_kind::other
                                     ? name.starts_with("_")
                                     : is_one_of(name, virtual_columns);
-        if (found == none && (source.open || (is_table(graph, id) && is_virtual))) found = id;
+        const bool is_of_all = source.resolved && (name == "_table" || name == "_database");
+        if (found == none && (source.open || is_of_all || (is_table(graph, id) && is_virtual))) found = id;
     });
     return found;
 }

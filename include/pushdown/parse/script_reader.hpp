@@ -1,243 +1,352 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
+#include <string_view>
+#include <vector>
 
 #include "pushdown/parse/alter_parser.hpp"
-#include "pushdown/parse/schema_draft.hpp"
 
 namespace pushdown::detail {
 
-/// Applies the statements of one file to a schema, in order. Those that change no schema are skipped.
+/// The functions of a schema, and the plans of their bodies.
+struct stored_functions {
+    macro_table names;
+    std::deque<owned_relation> bodies;
+};
+
+/// Applies the statements of one file to a schema, in order. One that is not understood is a failure.
 class script_reader {
 public:
-    /// `functions` keeps the plans of CREATE FUNCTION. `database` is the one that names without any belong to.
-    script_reader(token_stream& source, schema_draft& schema, std::deque<owned_relation>& functions,
-                  const text& database)
-        : tokens_{source}, schema_{schema}, functions_{functions}, database_{database} {}
+    /// `database` is the one that names without any belong to.
+    script_reader(token_stream& source, schema_draft& schema, stored_functions& functions, const text& database)
+        : tokens_{source}, schema_{schema}, functions_{functions}, session_{database} {}
 
-    void run() {
+    /// Reads a part of the file, which ends any statement that is open.
+    void run(int begin, int end) {
+        tokens_.end_at(end);
+        tokens_.resume_at(begin);
         while (!tokens_.at_end()) {
             if (tokens_.accept(";")) continue;
-            statement();
+            moment_ = tokens_.position();
+            if (!at_inert_statement(tokens_))
+                statement();
+            else if (skip_statement(tokens_) == skipped::rows)
+                continue;
             // SHOW CREATE's output, and files joined together, have no semicolons between their statements.
-            if (!tokens_.at_end() && !tokens_.at("CREATE")) tokens_.expect(";");
+            if (!tokens_.at_end() && !tokens_.at("CREATE") && !tokens_.accept("PARALLEL", "WITH")) tokens_.expect(";");
         }
+    }
+
+    /// Temporary tables end with their session.
+    void close() {
+        for (const text& name : temporary_names_)
+            if (find({temporary_database, name}) != nullptr) schema_.drop({temporary_database, name}, moment_);
     }
 
 private:
     void statement() {
-        constexpr text skipped[] = {"SELECT",   "WITH",     "FROM",     "INSERT", "SYSTEM",   "GRANT",  "REVOKE",
-                                    "SET",      "OPTIMIZE", "TRUNCATE", "SHOW",   "DESCRIBE", "DESC",   "EXPLAIN",
-                                    "EXISTS",   "CHECK",    "KILL",     "DELETE", "UPDATE",   "BEGIN",  "COMMIT",
-                                    "ROLLBACK", "BACKUP",   "CREATE",   "ALTER",  "DROP",     "ATTACH", "RESTORE",
-                                    "MOVE",     "START",    "("};
-        if (tokens_.at("DETACH") || tokens_.at("UNDROP") || (tokens_.at("ATTACH") && !attaches_definition()))
-            detach_or_restore();
-        else if (ddl_parser::at_creation(tokens_))
-            create();
-        else if (tokens_.accept("ALTER", "TABLE"))
-            alter();
-        else if (tokens_.accept("RENAME"))
-            rename(false);
-        else if (tokens_.accept("EXCHANGE"))
-            rename(true);
-        else if (tokens_.accept("USE"))
-            database_ = read_name_part(tokens_);
-        else if (tokens_.accept("CREATE", "OR") || tokens_.at("CREATE"))
+        if (ddl_parser::at_creation(tokens_) && (!tokens_.at("ATTACH") || attaches_definition())) return create();
+        if (tokens_.at("SET"))
+            set();
+        else if (tokens_.at("CREATE"))
             create_other();
+        else if (tokens_.accept("ALTER"))
+            alter();
         else if (tokens_.accept("DROP"))
             drop();
-        else if (is_one_of(tokens_.current().value, skipped) && tokens_.current().kind != token_kind::string)
-            skip();
+        else if (tokens_.at("RENAME") || tokens_.at("EXCHANGE"))
+            rename();
+        else if (tokens_.accept("DETACH"))
+            detach();
+        else if (tokens_.accept("ATTACH") || tokens_.accept("UNDROP"))
+            restore();
+        else if (tokens_.accept("TRUNCATE"))
+            accept_object({"DATABASE", "TABLE"}, "TABLE or DATABASE"), drop_database();
+        else if (tokens_.accept("USE"))
+            use();
+        else if (tokens_.at("RESTORE"))
+            tokens_.fail(moment_, "what RESTORE brings back is not known; give its CREATE statements in its place");
         else
-            tokens_.expected("a statement, such as CREATE TABLE");
+            report_unknown_statement(tokens_, "a statement, such as CREATE TABLE");
+        statement_end();
     }
 
-    bool attaches_definition() const {
-        token_stream ahead = tokens_;
-        while (!ahead.at_end() && !ahead.at(";") && !ahead.at("(") && !ahead.at("SELECT")) ahead.skip();
-        return ahead.at("(") || ahead.at("SELECT");
+    void statement_end() {
+        on_cluster();
+        if (!tokens_.accept("SYNC")) tokens_.accept("NO", "DELAY");
+        owned_relation scratch;
+        sql_parser{tokens_, scratch}.statement_end();
     }
 
-    /// A table that is not detached PERMANENTLY comes back with the server.
-    void detach_or_restore() {
-        const bool detaching = is(tokens_.take(), "DETACH");
-        if (!tokens_.accept("TABLE") && !tokens_.accept("VIEW") && !tokens_.accept("DICTIONARY")) return skip();
-        while (tokens_.accept("IF") || tokens_.accept("NOT") || tokens_.accept("EXISTS")) {
-        }
-        const qualified_name id = name();
+    void on_cluster() {
         if (tokens_.accept("ON", "CLUSTER")) tokens_.skip();
-        if (!detaching) schema_.restore(id);
-        if (detaching && tokens_.at("PERMANENTLY") && schema_.find(id) != nullptr) schema_.drop(id);
-        skip();
     }
 
-    /// Stops at a change of the schema that follows without a semicolon, unless that is a privilege or is shown.
-    void skip() {
-        const bool may_name_change = tokens_.at("GRANT") || tokens_.at("REVOKE") || tokens_.at("SHOW") ||
-                                     tokens_.at("EXPLAIN") || tokens_.at("CHECK");
-        while (!tokens_.at_end() && !tokens_.at(";")) {
-            tokens_.take();
-            if (!may_name_change && alter_parser::at_schema_change(tokens_)) return;
-        }
+    /// Takes the word that says what kind of thing the statement is about.
+    token accept_object(std::initializer_list<text> kinds, const text& wanted) {
+        if (is_any(tokens_.current(), kinds)) return tokens_.take();
+        list<text> words;
+        for (const text& word : kinds) words.push(word);
+        for (const text& word : inert_objects) words.push(word);
+        tokens_.expected_among(words, wanted);
+        return {};
     }
+
+    definition* find(const qualified_name& id) const { return schema_.definitions().find(id); }
 
     qualified_name located(qualified_name id) const {
-        if (id.database.empty()) id.database = database_;
+        if (id.database.empty()) id.database = session_.database;
         return id;
     }
 
-    qualified_name name() { return located(read_table_name(tokens_)); }
+    /// A temporary table hides the one of its name.
+    qualified_name name(bool temporary = false) {
+        const qualified_name id = read_table_name(tokens_);
+        const qualified_name hiding{temporary_database, id.name};
+        return temporary || (id.database.empty() && find(hiding) != nullptr) ? hiding : located(id);
+    }
 
-    schema_draft::definition* existing(const qualified_name& id, int position) {
-        schema_draft::definition* const found = schema_.find(id);
-        if (found == nullptr) schema_.report_missing(tokens_.problem, position, id);
-        if (found == nullptr) tokens_.fail(position);
-        return found;
+    /// The absence of the table is a failure unless `optional`.
+    definition* existing(const qualified_name& id, int position, bool optional = false) {
+        definition* const found = tokens_.problem.failed ? nullptr : find(id);
+        if (found != nullptr || optional) return found;
+        schema_.definitions().names().report_missing(tokens_.problem, position, id);
+        tokens_.fail(position);
+        return nullptr;
+    }
+
+    definition* next_existing(bool optional, bool temporary = false) {
+        const int position = tokens_.position();
+        return existing(name(temporary), position, optional);
+    }
+
+    void for_each_in(const text& database, const auto& visit) {
+        std::vector<qualified_name> names;
+        schema_.definitions().for_each([&](const definition& one) {
+            if (one.id().database_or_default() == database) names.push_back(one.id());
+        });
+        for (const qualified_name& id : names) visit(id);
+    }
+
+    void use() {
+        if (is_name(tokens_.peek())) tokens_.accept("DATABASE");
+        session_.database = read_name_part(tokens_);
+    }
+
+    void set() {
+        read_set_statement(tokens_, [this](const assignment& given) {
+            if (session_.creating.heed(given)) return;
+            given.resets ? void(settings_.erase(given.name.view()))
+                         : void(settings_[given.name.view()] = given.is_on());
+        });
+        session_.binding = {};
+        session_.is_followed = true;
+        for (const auto& [setting, on] : settings_) {
+            session_.is_followed = session_.binding.heed(text{setting}, on) && session_.is_followed;
+            session_.binding.may_retype = session_.binding.may_retype || !keeps_types(text{setting});
+        }
     }
 
     void create() {
-        auto made = std::make_unique<schema_draft::definition>();
-        made->how = sql_parser{tokens_, made->written}.create();
+        auto made = std::make_unique<definition>();
+        made->how = sql_parser{tokens_, made->written}.create(session_.creating);
         if (tokens_.problem.failed) return;
         relation& head = made->written.head;
-        head.id = located(head.id);
-        made->current_database = database_;
-        if (schema_.find(head.id) == nullptr || made->how.replaces)
+        head.id = made->how.temporary ? qualified_name{temporary_database, head.id.name} : located(head.id);
+        if (made->how.temporary) temporary_names_.push(head.id.name);
+        made->made_in = session_;
+        made->made_at = moment_;
+        if (find(head.id) == nullptr || made->how.replaces)
             schema_.add(std::move(made));
         else if (!made->how.if_absent)
             tokens_.fail(head.position, '`', head.id, "` exists already");
     }
 
-    void alter() {
-        const bool optional = tokens_.accept("IF", "EXISTS");
-        const int position = tokens_.position();
-        const qualified_name id = name();
-        if ((optional && schema_.find(id) == nullptr) || id.database == "system") return skip();
-        schema_draft::definition* const subject = existing(id, position);
-        if (subject == nullptr) return;
-        schema_.before_change_of(id);
-        schema_.fix_columns(*subject);
-        alter_parser{tokens_, subject->written}.actions();
-        schema_.note_reads(*subject);
-    }
-
-    void rename(bool exchanging) {
-        if (tokens_.accept("DATABASE")) return rename_database();
-        if (!tokens_.accept("TABLE") && !tokens_.accept("TABLES") && !tokens_.accept("DICTIONARY"))
-            tokens_.accept("DICTIONARIES");
-        do {
-            const bool optional = tokens_.accept("IF", "EXISTS");
-            const int position = tokens_.position();
-            const qualified_name from = name();
-            tokens_.expect(exchanging ? text{"AND"} : text{"TO"});
-            const int target_position = tokens_.position();
-            const qualified_name to = name();
-            if (tokens_.problem.failed || (optional && schema_.find(from) == nullptr) ||
-                existing(from, position) == nullptr)
-                continue;
-            if (!exchanging && schema_.find(to) != nullptr)
-                tokens_.fail(target_position, '`', to, "` exists already");
-            else if (!exchanging || existing(to, target_position) != nullptr)
-                schema_.exchange(from, to);
-        } while (tokens_.accept(","));
-        skip();
-    }
-
-    void for_each_in(const text& database, const auto& visit) {
-        for (const auto& known : schema_.definitions)
-            if (const qualified_name id = known->written.head.id;
-                !known->dropped && id.database_or_default() == database)
-                visit(id);
-    }
-
-    void rename_database() {
-        const text from = tokens_.name("a database's name");
-        tokens_.expect("TO");
-        const text to = tokens_.name("a database's name");
-        for_each_in(from, [&](const qualified_name& id) { schema_.exchange(id, {to, id.name}); });
-        skip();
-    }
-
-    void drop() {
-        tokens_.accept("TEMPORARY");
-        const token what = tokens_.take();
-        const bool optional = tokens_.accept("IF", "EXISTS") || tokens_.accept("IF", "EMPTY");
-        if (is(what, "DATABASE"))
-            for_each_in(tokens_.name("a database's name"), [this](const qualified_name& id) { schema_.drop(id); });
-        if (is(what, "FUNCTION")) forget_function(tokens_.name("a function's name"));
-        if (is(what, "INDEX")) index_statement(false, optional);
-        while (is(what, "TABLE") || is(what, "VIEW") || is(what, "DICTIONARY")) {
-            const int position = tokens_.position();
-            const qualified_name id = name();
-            if (!tokens_.problem.failed && (optional ? schema_.find(id) : existing(id, position)) != nullptr)
-                schema_.drop(id);
-            if (!tokens_.accept(",")) break;
-        }
-        skip();
-    }
-
-    /// `CREATE INDEX name ON table ...` and `DROP INDEX name ON table`.
-    void index_statement(bool creating, bool optional) {
-        const token index = tokens_.take();
-        tokens_.expect("ON");
-        const int position = tokens_.position();
-        if (schema_draft::definition* const table = existing(name(), position))
-            alter_parser{tokens_, table->written}.index_statement(index, creating, optional);
-    }
-
-    void forget_function(const text& function_name) {
-        for (int i = schema_.macros.size() - 1; i >= 0; --i)
-            if (schema_.macros[i].name == function_name) schema_.macros.erase(i);
-    }
-
     void create_other() {
-        tokens_.take();  // CREATE, or the REPLACE of CREATE OR REPLACE
-        const bool is_policy = tokens_.accept("ROW", "POLICY") || tokens_.accept("POLICY");
-        const bool is_function = tokens_.accept("FUNCTION");
-        const bool is_index = tokens_.accept("INDEX");
-        constexpr text others[] = {"DATABASE", "USER",     "ROLE",     "QUOTA",   "SETTINGS", "PROFILE",
-                                   "NAMED",    "RESOURCE", "WORKLOAD", "MASKING", "LIVE",     "WINDOW"};
-        if (!is_policy && !is_function && !is_index && !is_one_of(tokens_.current().value, others))
-            tokens_.expected("what to create, such as TABLE or VIEW");
+        tokens_.skip();
+        const bool replaces = tokens_.accept("OR", "REPLACE");
+        tokens_.accept("UNIQUE");
+        const token what = accept_object({"FUNCTION", "INDEX", "ROW", "POLICY", "MASKING", "TABLE", "VIEW",
+                                          "MATERIALIZED", "DICTIONARY", "TEMPORARY", "DATABASE"},
+                                         "what to create, such as TABLE or VIEW");
+        if (is(what, "ROW") || is(what, "MASKING")) tokens_.expect("POLICY");
         const bool optional = tokens_.accept("IF", "NOT") && tokens_.accept("EXISTS");
-        if (is_policy) row_policy();
-        if (is_function) function_definition();
-        if (is_index) index_statement(true, optional);
-        if (!tokens_.at("CREATE")) skip();
+        if (is(what, "FUNCTION")) return create_function(replaces, optional);
+        if (is_any(what, policy_objects)) return create_policy();
+        if (!is(what, "INDEX")) return tokens_.fail(what.position, "only an INDEX can be UNIQUE");
+        const token index = tokens_.take();
+        if (definition* const table = indexed_table()) altering(*table).create_index(index, optional);
     }
 
-    void function_definition() {
+    definition* indexed_table() {
+        tokens_.expect("ON");
+        return next_existing(false);
+    }
+
+    void create_function(bool replaces, bool optional) {
         const token own_name = tokens_.take();
-        if (tokens_.accept("ON", "CLUSTER")) tokens_.take();
+        on_cluster();
         tokens_.expect("AS");
-        owned_relation& body = functions_.emplace_back();
+        owned_relation& body = functions_.bodies.emplace_back();
         const expr_id lambda = sql_parser{tokens_, body}.expression();
         if (tokens_.problem.failed) return;
         if (body.graph[lambda].kind != expr_kind::lambda)
-            return tokens_.fail(own_name.position, "a function is defined as `(arguments) -> expression`");
-        forget_function(own_name.value);
-        schema_.macros.push({own_name.value, &body.graph, lambda});
+            tokens_.fail(own_name.position, "a function is defined as `(arguments) -> expression`");
+        else if (replaces || functions_.names.find(own_name.value).lambda == none)
+            functions_.names.define(own_name.value, {&body.graph, lambda, moment_});
+        else if (!optional)
+            tokens_.fail(own_name.position, "the function `", own_name.value, "` exists already");
     }
 
-    void row_policy() {
-        const auto mark = [this](const qualified_name& id) {
-            if (schema_draft::definition* const table = schema_.find(id)) table->written.head.has_row_policy = true;
-        };
-        while (!tokens_.at_end() && !tokens_.at(";") && !tokens_.at("USING")) {
-            if (!is(tokens_.take(), "ON") || tokens_.at("CLUSTER")) continue;
-            if (tokens_.at("*") || is(tokens_.peek(2), "*"))
-                for_each_in(tokens_.at("*") ? located({}).database_or_default() : tokens_.take().value, mark);
-            else
-                mark(name());
+    /// `name, name ON table, database.*` or `name ON table, name ON table`. The rest is not read.
+    void create_policy() {
+        tokens_.accept("OR", "REPLACE");
+        bool has_table = false;
+        do {
+            if (!has_table || (is(tokens_.peek(), "ON") && !is(tokens_.peek(2), "CLUSTER"))) {
+                tokens_.skip();
+                on_cluster();
+                has_table = tokens_.accept("ON");
+            }
+            if (has_table) schema_.add_policy(policy_target());
+        } while (tokens_.accept(","));
+        if (!has_table) tokens_.expected("ON and a table");
+        if (!at_schema_change(tokens_)) skip_statement(tokens_);
+    }
+
+    qualified_name policy_target() {
+        const auto part = [this] { return tokens_.accept("*") ? text{"*"} : read_name_part(tokens_); };
+        const text first = part();
+        return tokens_.accept(".") ? qualified_name{first, part()} : located({{}, first});
+    }
+
+    alter_parser altering(definition& subject) {
+        definition* const table = schema_.definitions().unaliased(&subject);
+        return alter_parser{tokens_, schema_, table != nullptr ? *table : subject, session_};
+    }
+
+    void alter() {
+        const bool temporary = tokens_.accept("TEMPORARY");
+        accept_object({"TABLE", "DATABASE"}, "what to alter, such as TABLE");
+        const bool optional = tokens_.accept("IF", "EXISTS") || tokens_.at("system", ".");
+        if (definition* const subject = next_existing(optional, temporary)) return altering(*subject).actions();
+        while (!tokens_.at_end() && !tokens_.at(";")) tokens_.skip();
+    }
+
+    void rename() {
+        const bool exchanging = is(tokens_.take(), "EXCHANGE");
+        if (!exchanging && tokens_.accept("DATABASE")) return rename_database();
+        // RENAME needs no TABLE, so a second name tells of a misspelt one.
+        if (exchanging || (is_name(tokens_.peek()) && !is(tokens_.peek(), "TO") && !tokens_.at("IF")))
+            accept_object({"TABLE", "TABLES", "DICTIONARY", "DICTIONARIES", "DATABASE"},
+                          "what to rename, such as TABLE");
+        do {
+            const bool optional = tokens_.accept("IF", "EXISTS");
+            const int position = tokens_.position();
+            const qualified_name from = located(read_table_name(tokens_));
+            tokens_.expect(exchanging ? text{"AND"} : text{"TO"});
+            const int target_position = tokens_.position();
+            const qualified_name to = located(read_table_name(tokens_));
+            if (from == to || existing(from, position, optional) == nullptr) continue;
+            if (!exchanging && find(to) != nullptr)
+                tokens_.fail(target_position, '`', to, "` exists already");
+            else if (!exchanging || existing(to, target_position) != nullptr)
+                schema_.exchange(from, to, moment_);
+        } while (tokens_.accept(","));
+    }
+
+    void rename_database() {
+        tokens_.accept("IF", "EXISTS");
+        const text from = read_name_part(tokens_);
+        tokens_.expect("TO");
+        const text to = read_name_part(tokens_);
+        for_each_in(from, [&](const qualified_name& id) { schema_.exchange(id, {to, id.name}, moment_); });
+    }
+
+    void drop() {
+        const bool temporary = tokens_.accept("TEMPORARY");
+        const token what = accept_object({"TABLE", "VIEW", "DICTIONARY", "DATABASE", "FUNCTION", "INDEX"},
+                                         "what to drop, such as TABLE or VIEW");
+        if (is(what, "DATABASE")) return drop_database();
+        const bool optional = tokens_.accept("IF", "EXISTS");
+        tokens_.accept("IF", "EMPTY");
+        if (is(what, "FUNCTION")) return drop_function(optional);
+        if (is(what, "INDEX")) {
+            const token index = tokens_.take();
+            if (definition* const table = indexed_table()) altering(*table).drop_index(index, optional);
+            return;
         }
+        do {
+            if (const definition* const subject = next_existing(optional, temporary))
+                schema_.drop(qualified_name{subject->id()}, moment_);
+        } while (tokens_.accept(","));
+    }
+
+    /// TRUNCATE DATABASE drops its tables too.
+    void drop_database() {
+        tokens_.accept("IF", "EXISTS");
+        tokens_.accept("IF", "EMPTY");
+        for_each_in(read_name_part(tokens_), [this](const qualified_name& id) { schema_.drop(id, moment_); });
+    }
+
+    void drop_function(bool optional) {
+        const token own_name = tokens_.take();
+        if (functions_.names.find(own_name.value).lambda != none)
+            functions_.names.define(own_name.value, {.since = moment_});
+        else if (!optional)
+            tokens_.fail(own_name.position, "no function `", own_name.value, '`',
+                         functions_.names.nearest(own_name.value));
+    }
+
+    bool attaches_definition() const {
+        token_stream ahead = tokens_;
+        do ahead.skip();
+        while (!ahead.at_end() && !ahead.at(";") && !ahead.at("(") && !ahead.at("SELECT") && !at_schema_change(ahead));
+        return ahead.at("(") || ahead.at("SELECT");
+    }
+
+    /// A table that is not detached PERMANENTLY comes back with the server.
+    void detach() {
+        accept_object({"TABLE", "VIEW", "DICTIONARY", "DATABASE"}, "what to detach, such as TABLE");
+        const bool optional = tokens_.accept("IF", "EXISTS");
+        std::vector<qualified_name> names;
+        do {
+            if (const definition* const subject = next_existing(optional)) names.push_back(subject->id());
+        } while (tokens_.accept(","));
+        on_cluster();
+        if (!tokens_.accept("PERMANENTLY")) return;
+        for (const qualified_name& id : names)
+            if (find(id) != nullptr) schema_.drop(id, moment_);
+    }
+
+    /// ATTACH or UNDROP.
+    void restore() {
+        tokens_.accept("MATERIALIZED");
+        accept_object({"TABLE", "VIEW", "DICTIONARY", "DATABASE"}, "what to bring back, such as TABLE");
+        if (tokens_.accept("IF", "NOT")) tokens_.expect("EXISTS");
+        const int position = tokens_.position();
+        const qualified_name id = name();
+        if (find(id) == nullptr) schema_.restore(id);
+        definition* const restored = existing(id, position);
+        if (tokens_.accept("UUID")) tokens_.skip();
+        on_cluster();
+        if (restored == nullptr || !tokens_.accept("AS")) return;
+        const bool replicated = !tokens_.accept("NOT");
+        tokens_.expect("REPLICATED");
+        text& engine = restored->written.head.engine;
+        if (engine.starts_with("Replicated") != replicated)
+            engine = replicated ? tokens_.store.keep(string_buffer{} << "Replicated" << engine) : engine.from(10);
     }
 
     token_stream& tokens_;
     schema_draft& schema_;
-    std::deque<owned_relation>& functions_;
-    text database_;
+    stored_functions& functions_;
+    script_session session_;
+    std::map<std::string_view, bool> settings_;  ///< Those that SET has changed, and whether each is on.
+    list<text> temporary_names_;
+    int moment_ = 0;  ///< Where the statement at hand starts.
 };
 
 }  // namespace pushdown::detail

@@ -32,8 +32,7 @@ protected:
             bind_item(items.data[i], s, outputs, names_matter);
         if (outputs.empty() && !s.open) problem.report(s.position, "this SELECT is left without columns");
         if (written.arguments != none) rename(outputs, syntax->operands(written.arguments), s);
-        if (const binding_settings& set = here().settings;
-            set.join_use_nulls || set.group_by_use_nulls || set.cast_keep_nullable)
+        if (here().settings.changes_types())
             for (named_column& output : outputs) allow_nulls(output, s);
         s.columns = graph.add_columns(outputs);
     }
@@ -85,6 +84,7 @@ private:
     constexpr void allow_nulls(named_column& output, const node& s) {
         const binding_settings& set = here().settings;
         const expr& value = graph[output.value];
+        if (set.may_retype && value.kind != expr_kind::column) return void(output.result = {});
         const auto is_padded = [&](const expr& used) { return is_padded_by_join(graph, here().from, used.node); };
         const auto casts_null = [&](expr_id id) {
             return graph[id].role == op::cast &&
@@ -184,17 +184,42 @@ private:
         if (source.kind >= node_kind::join) star_columns(source.input, s, out, with_computed);
         if (source.kind == node_kind::join) star_columns(source.right, s, out, with_computed);
         for (int i = 0; i < own.size; ++i) {
-            if (source.kind >= node_kind::join) {
+            if (source.kind >= node_kind::join)
                 merge_into(out, {from, i});
-            } else if (own[i].in_star() || (with_computed && own[i].kind != column_kind::ephemeral)) {
-                string_buffer name;
-                const text& label = source.alias.empty() ? source.name : source.alias;
-                if (!label.empty() && needs_qualifier(from, own[i].name)) name << label << '.' << own[i].name;
-                out.push({.name = name.empty() ? own[i].name : context.store.keep(name),
-                          .result = own[i].result,
-                          .value = use_of({from, i})});
-            }
+            else if (own[i].in_star() || (with_computed && own[i].kind == column_kind::materialized))
+                out.push(star_column({from, i}, s));
         }
+        // ALIAS columns come after all that are stored.
+        for (int i = 0; with_computed && i < own.size; ++i)
+            if (own[i].kind == column_kind::alias) out.push(star_column({from, i}, s));
+    }
+
+    constexpr named_column star_column(const column_match& match, node& s) {
+        const node& source = graph.nodes[match.source];
+        const named_column& own = columns_of(graph, match.source)[match.index];
+        const text& label = source.alias.empty() ? source.name : source.alias;
+        string_buffer name;
+        if (!label.empty() && needs_qualifier(match.source, own.name)) {
+            // The connection's own database is not known by name, so such a column cannot be printed.
+            if (source.alias.empty() && source.kind == node_kind::read && has_namesake(match.source)) {
+                name << qualified_name{source.database, source.name}.database_or_default() << '.';
+                s.as_written_only = true;
+            }
+            name << label << '.' << own.name;
+        }
+        return {
+            .name = name.empty() ? own.name : context.store.keep(name), .result = own.result, .value = use_of(match)};
+    }
+
+    constexpr bool has_namesake(node_id source) {
+        bool found = false;
+        for_each_source(graph, here().from, [&](node_id id) {
+            const node& other = graph.nodes[id];
+            const text& name = graph.nodes[source].name;
+            found =
+                found || (id != source && other.kind < node_kind::join && (other.name == name || other.alias == name));
+        });
+        return found;
     }
 
     /// A USING column stands once for both sides', before all others; an element without an alias stands for its array.

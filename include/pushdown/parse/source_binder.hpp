@@ -5,6 +5,15 @@
 
 namespace pushdown::detail {
 
+/// The one column of a table function that only counts, or one without a name.
+constexpr named_column generated_column(const text& table_function) {
+    if (table_function == "numbers" || table_function == "numbers_mt") return {"number", types::uint64};
+    if (table_function == "zeros" || table_function == "zeros_mt") return {"zero", types::uint8};
+    if (table_function == "generate_series" || table_function == "generateSeries")
+        return {"generate_series", types::uint64};
+    return {};
+}
+
 /// Binds what a query reads: tables, views, CTEs and the joins between them.
 class source_binder : public select_list_binder {
 public:
@@ -80,9 +89,9 @@ protected:
         case node_kind::array_join: return bind_array_join(source);
         case node_kind::subquery: return as_subquery(source, bind_source_query(source.input));
         default:
-            source.open = source.name != "numbers" && source.name != "numbers_mt";
-            if (const named_column number{"number", types::uint64}; !source.open)
-                source.columns = graph.add_columns({&number, 1});
+            const named_column only = generated_column(source.name);
+            source.open = only.name.empty();
+            if (!source.open) source.columns = graph.add_columns({&only, 1});
             source.arguments = bind(source.arguments);
             // Its arguments are text, in which a name from WITH would stay unexpanded.
             for (int level = current; level != none; level = scopes[level].outer)
@@ -130,7 +139,7 @@ private:
             const relation& source = *read.source;
             if (read.final && !source.engine.empty() && source.folds == folding::no_final &&
                 source.kind != relation_kind::distributed && source.kind != relation_kind::merge &&
-                source.engine != "Buffer")
+                source.engine != "Buffer" && source.engine != "Alias")
                 problem.report(read.position, source.id, " is a ", source.engine, ", which has no FINAL");
         } else if (read.database == "system" || equal_ignoring_case(read.database, "information_schema") ||
                    read.name.starts_with("{") || read.database.starts_with("{") || is_recursive(read)) {
@@ -160,7 +169,7 @@ private:
         else
             for (const expr_id name : shared) merged.push(bind_using(j, name));
         j.columns = graph.add_columns(merged);
-        j.as_written_only = j.as_written_only || names_clash(j);
+        j.as_written_only = j.as_written_only || names_clash(j) || hides_database(j);
         const node_id id = here().from = graph.add(j);
         declare_aliases_in(on);
         j.on = bind(on);  // with its join in place
@@ -223,6 +232,20 @@ private:
         return clash;
     }
 
+    /// Whether a source goes by the name of a database in the join. The engine then misreads `database.table`.
+    constexpr bool hides_database(const node& j) const {
+        const node& right = graph.nodes[j.right];
+        const auto hides = [](const node& a, const node& b) {
+            return !b.database.empty() && (a.alias == b.database || a.name == b.database);
+        };
+        bool found = hides(right, right);
+        for_each_source(graph, j.input, [&](node_id id) {
+            const node& left = graph.nodes[id];
+            found = found || hides(left, left) || hides(left, right) || hides(right, left);
+        });
+        return found;
+    }
+
     constexpr bool shares_a_column(node_id source, node_id other) const {
         for (const named_column& column : columns_of(graph, source))
             if (find_in_sources(graph, other, column.name).found()) return true;
@@ -242,6 +265,11 @@ private:
                 j.as_written_only = true;
                 continue;
             }
+            if ((*syntax)[array].kind == expr_kind::star) {
+                add_matched(array, elements);
+                j.as_written_only = true;
+                continue;
+            }
             const expr_id value = bind(array);
             const bool is_column = graph[value].kind == expr_kind::column;
             j.as_written_only =
@@ -253,6 +281,17 @@ private:
         }
         j.columns = graph.add_columns(elements);
         return add_measured(j);
+    }
+
+    /// `ARRAY JOIN COLUMNS(...)`.
+    constexpr void add_matched(expr_id matcher, list<named_column>& elements) {
+        list<expr_id> arrays;
+        bind_star(matcher, arrays);
+        for (const expr_id array : arrays)
+            elements.push({.name = graph[array].name,
+                           .result = graph[array].result.element(),
+                           .value = array,
+                           .named_by_engine = true});
     }
 
     /// `ARRAY JOIN nest AS label` unfolds every `nest.x`, as `label.x`.

@@ -67,21 +67,10 @@ protected:
                           .position = digits.position});
     }
 
-    /// Skips a token, or all up to its partner if it opens a bracket.
-    constexpr void skip_balanced() {
-        int depth = 0;
-        do {
-            const token skipped = tokens.take();
-            if (is(skipped, "(") || is(skipped, "[")) ++depth;
-            if (is(skipped, ")") || is(skipped, "]")) --depth;
-        } while (depth > 0 && !tokens.at_end() && !tokens.at(";"));
-        if (depth > 0) tokens.expect(")");
-    }
-
     /// The source of the tokens up to where `stops` holds or the enclosing bracket or statement ends.
     constexpr text source_until(const auto& stops) {
         const int start = tokens.position();
-        while (!tokens.at_end() && !tokens.at(")") && !tokens.at(";") && !stops()) skip_balanced();
+        while (!tokens.at_end() && !tokens.at(")") && !tokens.at(";") && !stops()) tokens.skip_balanced();
         return tokens.source_since(start);
     }
 

@@ -28,6 +28,7 @@ public:
 
     constexpr const token& current() const { return current_; }
     constexpr int position() const { return current_.position; }
+    constexpr int taken_end() const { return taken_end_; }
     constexpr bool at_end() const { return current_.kind == token_kind::end; }
     constexpr bool at(const text& word) const { return current_.value.hash == word.hash && is(current_, word); }
     constexpr bool at(const text& first, const text& second) const { return at(first) && is(peek(), second); }
@@ -84,6 +85,40 @@ public:
     constexpr void expect(const text& word) {
         if (!accept(word)) expected('`', word, '`');
     }
+
+    /// Fails as `expected` does, and suggests the nearest of the words.
+    constexpr void expected_among(const auto& words, const text& what) {
+        if (problem.failed) return fail(none);
+        suggestion hint{current_.value};
+        for (const text& word : words) hint.offer(word);
+        expected(what);
+        problem.message << hint;
+    }
+
+    constexpr bool at_opening() const { return at("(") || at("[") || at("{"); }
+
+    /// Skips a token, or all up to its partner if it opens a bracket.
+    constexpr void skip_balanced() {
+        int depth = 0;
+        do {
+            if (current_.kind == token_kind::symbol) {
+                const char c = current_.value.data[0];
+                if (c == '(' || c == '[' || c == '{') ++depth;
+                if (c == ')' || c == ']' || c == '}') --depth;
+            }
+            skip();
+        } while (depth > 0 && !at_end() && !at(";"));
+        if (depth > 0) expect(")");
+    }
+
+    /// Goes on at another place: back to read a statement again, or beyond text that is no SQL.
+    constexpr void resume_at(int place) {
+        lexer_.move_to(place);
+        taken_end_ = place;
+        current_ = lexer_.next();
+    }
+    constexpr void end_at(int place) { lexer_.end_at(place); }
+    constexpr std::string_view source_from(int place) const { return lexer_.from(place); }
 
     /// Takes a bare or quoted name. `what` says, for the message, what it names.
     constexpr text name(const text& what) {

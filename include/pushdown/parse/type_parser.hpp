@@ -122,6 +122,7 @@ private:
             if (tokens_.current().kind == token_kind::number) digits = tokens_.take().value;
             tokens_.accept(",");
             if (tokens_.current().kind == token_kind::string) zone = tokens_.take().value;
+            if (is_name(tokens_.current())) tokens_.skip();  // the engine ignores a zone in double quotes
             tokens_.expect(")");
         }
         if (digits != "0") result.bytes = 8;

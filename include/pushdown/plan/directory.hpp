@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "pushdown/plan/relation.hpp"
 #include "pushdown/support/failure.hpp"
 #include "pushdown/support/name_index.hpp"
@@ -60,19 +62,51 @@ private:
     list<chained> slots_;
 };
 
+/// The functions made by CREATE FUNCTION, with their earlier bodies: the engine expands a call in a view or a table
+/// once, when that is created.
+class macro_table {
+public:
+    struct macro {
+        const plan* syntax = nullptr;
+        expr_id lambda = none;  ///< `none` once it is dropped.
+        int since = none;       ///< A position in the schema's text.
+        int earlier = none;
+        text name{};
+    };
+    static constexpr int latest = INT32_MAX;
+
+    constexpr void define(const text& name, macro added) {
+        added.name = name;
+        added.earlier = newest_.find(name);
+        newest_.set(name, all_.push(added));
+    }
+
+    /// What the name means at that position. Before its first definition, it means that one.
+    constexpr macro find(const text& name, int position = latest) const {
+        int index = newest_.find(name);
+        if (index == none) return {};
+        while (all_[index].since > position && all_[index].earlier != none) index = all_[index].earlier;
+        return all_[index];
+    }
+
+    constexpr suggestion nearest(const text& name) const {
+        suggestion hint{name};
+        for (const macro& known : all_)
+            if (find(known.name).lambda != none) hint.offer(known.name);
+        return hint;
+    }
+
+private:
+    list<macro> all_;
+    name_index newest_;
+};
+
 /// What the names in a statement can refer to. It owns none of it.
 class directory {
 public:
     struct entry {
         const relation* found = nullptr;
         text problem{};  ///< Why it cannot be used, if it cannot.
-    };
-
-    /// A function made by CREATE FUNCTION.
-    struct macro {
-        text name;
-        const plan_view* syntax = nullptr;
-        expr_id lambda = none;
     };
 
     constexpr int add(const relation& added) {
@@ -83,6 +117,10 @@ public:
 
     constexpr int find(const qualified_name& id, const text& home = {}, const text& current = {}) const {
         return index_.find(id, {home, current});
+    }
+
+    constexpr macro_table::macro find_macro(const text& name, int position) const {
+        return macros == nullptr ? macro_table::macro{} : macros->find(name, position);
     }
 
     constexpr void report_missing(failure& problem, int position, const qualified_name& id) const {
@@ -100,7 +138,7 @@ public:
     }
 
     list<entry> entries;
-    list<macro> macros;
+    const macro_table* macros = nullptr;
     bool suggests = true;  ///< Each suggestion costs a pass over all entries.
 
 private:

@@ -55,6 +55,7 @@ struct relation {
     node_id root = none;  ///< A view's query.
     text query_text{};    ///< The SELECT of a view that was parsed, as written.
     bool runs_as_definer = false;
+    bool outlived_its_types = false;  ///< A view whose query may now give other types than it did at its creation.
 
     text engine;
     folding folds = folding::no_final;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pushdown/plan/plan.hpp"
+#include "pushdown/plan/setting_names.hpp"
 
 namespace pushdown::detail {
 
@@ -158,7 +159,9 @@ constexpr bool apply_setting(settings& to, const text& name, text value) {
     }
     if (name == "session_timezone") to.session_timezone = !value.empty();
     if (name == "compatibility") to.older_compatibility = !value.empty() && version_from(value) < measured_version;
-    return name == "session_timezone" || name == "compatibility";
+    if (name == "session_timezone" || name == "compatibility") return true;
+    if (!is_setting(name)) to.unmeasured = misspelt_setting;
+    return false;
 }
 
 constexpr text setting_value(const expr& value) {

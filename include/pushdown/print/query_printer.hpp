@@ -38,6 +38,10 @@ protected:
 
     constexpr void print_subquery(node_id query) override {
         out << '(';
+        // A Set table can only be named after IN, and not be read.
+        if (const node& s = graph.nodes[query]; s.kind == node_kind::select && s.passes_input && s.where == none)
+            if (const node& read = graph.nodes[s.input]; read.resolved && read.source->engine == "Set")
+                return print_name(out, {read.database, read.name}), void(out << ')');
         ++depth_;
         line({});
         print_query(query);

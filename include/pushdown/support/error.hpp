@@ -46,35 +46,61 @@ inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 constexpr bool continues_character(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; }
 
-/// The place of `source[position]`.
-inline location locate(std::string file, std::string_view source, int position) {
-    location where{std::move(file)};
-    if (position == none) return where;
-    const auto at = static_cast<std::size_t>(position);
-    std::size_t start = source.starts_with(byte_order_mark) && at > 0 ? byte_order_mark.size() : 0;
-    where.line = where.column = 1;
-    for (std::size_t i = start; i < at; ++i) {
-        if (source[i] == '\n' || (source[i] == '\r' && source.substr(i + 1, 1) != "\n")) {
-            start = i + 1;
-            ++where.line;
-            where.column = 1;
-        } else if (!continues_character(source[i])) {
-            ++where.column;
+/// Finds places in a text. Asked for them in order, it counts no line twice.
+class locator {
+public:
+    locator(std::string file, std::string_view source) : file_{std::move(file)}, source_{source} {}
+
+    /// The place of `source[position]`.
+    location operator()(int position) {
+        if (position == none) return {file_};
+        advance_to(static_cast<std::size_t>(position));
+        return {file_, at_.line, at_.column, excerpt()};
+    }
+
+private:
+    struct cursor {
+        std::size_t offset = 0;
+        std::size_t line_start = 0;
+        int line = 1;
+        int column = 1;
+    };
+
+    void advance_to(std::size_t offset) {
+        if (offset < at_.offset) at_ = {};
+        if (at_.offset == 0 && offset > 0 && source_.starts_with(byte_order_mark))
+            at_.offset = at_.line_start = byte_order_mark.size();
+        for (std::size_t& i = at_.offset; i < offset; ++i) {
+            if (source_[i] == '\n' || (source_[i] == '\r' && source_.substr(i + 1, 1) != "\n"))
+                at_ = {i, i + 1, at_.line + 1};
+            else if (!continues_character(source_[i]))
+                ++at_.column;
         }
     }
 
-    constexpr std::size_t context = 100;
-    if (at > start + context) start = at - context;
-    while (start < at && continues_character(source[start])) ++start;
-    std::string caret;
-    for (std::size_t i = start; i < source.size() && source[i] != '\n' && source[i] != '\r'; ++i) {
-        const bool begins_character = !continues_character(source[i]);
-        if (begins_character && i > at + context) break;
-        where.excerpt += static_cast<unsigned char>(source[i]) < ' ' ? ' ' : source[i];
-        if (begins_character && i < at) caret += ' ';
+    std::string excerpt() const {
+        constexpr std::size_t context = 100;
+        const std::size_t at = at_.offset;
+        std::size_t start = at > at_.line_start + context ? at - context : at_.line_start;
+        while (start < at && continues_character(source_[start])) ++start;
+        std::string line;
+        std::string caret;
+        for (std::size_t i = start; i < source_.size() && source_[i] != '\n' && source_[i] != '\r'; ++i) {
+            const bool begins_character = !continues_character(source_[i]);
+            if (begins_character && i > at + context) break;
+            line += static_cast<unsigned char>(source_[i]) < ' ' ? ' ' : source_[i];
+            if (begins_character && i < at) caret += ' ';
+        }
+        return "    " + line + "\n    " + caret + '^';
     }
-    where.excerpt = "    " + where.excerpt + "\n    " + caret + '^';
-    return where;
+
+    std::string file_;
+    std::string_view source_;
+    cursor at_;
+};
+
+inline location locate(std::string file, std::string_view source, int position) {
+    return locator{std::move(file), source}(position);
 }
 
 inline void throw_if_failed(const failure& problem, std::string_view file = {}, std::string_view source = {}) {

@@ -9,5 +9,7 @@ inline constexpr int expression_height = 1000;     ///< Operators above each oth
 inline constexpr int expression_size = 2'000'000;  ///< Terms in one expression, once aliases are expanded.
 inline constexpr int plan_depth = 600;             ///< SELECTs, joins and reads above each other, views included.
 inline constexpr int plan_size = 100'000;          ///< SELECTs, joins and reads in all, views included.
+inline constexpr int table_indexes = 2000;         ///< Skip indexes and projections of one table.
+inline constexpr int derived_columns = 4'000'000;  ///< That a schema's views and copies take from their sources.
 
 }  // namespace pushdown::limits

@@ -1,0 +1,207 @@
+#pragma once
+
+#include "pushdown/parse/schema_draft.hpp"
+#include "pushdown/parse/statement_kinds.hpp"
+
+namespace pushdown::detail {
+
+/// The actions of ALTER TABLE on columns.
+class column_alteration : public ddl_parser {
+public:
+    column_alteration(token_stream& source, schema_draft& in, definition& altered, const script_session& session)
+        : ddl_parser{source, altered.written}, schema{in}, subject{altered}, moment{source.position()} {
+        define_under(session.creating);
+        assumed.nullable_by_default = false;  // it is for CREATE alone
+    }
+
+protected:
+    ~column_alteration() = default;
+
+    bool if_exists() { return tokens.accept("IF", "EXISTS"); }
+
+    void add_column() {
+        const bool optional = if_not_exists();
+        const int position = tokens.position();
+        const text name = column_name();
+        const bool is_nest = tokens.at("Nested");
+        if (is_nest) heed_final_settings();
+        list<named_column> added;
+        column(name, added);
+        int place = placement(columns().now().size);
+        if (optional && is_nest && last_of_nest(name) != none) return;
+        for (const named_column& one : added) {
+            if (columns().find(one.name) == none)
+                columns().add(place++, one, moment);
+            else if (!optional)
+                tokens.fail(position, head.id, " has a column `", one.name, "` already");
+        }
+        schema.note_addition(moment);
+    }
+
+    /// The name of a Nested column stands for all of its fields, unless a column has that very name.
+    void drop_column() {
+        const bool optional = if_exists();
+        const int position = tokens.position();
+        const text name = column_name();
+        if (columns().find(name) != none) return void(take(columns().find(name)));
+        if (last_of_nest(name) == none && !optional) report_missing(name, position);
+        for (int place = last_of_nest(name); place != none; place = last_of_nest(name)) take(place);
+    }
+
+    void rename_column() {
+        const int place = existing_column(if_exists());
+        tokens.expect("TO");
+        const int position = tokens.position();
+        const text name = column_name();
+        if (place == none || tokens.problem.failed) return;
+        if (columns().find(name) != none) return tokens.fail(position, head.id, " has a column `", name, "` already");
+        named_column renamed = take(place);
+        const text old_name = std::exchange(renamed.name, name);
+        columns().insert(place, renamed, moment);
+        for (int i = 0; i < columns().now().size; ++i) rename_in(columns().edit(i).value, old_name, name);
+        for (expr_id* part :
+             {&head.indexes, &head.partition_by, &head.order_by, &head.primary_key, &head.engine_arguments})
+            if (head.is_merge_tree()) rename_in(*part, old_name, name);
+    }
+
+    void modify_column() {
+        const int place = existing_column(if_exists());
+        named_column changed = place == none ? named_column{} : columns().now()[place];
+        if (tokens.accept("REMOVE"))
+            remove_property(changed);
+        else if (tokens.accept("MODIFY", "SETTING") || tokens.accept("RESET", "SETTING"))
+            for_each_assignment(tokens, [](const assignment&) {});
+        else if (tokens.accept("ADD", "ENUM"))
+            add_labels(changed.result);
+        else
+            restate(changed);
+        const bool moves = tokens.at("FIRST") || tokens.at("AFTER");
+        if (place == none) return void(placement(0));
+        const named_column& before = columns().now()[place];
+        if (!moves && changed.result == before.result && changed.in_star() == before.in_star())
+            return void(columns().edit(place) = changed);
+        take(place);
+        columns().insert(placement(place), changed, moment);
+    }
+
+    /// The place of the column named next. Its absence is a failure unless `optional`.
+    int existing_column(bool optional) {
+        const int position = tokens.position();
+        const text name = column_name();
+        const int place = columns().find(name);
+        if (place == none && !optional && last_of_nest(name) == none) report_missing(name, position);
+        return place;
+    }
+
+    schema_draft& schema;
+    definition& subject;
+    int moment;
+
+private:
+    /// Where they are not known, as in a table made from a table function, they stay so.
+    column_history& columns() {
+        if (!is_settled_) is_settled_ = schema.settle(subject);
+        return *is_settled_ ? *subject.columns : unknown_;
+    }
+
+    named_column take(int place) {
+        schema.before_change_of(head.id, moment);
+        return columns().take(place, moment);
+    }
+
+    text column_name() {
+        text name = tokens.name("a column's name");
+        while (tokens.accept(".")) name = joined(name, '.', tokens.name("a field's name"));
+        return name;
+    }
+
+    void report_missing(const text& name, int position) {
+        if (!subject.columns) return;
+        suggestion hint{name};
+        for (const named_column& known : columns().now()) hint.offer(known.name);
+        tokens.fail(position, "no column `", name, "` in ", head.id, hint);
+    }
+
+    int last_of_nest(const text& nest) {
+        const range_of<named_column> all = columns().now();
+        for (int i = all.size - 1; i >= 0; --i)
+            if (const text& name = all[i].name;
+                name.size > nest.size && name[nest.size] == '.' && name.starts_with(nest))
+                return i;
+        return none;
+    }
+
+    /// Where FIRST or AFTER puts a column.
+    int placement(int otherwise) {
+        if (tokens.accept("FIRST")) return 0;
+        if (!tokens.accept("AFTER")) return otherwise;
+        const int position = tokens.position();
+        const text name = column_name();
+        const int place = columns().find(name) != none ? columns().find(name) : last_of_nest(name);
+        if (place == none) report_missing(name, position);
+        return place + 1;
+    }
+
+    /// The SETTINGS that end the statement hold for all of it.
+    void heed_final_settings() {
+        token_stream ahead = tokens;
+        while (!ahead.at_end() && !ahead.at(";") && !at_settings(ahead)) ahead.skip();
+        if (ahead.accept("SETTINGS")) for_each_assignment(ahead, [this](const assignment& one) { stated.heed(one); });
+        assumed.flattens_nested = stated.flattens_nested;
+    }
+
+    void restate(named_column& changed) {
+        tokens.accept("TYPE");
+        assumed.flattens_nested = false;
+        list<named_column> given;
+        column(changed.name, given);
+        assumed.flattens_nested = stated.flattens_nested;
+        if (given[0].result.is_known()) changed.result = given[0].result;
+        if (given[0].kind != column_kind::plain) changed.kind = given[0].kind, changed.value = given[0].value;
+        if (!given[0].options.empty()) changed.options = given[0].options;
+    }
+
+    void remove_property(named_column& changed) {
+        constexpr text properties[] = {"DEFAULT", "MATERIALIZED", "ALIAS", "COMMENT", "CODEC", "TTL", "SETTINGS"};
+        if (!is_any(tokens.current(), properties)) tokens.expected_among(properties, "what to remove, such as DEFAULT");
+        if (tokens.at("DEFAULT") || tokens.at("MATERIALIZED") || tokens.at("ALIAS"))
+            changed = {.name = changed.name, .result = changed.result, .options = changed.options};
+        tokens.skip();
+    }
+
+    void add_labels(type& enumeration) {
+        const int position = tokens.position();
+        tokens.expect("VALUES");
+        tokens.expect("(");
+        const text added = source_until([] { return false; });
+        tokens.expect(")");
+        if (!enumeration.is_known()) return;
+        if (enumeration.family != type_family::enumeration) return tokens.fail(position, "this column is no Enum");
+        failure problem;
+        token_stream whole{joined(enumeration.base.first(enumeration.base.size - 1), ", ", added, ')').view(),
+                           tokens.store, problem};
+        enumeration.base = type_parser{whole}.parse().base;
+        if (problem.failed) tokens.fail(position, problem.message);
+    }
+
+    /// What does not name the column stays shared.
+    void rename_in(expr_id& id, const text& old_name, const text& name) {
+        if (id == none) return;
+        const expr e = graph[id];
+        if (e.kind == expr_kind::identifier) {
+            const bool is_field = e.operands.count == 1 && old_name.contains('.');
+            if (is_field ? (string_buffer{} << graph[graph.operand(id, 0)].name << '.' << e.name).str() == old_name
+                         : e.operands.count == 0 && e.name == old_name)
+                return void(id = graph.add({.kind = expr_kind::identifier, .name = name, .position = e.position}));
+        }
+        list<expr_id> operands;
+        operands.append(graph.operands(id));
+        for (expr_id& operand : operands) rename_in(operand, old_name, name);
+        if (!std::ranges::equal(operands, graph.operands(id))) id = graph.add(e, operands);
+    }
+
+    std::optional<bool> is_settled_;
+    column_history unknown_{{}};
+};
+
+}  // namespace pushdown::detail
