@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "pushdown/catalog.hpp"
+#include "pushdown/parse/contract_marks.hpp"
 #include "pushdown/parse/numbers.hpp"
-#include "pushdown/parse/token_stream.hpp"
+#include "pushdown/parse/statement_kinds.hpp"
 
 /// Contracts that are written in SQL files, above their queries:
 ///
@@ -22,27 +23,6 @@ struct checked_contract {
 
 namespace detail {
 
-/// Finds places in a file, from its start onwards, without counting the same lines again.
-class line_cursor {
-public:
-    explicit line_cursor(const source_text& file) : file_{file} {}
-
-    location operator()(int position) {
-        const std::string_view rest = std::string_view{file_.text}.substr(line_start_);
-        const std::size_t offset = static_cast<std::size_t>(position) - line_start_;
-        location where = locate(file_.name, rest, static_cast<int>(offset));
-        where.line += lines_before_;
-        lines_before_ = where.line - 1;
-        line_start_ += rest.find_last_of("\r\n", offset) + 1;
-        return where;
-    }
-
-private:
-    const source_text& file_;
-    std::size_t line_start_ = 0;
-    int lines_before_ = 0;
-};
-
 /// Reads one `-- expect:` line.
 class expectation_reader {
 public:
@@ -54,7 +34,7 @@ public:
           tokens_{std::string_view{file.text}.substr(begin, end - begin), store_, problem_, dialect::clickhouse,
                   static_cast<int>(begin)} {}
 
-    void check(const query& subject, line_cursor& place_of, std::vector<checked_contract>& out) {
+    void check(const query& subject, locator& place_of, std::vector<checked_contract>& out) {
         do {
             const int start = tokens_.position();
             if (tokens_.at_end()) tokens_.expected("a contract's name on this line");
@@ -64,6 +44,8 @@ public:
             read_arguments();
             throw_if_failed(problem_, file_.name, file_.text);
             const verdict found = judged(subject, name);
+            if (found.has_unknown_name()) problem_.report(name.position, text{found.reason()});
+            if (found.is_unknown() && !table_.empty() && !problem_.failed) relation_named(table_, table_position_);
             throw_if_failed(problem_, file_.name, file_.text);
             out.push_back({std::string{tokens_.source_since(start).view()}, place_of(start), negated ? !found : found});
         } while (tokens_.accept(","));
@@ -87,11 +69,17 @@ private:
             while (tokens_.accept(","));
             tokens_.expect(")");
         }
-        table_ = tokens_.accept("ON") ? dotted_name() : "";
+        table_.clear();
+        if (!tokens_.accept("ON")) return;
+        table_position_ = tokens_.position();
+        table_ = dotted_name();
+        try {
+            table_ = schema_.at(table_).name();
+        } catch (const error&) {  // NOLINT(bugprone-empty-catch): it may still be a CTE, or a table of the shards
+        }
     }
 
     bool takes(const token& name, const text& wanted, std::size_t least, std::size_t most, const text& example = {}) {
-        hint_.offer(wanted);
         if (!equal_ignoring_case(name.value, wanted)) return false;
         if (arguments_.size() < least || arguments_.size() > most)
             problem_.report(name.position, "write it as `", wanted, example, '`');
@@ -99,7 +87,6 @@ private:
     }
 
     verdict judged(const query& subject, const token& name) {
-        hint_ = suggestion{name.value};
         if (takes(name, "prunes_partitions", 0, 0)) return verdicts::prunes_partitions(subject, assumed_, table_);
         if (takes(name, "uses_primary_key", 0, 0)) return verdicts::uses_primary_key(subject, assumed_, table_);
         if (takes(name, "uses_key_prefix", 1, 1, "(2)")) return key_prefix(subject, name);
@@ -107,14 +94,17 @@ private:
             return verdicts::uses_skip_index(subject, arguments_.empty() ? "" : arguments_[0], assumed_, table_);
         if (takes(name, "moves_to_prewhere", 0, 0)) return verdicts::moves_to_prewhere(subject, assumed_, table_);
         if (takes(name, "final_once", 0, 0)) return verdicts::final_once(subject, assumed_, table_);
-        if (takes(name, "no_wrong_rows", 0, 0)) return verdicts::no_wrong_rows(subject, assumed_);
+        if (takes(name, "no_wrong_rows", 0, 0)) return verdicts::no_wrong_rows(subject, assumed_, table_);
         if (takes(name, "exposes_key", 2, 2, "(view, column)"))
-            return verdicts::exposes_key(relation_named(name), arguments_[1], assumed_, table_);
+            return verdicts::exposes_key(relation_named(arguments_[0], name.position), arguments_[1], assumed_, table_);
         if (takes(name, "is_rename_of", 3, 3, "(view, column, original)"))
-            return verdicts::is_rename_of(relation_named(name), arguments_[1], arguments_[2], table_);
-        if (takes(name, "versions_share_partition", 1, 1, "(table)"))
-            return verdicts::versions_share_partition(relation_named(name));
-        problem_.report(name.position, "no contract `", name.value, '`', hint_);
+            return verdicts::is_rename_of(relation_named(arguments_[0], name.position), arguments_[1], arguments_[2],
+                                          table_);
+        if (takes(name, "versions_share_partition", 1, 1, "(table)")) {
+            if (!table_.empty()) problem_.report(table_position_, "versions_share_partition takes no `on`");
+            return verdicts::versions_share_partition(relation_named(arguments_[0], name.position));
+        }
+        problem_.report(name.position, "no contract `", name.value, '`', nearest_contract(name.value));
         return {answer::unknown, {}};
     }
 
@@ -126,11 +116,11 @@ private:
         return {answer::unknown, {}};
     }
 
-    relation_info relation_named(const token& contract) const {
+    relation_info relation_named(const std::string& name, int position) const {
         try {
-            return schema_.at(arguments_[0]);
+            return schema_.at(name);
         } catch (const error& missing) {
-            throw error{missing.cause(), locate(file_.name, file_.text, contract.position)};
+            throw error{missing.cause(), locate(file_.name, file_.text, position)};
         }
     }
 
@@ -142,64 +132,64 @@ private:
     token_stream tokens_;
     std::vector<std::string> arguments_;
     std::string table_;
-    suggestion hint_{{}};
+    int table_position_ = none;
 };
 
-/// The places just after each `-- expect:` in a stretch of comments and white space. One within `/* */` does not count.
-inline std::vector<std::size_t> expectations_in(std::string_view whole, std::size_t begin, std::size_t end) {
-    const std::string_view gap = whole.substr(0, end);
-    std::vector<std::size_t> places;
-    int depth = 0;
-    for (std::size_t at = begin; at < gap.size(); ++at) {
-        const std::string_view pair = gap.substr(at, 2);
-        if (pair == "/*" || (pair == "*/" && depth > 0)) {
-            depth += gap[at++] == '/' ? 1 : -1;
-        } else if (depth == 0 && (pair == "--" || pair == "//" || gap[at] == '#')) {
-            const std::size_t word = std::min(gap.find_first_not_of("-#/ \t", at), end);
-            const std::size_t colon = gap.find_first_not_of(" \t", word + 6);
-            if (equal_ignoring_case(text{gap.substr(word, 6)}, "expect") && colon < end && gap[colon] == ':')
-                places.push_back(colon + 1);
-            at = std::min(gap.find_first_of("\r\n", at), end);
-        }
-    }
-    return places;
+/// Fails at a contract among the comments before the token ahead.
+inline void refuse_contracts_before(const token_stream& ahead, const source_text& file) {
+    for (const std::size_t stray : expectations_in(file.text, ahead.taken_end(), ahead.position(), ahead.problem))
+        ahead.problem.report(static_cast<int>(stray),
+                             "a contract must stand above its query; is a `;` missing before it?");
 }
 
-/// The profile after the SET statement ahead. A setting without a value is switched on.
-inline profile after_set(token_stream ahead, profile assumed) {
-    while (ahead.accept("SET") || ahead.accept(",")) {
-        const text name = ahead.take().value;
-        const text value = ahead.accept("=") ? ahead.current().value : text{"1"};
-        assumed = assumed.set(name.view(), value.view());
-        while (!ahead.at_end() && !ahead.at(",") && !ahead.at(";")) ahead.skip();
+inline void check_settings_at(token_stream ahead) {
+    ahead.expect("SETTINGS");
+    for_each_assignment(ahead, [&](const assignment& one) { check_setting(ahead.problem, one.position, one.name); });
+}
+
+/// Reads a statement and its `;` for what they mean to those below, and returns where the statement ends.
+inline std::size_t pass_statement(const source_text& file, token_stream& tokens, profile& session) {
+    const int begin = tokens.position();
+    if (tokens.at_end() || tokens.accept(";")) return begin;
+    if (at_inert_statement(tokens)) {
+        const skipped passed = skip_statement(tokens, [&](const token_stream& ahead) {
+            if (ahead.position() > begin) refuse_contracts_before(ahead, file);
+            if (at_settings(ahead)) check_settings_at(ahead);
+        });
+        if (passed == skipped::rows && !tokens.at(";")) return tokens.taken_end();
+    } else if (tokens.at("SET")) {
+        read_set_statement(tokens,
+                           [&](const assignment& one) { session = session.set(one.name.view(), one.value.view()); });
+    } else if (tokens.at("USE")) {
+        tokens.fail(begin, "USE is not followed among contracts; give --database instead");
+    } else if (is_any(tokens.current(), changing_verbs)) {
+        tokens.fail(begin, "a change of the schema is not applied among contracts; give it with --schema");
+    } else {
+        report_unknown_statement(tokens, "a query");
     }
-    return assumed;
+    const int end = tokens.taken_end();
+    if (!tokens.problem.failed) refuse_contracts_before(tokens, file);
+    if (!tokens.at_end()) tokens.expect(";");
+    return end;
 }
 
 }  // namespace detail
 
-/// Judges every contract in a file. A SET holds to the end of the file, and other statements without contracts are
-/// passed over. Throws `error` for bad input: an unknown contract, a query that does not parse, a contract with no
-/// query below it, or a file without any contract.
+/// Judges every contract in a file. A SET holds to the end of the file, and statements without contracts are passed
+/// over if they change no schema. Throws `error` for bad input: a misspelt mark, contract, table, column, index or
+/// setting, a query that does not parse, a contract with no query below it, or a file without any contract.
 inline std::vector<checked_contract> check_contracts(const catalog& schema, const source_text& file,
                                                      const profile& assumed = {}) {
     detail::text_store store;
     detail::failure problem;
     detail::token_stream tokens{file.text, store, problem};
-    detail::line_cursor place_of{file};
+    detail::locator place_of{file.name, file.text};
     profile session = assumed;
     std::vector<checked_contract> checked;
     for (std::size_t gap = 0; gap < file.text.size() && !problem.failed;) {
         const auto begin = static_cast<std::size_t>(tokens.position());
-        const std::vector<std::size_t> lines = detail::expectations_in(file.text, gap, begin);
-        if (tokens.at("SET")) session = detail::after_set(tokens, session);
-        std::size_t end = begin;
-        while (!tokens.at_end() && !tokens.at(";")) {
-            end = static_cast<std::size_t>(tokens.take().end);
-            for (const std::size_t stray : detail::expectations_in(file.text, end, tokens.position()))
-                problem.report(static_cast<int>(stray),
-                               "a contract must stand above its query; is a `;` missing before it?");
-        }
+        const std::vector<std::size_t> lines = detail::expectations_in(file.text, gap, begin, problem);
+        const std::size_t end = detail::pass_statement(file, tokens, session);
         if (!lines.empty() && gap > 0 && lines[0] < file.text.find_first_of("\r\n", gap))
             problem.report(static_cast<int>(lines[0]), "a contract must stand above its query, on a line of its own");
         if (!lines.empty() && begin == end)
@@ -211,7 +201,7 @@ inline std::vector<checked_contract> check_contracts(const catalog& schema, cons
                                            std::min(file.text.find_first_of("\r\n", line), file.text.size())}
                     .check(subject, place_of, checked);
         }
-        gap = tokens.at_end() ? file.text.size() : static_cast<std::size_t>(tokens.take().end);
+        gap = begin == file.text.size() ? begin : static_cast<std::size_t>(tokens.taken_end());
     }
     throw_if_failed(problem, file.name, file.text);
     if (checked.empty())

@@ -65,7 +65,7 @@ TEST_CASE("uses_skip_index", "[verdicts]") {
     is(no, verdicts::uses_skip_index(from("sales WHERE buyer = 7"), "by_note"));
     is(no, verdicts::uses_skip_index(from("sales WHERE buyer = 7 OR cents = 1")));
     is(no, verdicts::uses_skip_index(from("sales WHERE buyer = 7 SETTINGS use_skip_indexes = 0")), {"a setting"});
-    is(no, verdicts::uses_skip_index(from("sales WHERE buyer = 7"), "by_cents"), {"has no skip index by_cents"});
+    is(unknown, verdicts::uses_skip_index(from("sales WHERE buyer = 7"), "by_cents"), {"no skip index `by_cents`"});
 }
 
 TEST_CASE("moves_to_prewhere", "[verdicts]") {

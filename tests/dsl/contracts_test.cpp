@@ -115,7 +115,7 @@ TEST_CASE("A contract takes a query whose values are not constant", "[contracts]
     STATIC_REQUIRE(uses_primary_key<on<orders>>(query));
     STATIC_REQUIRE(!uses_key_prefix<2>(query));
     STATIC_REQUIRE(uses_skip_index(query));
-    STATIC_REQUIRE(!uses_skip_index<"by_note">(query));
+    STATIC_REQUIRE(verdicts::uses_skip_index(one_user{}, "by_note").has_unknown_name());
     STATIC_REQUIRE(!moves_to_prewhere<with<never_moving>>(query));
     STATIC_REQUIRE(no_wrong_rows(query));
     STATIC_REQUIRE(final_once(from<dm_daily>));

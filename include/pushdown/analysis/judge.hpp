@@ -19,7 +19,15 @@ constexpr bool is_read_of(const survey& found, const table_read& read, const qua
     return id.name.empty() || read.id == id;
 }
 
-constexpr verdict judge_rows(const survey& found) {
+constexpr verdict misnamed(const auto&... parts) {
+    string_buffer reason;
+    return verdict::of_unknown_name((reason << ... << parts).view());
+}
+
+constexpr verdict judge_rows(const survey& found, const qualified_name& table) {
+    bool is_read = table.name.empty();
+    for (const table_read& read : found.reads) is_read = is_read || is_read_of(found, read, table);
+    if (!is_read) return because(answer::unknown, "the query does not read ", table);
     for (const finding& warning : warning_analysis{found}.run())
         if (warning.how == severity::wrong_rows) return {answer::no, warning.message.view()};
     for (const table_read& read : found.reads)
@@ -28,12 +36,25 @@ constexpr verdict judge_rows(const survey& found) {
     return {answer::yes, "the query has none of the known causes of wrong rows"};
 }
 
+/// Whether the index that is asked about is one of some table that is read, or may be. If not, `hint` has the nearest.
+constexpr bool names_an_index(const survey& found, const claim& asked, suggestion& hint) {
+    for (const table_read& read : found.reads) {
+        if (!is_read_of(found, read, asked.table)) continue;
+        if (!read.table->is_merge_tree()) return true;
+        for (const expr_id index : read.table->body.operands(read.table->indexes)) {
+            if (read.table->body[index].name == asked.index) return true;
+            hint.offer(read.table->body[index].name);
+        }
+    }
+    return false;
+}
+
 constexpr verdict judge(const relation& query, const claim& asked, const profile_data& assumed) {
     survey found;
     engine_model{found, assumed,
                  asked.kind == claim_kind::moves_to_prewhere ? detail_level::prewhere : detail_level::indexes}
         .run(query);
-    if (asked.kind == claim_kind::no_wrong_rows) return judge_rows(found);
+    if (asked.kind == claim_kind::no_wrong_rows) return judge_rows(found, asked.table);
 
     const bool needs_final = asked.kind == claim_kind::final_once;
     int worst = none;
@@ -51,6 +72,9 @@ constexpr verdict judge(const relation& query, const claim& asked, const profile
     if (worst == none)
         return because(answer::unknown, "the query reads no ",
                        needs_final ? text{"table that has FINAL"} : text{"MergeTree table"});
+    if (result != answer::yes && !asked.index.empty())
+        if (suggestion hint{asked.index}; !names_an_index(found, asked, hint))
+            return misnamed("no skip index `", asked.index, "` in ", found.reads[worst].id, hint);
     string_buffer reason;
     read_judge{found, found.reads[worst], asked}.explain(reason, result);
     return {result, reason.view()};
@@ -59,7 +83,7 @@ constexpr verdict judge(const relation& query, const claim& asked, const profile
 constexpr verdict no_such_column(const relation& view, const text& name) {
     suggestion hint{name};
     for (const named_column& column : columns_of(view)) hint.offer(column.name);
-    return because(answer::unknown, "no column `", name, "` in ", view.id, hint);
+    return misnamed("no column `", name, "` in ", view.id, hint);
 }
 
 /// Asks of `SELECT * FROM view WHERE column = x`, and of the same with `>=`, whether they prune whatever x is.
@@ -92,7 +116,23 @@ constexpr verdict judge_key_exposure(const relation& view, const text& name, con
 constexpr verdict judge_rename(const relation& view, const text& name, const qualified_name& table,
                                const text& original) {
     const int index = find_column(columns_of(view), name);
-    return index == none ? no_such_column(view, name) : judge_rename(view, index, table, original);
+    if (index == none) return no_such_column(view, name);
+    const verdict found = judge_rename(view, index, table, original);
+    if (!found.is_no()) return found;
+
+    // A misspelt name would be a reason for no as good as any.
+    const relations_below below{view};
+    suggestion hint{original};
+    bool has_table = false;
+    for (const relation* one : below.all) {
+        if (!table.name.empty() && one->id != table) continue;
+        has_table = true;
+        if (find_column(columns_of(*one), original) != none) return found;
+        for (const named_column& column : columns_of(*one)) hint.offer(column.name);
+    }
+    if (!has_table) return because(answer::unknown, view.id, " does not read ", table);
+    if (!table.name.empty()) return misnamed("no column `", original, "` in ", table, hint);
+    return misnamed("no column `", original, "` in ", view.id, " or in what it reads", hint);
 }
 
 constexpr verdict judge_versions(const relation& subject) {

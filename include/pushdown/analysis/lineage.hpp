@@ -75,6 +75,36 @@ private:
     qualified_name until_;
 };
 
+/// A relation, and each one that it reads from, however far below.
+class relations_below {
+public:
+    constexpr explicit relations_below(const relation& top) {
+        all.push(&top);
+        for (int i = 0; i < all.size(); ++i) {
+            const relation& next = *all[i];
+            searched_.truncate(0);
+            if (next.is_view()) search(next.body, next.root);
+            for (int target = 0; target < next.targets.count; ++target) search(next.body, next.targets.first + target);
+        }
+    }
+
+    list<const relation*> all;
+
+private:
+    constexpr void search(const plan_view& graph, node_id id) {
+        if (id == none || searched_.contains(id)) return;
+        searched_.push(id);  // a CTE may be read many times
+        const node& n = graph.nodes[id];
+        if (n.resolved && !all.contains(n.source)) all.push(n.source);
+        search(graph, n.input);
+        search(graph, n.right);
+        if (n.kind == node_kind::set_operation)
+            for (const expr_id branch : graph.operands(n.arguments)) search(graph, graph[branch].node);
+    }
+
+    list<node_id> searched_;
+};
+
 /// Whether the column at `index` is `original` under another name, on every branch; in the relation `table` if named.
 constexpr verdict judge_rename(const relation& view, int index, const qualified_name& table, const text& original) {
     const text& name = columns_of(view)[index].name;

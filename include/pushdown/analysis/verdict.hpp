@@ -25,13 +25,22 @@ public:
     constexpr bool is_unknown() const { return answer_ == answer::unknown; }
     constexpr std::string_view reason() const { return {reason_, size_}; }
 
+    /// It is unknown because the question names a column or an index that there is not.
+    constexpr bool has_unknown_name() const { return has_unknown_name_; }
+    static constexpr verdict of_unknown_name(std::string_view reason) {
+        verdict made{answer::unknown, reason};
+        made.has_unknown_name_ = true;
+        return made;
+    }
+
     constexpr explicit operator bool() const { return is_yes(); }
-    constexpr verdict operator!() const { return {detail::opposite(answer_), reason()}; }
+    constexpr verdict operator!() const { return is_unknown() ? *this : verdict{detail::opposite(answer_), reason()}; }
 
 private:
     static constexpr std::size_t longest_reason = 640;
 
     answer answer_;
+    bool has_unknown_name_ = false;
     std::size_t size_ = 0;
     char reason_[longest_reason]{};
 };

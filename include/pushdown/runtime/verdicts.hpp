@@ -68,9 +68,9 @@ constexpr verdict final_once(const any_query auto& query, const profile& assumed
     return judge_query(query, detail::claim{detail::claim_kind::final_once}, assumed, table);
 }
 
-/// No warning of the `wrong-rows` kind.
-constexpr verdict no_wrong_rows(const any_query auto& query, const profile& assumed = {}) {
-    return judge_query(query, detail::claim{detail::claim_kind::no_wrong_rows}, assumed, {});
+/// No warning of the `wrong-rows` kind, on any read. A `table` must be among those read.
+constexpr verdict no_wrong_rows(const any_query auto& query, const profile& assumed = {}, std::string_view table = {}) {
+    return judge_query(query, detail::claim{detail::claim_kind::no_wrong_rows}, assumed, table);
 }
 
 /// Any `=` or range on this column of the view prunes, by partitions or by the primary key.
