@@ -15,3 +15,13 @@ ALTER TABLE t ADD COLUMN e UInt8 DEFAULT a AFTER b, DROP COLUMN n, RENAME COLUMN
 RENAME TABLE u TO x; EXCHANGE TABLES x AND t; DROP VIEW IF EXISTS v; CREATE FUNCTION f AS (p) -> p * 2; USE db; SELECT f(a) FROM x
 CREATE MATERIALIZED VIEW m TO u AS SELECT a, s AS c FROM t; CREATE OR REPLACE VIEW p (x UInt64) AS SELECT a AS x FROM m WHERE a > {lo:UInt8}; SELECT * FROM p(lo = 1) WHERE x < 5
 /* a */ SELECT x'41', $$a$$, `a`, "s", 0x1F FROM t -- expect: prunes_partitions, !uses_key_prefix(2) on t
+SET flatten_nested = 0, join_use_nulls = 1, union_default_mode = 'ALL'; CREATE VIEW w AS SELECT a FROM t UNION SELECT u.a FROM t LEFT JOIN u ON 1; ALTER TABLE u ADD COLUMN n Nested(p UInt8) AFTER a, MODIFY COLUMN a UInt8 FIRST; SELECT * FROM w
+CREATE TEMPORARY TABLE t (z UInt8); CREATE TABLE k ENGINE = Memory AS SELECT * FROM t; DROP TABLE t; CREATE TABLE al ENGINE = Alias(u); CREATE VIEW w (x, y) AS SELECT * FROM al; ALTER TABLE al RENAME COLUMN c TO e; SELECT x FROM w
+CREATE FUNCTION f AS x -> (SELECT max(a) FROM u WHERE c = x); CREATE VIEW w AS SELECT f('a') AS m, dictGet('d', 'w', a) AS k FROM t WHERE a IN u; CREATE OR REPLACE FUNCTION f AS x -> 1; DROP FUNCTION f; SELECT * FROM w
+-- +goose Up¶-- +goose StatementBegin¶ALTER TABLE t MODIFY TTL d + 1 GROUP BY a SET b = max(b)¶-- +goose StatementEnd¶ALTER TABLE t MODIFY SETTING index_granularity = 1;¶-- +goose Down¶DROP TABLE t;
+--liquibase formatted sql¶--changeset a:1¶INSERT INTO u FORMAT CSV 1,it's¶¶RENAME TABLE u TO x, t TO u¶--ignoreLines:1¶DROP¶--bun:split¶EXCHANGE TABLES x AND u PARALLEL WITH DETACH TABLE x PERMANENTLY; ATTACH TABLE x AS REPLICATED
+CREATE MATERIALIZED VIEW m TO u AS SELECT a FROM t; ALTER TABLE m MODIFY QUERY SELECT a, s AS c FROM t, MODIFY SQL SECURITY NONE; CREATE ROW POLICY p, q ON u, d.* USING 1; CREATE TABLE g ENGINE = Merge(default, '^[tu]'); SELECT * FROM g
+CREATE TABLE n AS values('a UInt8', 1); CREATE TABLE c AS cluster(x, default.t); CREATE INDEX j ON t (b) TYPE set(1); ALTER TABLE t (DROP INDEX i), (UPDATE b = 1, n = 2 WHERE 1); TRUNCATE DATABASE d; UNDROP TABLE n; SELECT * FROM c ARRAY JOIN COLUMNS('arr') ORDER BY *
+CREATE VIEW p AS SELECT * FROM v WHERE k = {k:UInt32}; CREATE VIEW q AS SELECT * FROM p(k = 1); ALTER TABLE t ADD COLUMN e ALIAS a, DROP COLUMN b; CREATE OR REPLACE TABLE t AS t; SELECT _table FROM q
+SET use_primary_key = 0, SQL_a = [1];¶-- expect: !uses_skip_index(i) on t, uses_key_prefix(2), no_wrong_rows on v¶SELECT * FROM v WHERE k = 1 SETTINGS final = 1;¶/* -- expect: x */ -- Expected: rows¶
+# expect: is_rename_of(v, k, a) on t, exposes_key(v, d), versions_share_partition(t)¶SELECT 1; INSERT INTO u FORMAT TSV a'¶;¶// expect: not final_once¶SELECT * FROM t

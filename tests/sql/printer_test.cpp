@@ -82,7 +82,7 @@ TEST_CASE("the fuzzer's seeds and findings do no harm") {
         std::istringstream lines{harness::read_file(harness::source_path(file))};
         for (std::string line; std::getline(lines, line); ++count) {
             INFO(line);
-            CHECK_NOTHROW(fuzz::exercise(line));
+            CHECK_NOTHROW(fuzz::exercise(replaced(line, "¶", "\n")));
         }
     }
     CHECK(count >= 17);
