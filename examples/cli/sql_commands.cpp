@@ -30,6 +30,7 @@ struct sql_options {
     std::string query_text;
     std::vector<std::string> files;
     bool always_push_down = false;
+    bool inline_views = false;
     std::vector<std::string> disabled_rules;
     std::vector<std::string> enabled_rules;
     std::optional<int> lookup_limit;
@@ -37,7 +38,7 @@ struct sql_options {
     catalog load() const { return load_schema(schemas, database); }
 
     profile assumed() const {
-        profile result;
+        profile result = profile{}.inline_views(inline_views);
         for (const std::string& given : settings) {
             const auto [name, value] = setting_in(given);
             detail::failure problem;
@@ -69,15 +70,10 @@ void explain_query(const sql_options& options) {
 void rewrite_query(const sql_options& options) {
     const profile assumed = options.assumed();
     const query written = options.parse(assumed);
-    bool may_change = true;
-    for (const std::string& given : options.settings) {
-        const std::string name = setting_in(given).first;
-        if (profile::allows_rewrites(name)) continue;
-        std::cerr << "note: the setting `" << name << "` may change results, so the query stays as it is\n";
-        may_change = false;
-    }
-    const query result =
-        options.always_push_down && may_change ? push_down(written, assumed) : rewrite(written, assumed);
+    for (const std::string& given : options.settings)
+        if (const auto [name, value] = setting_in(given); !profile::allows_rewrites(name, value))
+            std::cerr << "note: the setting `" << name << "` may change results, so the query stays as it is\n";
+    const query result = options.always_push_down ? push_down(written, assumed) : rewrite(written, assumed);
     const std::vector<rule_use> uses = trace(result);
     for (const rule_use& use : uses)
         std::cerr << use.rule << ": " << use.condition << (use.condition.empty() || use.view.empty() ? "" : " in ")
@@ -164,7 +160,9 @@ void add_sql_commands(CLI::App& app) {
     CLI::App* const rewriting =
         command("rewrite", "Print an equivalent SELECT, changed only where the engine gains", rewrite_query);
     rewriting->add_flag("--push-down", options->always_push_down,
-                        "Inline the views and push the conditions down even without a gain");
+                        "Inline the views and push the conditions down even without a gain, for reading");
+    rewriting->add_flag("--inline-views", options->inline_views,
+                        "Your word that the views have no row policy, so that they may be inlined");
     rewriting->add_option("--disable", options->disabled_rules, "Switch a rule off; may be repeated")
         ->allow_extra_args(false)
         ->type_name("RULE");

@@ -16,7 +16,7 @@ using namespace pushdown;
 inline constexpr auto e = ddl<STATIC_RULES_TABLE>;
 inline constexpr auto e_v = ddl<STATIC_RULES_VIEW, e>;
 inline constexpr auto tuned = profile{}.set("optimize_move_to_prewhere_if_final", 1);
-inline constexpr auto without_preimages = profile{}.disable("add_preimage");
+inline constexpr auto without_preimages = profile{}.disable("add_preimage").disable("look_up_keys");
 
 inline constexpr auto recent = from<e_v>.where(col<"age"> < lit<3>);
 static_assert(!prunes_partitions<decltype(recent)>());
@@ -42,7 +42,8 @@ TEST_CASE("the compiler and the running program rewrite alike") {
     using namespace static_rules;
     const auto schema = catalog::from_text(STATIC_RULES_TABLE ";" STATIC_RULES_VIEW);
     CHECK(to_sql(rewrite(recent)) == to_sql(rewrite(schema.parse("SELECT * FROM e_v WHERE age < 3"))));
-    CHECK_THAT(std::string{to_sql(rewrite(recent))}, harness::contains("WHERE day >= '2026-06-29'"));
+    CHECK_THAT(std::string{to_sql(rewrite(recent))},
+               harness::contains("FROM e_v\nWHERE age < 3 AND d >= '2026-06-29'"));
 
     constexpr auto refunds = rewrite(from<e_v>.where(col<"k"> == lit<"refund">));
     CHECK(to_sql(refunds) == to_sql(rewrite(schema.parse("SELECT * FROM e_v WHERE k = 'refund'"))));

@@ -11,10 +11,19 @@ CREATE TABLE daily (id UInt32, ts DateTime('UTC'), rev UInt8) ENGINE = Replacing
 CREATE TABLE fine (id UInt32, ts DateTime64(3, 'Europe/Berlin')) ENGINE = ReplacingMergeTree ORDER BY (toDate(ts), id) SETTINGS index_granularity = 32;
 CREATE TABLE stamp (ts DateTime('UTC'), day Date MATERIALIZED toDate(ts), n UInt32) ENGINE = MergeTree ORDER BY ts SETTINGS index_granularity = 32;
 CREATE TABLE dated (ts DateTime('UTC'), day Date MATERIALIZED toDate(ts), n UInt32) ENGINE = MergeTree ORDER BY day SETTINGS index_granularity = 32;
-CREATE TABLE client_all AS client ENGINE = Distributed(pair, currentDatabase(), client);
+CREATE TABLE client_notes (id UInt32, phone String, profile String, note String) ENGINE = ReplacingMergeTree ORDER BY id SETTINGS index_granularity = 32;
+CREATE TABLE client_all AS client_notes ENGINE = Distributed(pair, currentDatabase(), client_notes);
 CREATE VIEW sale_v AS SELECT shop, day, cents, dateDiff('day', day, toDate('2026-07-01')) AS age, (shop, day) AS place, day >= '2026-06-01' AS is_new, CASE WHEN shop < 10 THEN 'pilot' WHEN shop < 150 THEN 'main' ELSE 'late' END AS wave FROM sale;
 CREATE VIEW sale_of AS SELECT * FROM sale WHERE addDays(day, 1) = {day:Date};
 CREATE VIEW sale_guarded DEFINER = default SQL SECURITY DEFINER AS SELECT * FROM sale_v;
+CREATE VIEW aged AS SELECT cents, note, dateDiff('day', day, toDate('2026-07-01')) AS age FROM sale;
+CREATE VIEW aged_twice AS SELECT * FROM aged WHERE cents < 9 UNION ALL SELECT * FROM aged WHERE cents > 99;
+CREATE VIEW aged_guarded DEFINER = default SQL SECURITY DEFINER AS SELECT * FROM aged;
+CREATE VIEW client_v AS SELECT * FROM client FINAL;
+CREATE VIEW client_guarded DEFINER = default SQL SECURITY DEFINER AS SELECT * FROM client FINAL;
+CREATE VIEW client_all_v AS SELECT phone, profile, note FROM client_all FINAL;
+CREATE VIEW daily_sales AS SELECT day, addDays(day, 1) AS next, sum(cents) AS cents FROM sale GROUP BY day;
+CREATE TABLE summed (ts DateTime('UTC'), n UInt32, PROJECTION by_day (SELECT toDate(ts), sum(n) GROUP BY toDate(ts))) ENGINE = MergeTree ORDER BY ts;
 CREATE VIEW maybe_v AS SELECT id, profile FROM maybe;
 CREATE VIEW shop_v AS SELECT id, name AS item FROM shop;
 SYSTEM STOP MERGES;
@@ -24,6 +33,7 @@ INSERT INTO page SELECT concat('/', hex(number)), if(number = 77, '100% off', to
 INSERT INTO hashed SELECT number, 'a' FROM numbers(2000);
 INSERT INTO client SELECT number, concat('p', toString(number)), repeat('x', 99), 1 FROM numbers(4000);
 INSERT INTO client SELECT number * 2, concat('q', toString(number)), repeat('y', 99), 2 FROM numbers(2000);
+INSERT INTO client_notes SELECT id, phone, profile, profile FROM client;
 INSERT INTO maybe SELECT nullIf(number, 7), concat('p', toString(number)), repeat('x', 99), 1, 2 FROM numbers(4000);
 INSERT INTO total SELECT number, 1, 'x' FROM numbers(400);
 INSERT INTO total SELECT number, 1, 'x' FROM numbers(400);
@@ -58,8 +68,22 @@ SELECT sum(cents) FROM sale WHERE greatest(shop, 100) > 190;
 SELECT sum(cents) FROM sale_v WHERE place > (190, toDate('2026-02-01'));
 -- case: expand_tuple_comparison of a member
 SELECT sum(cents) FROM sale_v WHERE place.1 = 7;
--- case: inline_view where that alone lets a test of NULL reach the key
+-- case: wrap_view where that alone lets a test of NULL reach the key
 SELECT profile FROM maybe_v WHERE id IS NULL;
+-- case: filter_outside_view over GROUP BY
+SELECT cents FROM daily_sales WHERE next = '2026-03-04';
+-- case: filter_outside_view of a view that runs as its definer
+SELECT sum(cents) FROM sale_guarded WHERE age < 10;
+-- case: filter_inside_view for a column that the view hides
+SELECT sum(cents) FROM aged WHERE age < 10;
+-- case: filter_inside_view in a join
+SELECT * FROM shop JOIN aged ON shop.id = aged.cents % 400 WHERE age = 3;
+-- case: filter_inside_view that two reads want
+SELECT sum(cents) FROM aged_twice WHERE age < 10;
+-- case: look_up_keys inside a view
+SELECT * FROM client_v WHERE phone = 'p301';
+-- case: look_up_keys inside a view, on two shards
+SELECT * FROM client_all_v WHERE phone = 'p301';
 -- case: imply_from_or
 SELECT * FROM (SELECT shop, sum(cents) AS s FROM sale GROUP BY shop) WHERE (shop = 3 AND s > 1) OR (shop = 4 AND s > 2);
 -- case: add_string_pattern
@@ -127,8 +151,18 @@ SELECT sum(n) FROM dated WHERE ts >= '2026-03-20 10:00:00';
 SELECT sum(cents) FROM sale_v WHERE day = '2026-03-04' AND shop = 3;
 -- case: none where a stricter condition is written
 SELECT sum(cents) FROM sale_v WHERE age < 10 AND day >= '2026-06-25';
--- case: none in a view that runs as its definer
-SELECT sum(cents) FROM sale_guarded WHERE age < 10;
+-- case: none inside a view that runs as its definer
+SELECT sum(cents) FROM aged_guarded WHERE age < 10;
+-- case: none that searches the table of such a view
+SELECT * FROM client_guarded WHERE phone = 'p301';
+-- case: none where a LIMIT ends the read early
+SELECT * FROM client FINAL WHERE phone = 'p301' LIMIT 1;
+-- case: none where the query bounds the key already
+SELECT * FROM client FINAL WHERE id > 300 AND phone = 'p301';
+-- case: none where a projection has the answer
+SELECT toDate(ts) AS d, sum(n) FROM summed WHERE addDays(toDate(ts), 1) > '2026-02-01' GROUP BY d;
+-- case: none where EXISTS is handed the key
+SELECT cents FROM sale WHERE shop = 7 AND EXISTS (SELECT 1 FROM hashed WHERE hashed.id = sale.shop);
 -- case: none under a setting that may change what conditions mean
 SELECT sum(cents) FROM sale_v WHERE age < 10 SETTINGS session_timezone = 'Asia/Tokyo';
 -- case: none where a far date passes, and its key wraps around

@@ -67,7 +67,6 @@ TEST_CASE("a profile decides what the rules may do") {
     CHECK(trace(rewrite(lookup, defaults.set("max_rows_in_set", 2))).empty());
     CHECK(trace(rewrite(lookup, defaults.version(24, 3))).empty());
     CHECK(trace(rewrite(schema.parse("SELECT n FROM stamp WHERE day = '2026-01-09'"))).empty());
-    CHECK(trace(rewrite(schema.parse("SELECT * FROM sale_v WHERE age < 3"), defaults.disable("inline_view"))).empty());
     CHECK_THROWS_WITH(defaults.disable("look_up_key"),
                       harness::contains("no rule is called `look_up_key`") && harness::contains("look_up_keys"));
     CHECK_THROWS_AS(defaults.lookup_limit(0), std::invalid_argument);

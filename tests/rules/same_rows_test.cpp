@@ -18,13 +18,18 @@ int check_same_rows(const std::filesystem::path& file, bool also_variants) {
         std::set<std::string> others{rules::sql_of(rewrite(written))};
         changed += trace(rewrite(written)).empty() ? 0 : 1;
         CHECK(trace(rewrite(both.schema.parse(*others.begin()))).empty());
-        if (also_variants) others.insert({rules::sql_of(rewrite(written, tuned)), rules::sql_of(push_down(written))});
+        if (also_variants)
+            others.insert({rules::sql_of(rewrite(written, tuned)),
+                           rules::sql_of(rewrite(written, tuned.inline_views())),
+                           rules::sql_of(rewrite(written, pushdown::profile{}.inline_views())),
+                           rules::sql_of(push_down(written))});
         others.erase(rules::sql_of(written));
         if (others.empty()) continue;
         const auto expected = rules::answer_to(both.server, sql);
         for (const std::string& other : others) {
             INFO(file.stem().string() << ": " << name << "\n" << other);
-            CHECK(rules::answer_to(both.server, other) == expected);
+            const bool has_same_rows = rules::answer_to(both.server, other) == expected;
+            CHECK(has_same_rows);
         }
     }
     return changed;
@@ -38,6 +43,13 @@ TEST_CASE("each case, trap and hazard keeps its names, types and rows") {
     for (const auto& file : std::filesystem::directory_iterator{harness::source_path("tests/conformance") / folder})
         changed += check_same_rows(file, true);
     CHECK(changed > 5);
+}
+
+TEST_CASE("where a rule that is sound in logic would change the rows, they stay") {
+    int changed = 0;
+    for (const auto& file : std::filesystem::directory_iterator{harness::source_path("tests/rules/faults")})
+        changed += check_same_rows(file, true);
+    CHECK(changed > 0);
 }
 
 TEST_CASE("the benchmark's queries keep their rows") {

@@ -4,6 +4,11 @@
 
 namespace pushdown::detail {
 
+/// Whether a column of a SELECT decides which rows it returns, so that it is computed even if nobody uses it.
+constexpr bool is_computed_anyway(const plan_view& graph, const node& select, expr_id value) {
+    return select.distinct || graph[value].uses(has::array_join);
+}
+
 /// Which of a node's columns the query needs. The engine drops the others from views and subqueries, which decides
 /// whether a window is computed at all and whether PREWHERE has anything to save. It costs a pass over every column
 /// on the way, so it is worked out only on request.

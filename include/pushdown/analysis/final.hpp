@@ -45,9 +45,7 @@ constexpr bool over_bare_sorting_columns(const plan_view& graph, expr_id id, con
 constexpr bool same_for_all_versions(const plan_view& graph, expr_id id, const relation& table) {
     const list<expr_id> key = sorting_key_of(table);
     return !graph[id].uses(has::randomness | has::state) && built_from(graph, id, [&](expr_id term) {
-        const type& t = graph[term].result;
-        return t.is_known() && t.family != type_family::floating && t.family != type_family::tuple &&
-               t.family != type_family::map && place_among(graph, term, table.body, key) != none;
+        return has_exact_equality(graph[term].result) && place_among(graph, term, table.body, key) != none;
     });
 }
 

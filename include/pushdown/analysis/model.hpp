@@ -3,6 +3,7 @@
 #include "pushdown/analysis/at_table.hpp"
 #include "pushdown/analysis/through_join.hpp"
 #include "pushdown/analysis/through_select.hpp"
+#include "pushdown/plan/reach.hpp"
 #include "pushdown/print/quoting.hpp"
 
 namespace pushdown::detail {
@@ -74,20 +75,12 @@ private:
     /// The engine runs a subquery before the query, unless it is correlated: then it becomes a join.
     constexpr void visit_subqueries(int at, const node& holder, const descent& around) {
         const plan_view& graph = found_.steps[at].owner->body;
-        list<node_id> seen;
-        const auto visit_in = [&](expr_id id) {
-            for_each_term(graph, id, has::subquery, [&](expr_id term) {
-                const expr& e = graph[term];
-                if (e.kind != expr_kind::subquery || seen.contains(e.node)) return;
-                seen.push(e.node);
-                descent d = around;
-                d.in_correlated = e.uses(has::correlation);
-                if (!d.in_correlated) d.in_subquery = true, d.may_get_more = {};
-                visit(below(at, e.node), d);
-            });
-        };
-        for (const named_column& column : graph.columns_in(holder.columns)) visit_in(column.value);
-        for (const auto member : node_expressions) visit_in(holder.*member);
+        for (const expr_id term : subqueries_of(graph, holder)) {
+            descent d = around;
+            d.in_correlated = graph[term].uses(has::correlation);
+            if (!d.in_correlated) d.in_subquery = true, d.may_get_more = {};
+            visit(below(at, graph[term].node), d);
+        }
     }
 
     /// The SETTINGS that end a whole query hold for all its branches.
@@ -216,7 +209,8 @@ private:
         if (!read.sample.empty()) d.may_get_more = "SAMPLE adds a condition on the primary key";
         if (source.has_row_policy) d.may_get_more = "a row policy adds a filter for some users";
         const range_of<named_column> columns = columns_of(source);
-        tools_.substitute(d, at, false, [&](expr_id use) { return own_column(at, use, columns); });
+        tools_.substitute(d, at, false, [&](expr_id use) { return own_column(at, use, columns, d); });
+        if (d.active.table_filters != none) add_table_filter(source, d);
         if (source.is_merge_tree()) return table_passage{found_, wanted_}.arrive(at, source, d);
         if (source.targets.count == 0) tools_.stop_all(d, at, barrier::no_table);
         d.above_merge_final = source.kind == relation_kind::merge && (d.final || d.active.final);
@@ -226,11 +220,29 @@ private:
         for (int i = 0; i < source.targets.count; ++i) visit_target(at, source, source.targets.first + i, d);
     }
 
-    /// A column of a table's own row, with an ALIAS column expanded.
-    constexpr expr_id own_column(int at, expr_id use, range_of<named_column> columns) {
+    /// The engine puts it directly over the read, and from there on it is a filter like any other.
+    constexpr void add_table_filter(const relation& source, descent& d) {
+        constexpr int query = 0;
+        const plan_view& graph = found_.steps[query].owner->body;
+        for (const expr_id entry : graph.operands(d.active.table_filters)) {
+            const text& key = graph[entry].name;
+            if (!key.ends_with(source.id.name) || key != table_filter_key(source.id).str()) continue;
+            tools_.set_out(query, graph.operand(entry, 0), clause::where, d.active, d.conditions);
+            d.small_limit = both(d.small_limit, answer::unknown);
+            d.active.table_filters = none;
+            return;
+        }
+    }
+
+    /// A column of a table's own row, with an ALIAS column expanded unless ALIAS columns have doubled it out of reason.
+    constexpr expr_id own_column(int at, expr_id use, range_of<named_column> columns, descent& d) {
         const int index = found_.terms.exprs[use].index;
         if (index == none || columns.data[index].kind != column_kind::alias) return tools_.moved(use, own_row);
-        return copy_expr(found_.node_at(at).source->body, columns[index].value, found_.terms);
+        const plan_view& table = found_.node_at(at).source->body;
+        if (table[columns[index].value].size <= limits::alias_size)
+            return copy_expr(table, columns[index].value, found_.terms);
+        d.doubt = "an ALIAS column has more than 4,096 terms";
+        return tools_.moved(use, own_row);
     }
 
     /// One of the tables behind a Distributed table, a Merge table or a materialized view.

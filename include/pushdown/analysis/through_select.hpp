@@ -225,8 +225,10 @@ private:
             });
         };
         const list<answer> needed = demand_analysis{tools_.found}.at(at_);
-        for (int i = 0; i < s_.columns.count; ++i)
-            pass(graph_.columns[s_.columns.first + i].value, s_.distinct ? answer::yes : needed[i]);
+        for (int i = 0; i < s_.columns.count; ++i) {
+            const expr_id value = graph_.columns[s_.columns.first + i].value;
+            pass(value, is_computed_anyway(graph_, s_, value) ? answer::yes : needed[i]);
+        }
         for (const expr_id id : {s_.qualify, s_.order_by, s_.limit_by}) pass(id, answer::yes);
     }
 

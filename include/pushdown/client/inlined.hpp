@@ -20,18 +20,21 @@ inline bool is_plain_literal(std::string_view value) {
             value.find("--") == std::string_view::npos);
 }
 
-/// Writes `['a','b']` anew from its tokens. False, with nothing written, if the text is anything else.
-inline bool write_string_list(string_buffer& out, std::string_view value) {
+/// Writes `['a','b']` or `{'a':'b'}` anew from its tokens. False, with nothing written, if the text is anything else.
+inline bool write_strings(string_buffer& out, std::string_view value, bool is_map) {
     text_store store;
     failure problem;
     token_stream tokens{value, store, problem};
     string_buffer made;
-    for (text before = "["; tokens.accept(before); before = ",") {
+    bool is_key = is_map;
+    for (text before = is_map ? text{"{"} : text{"["}; tokens.accept(before); is_key = is_map && !is_key) {
         if (tokens.current().kind != token_kind::string) return false;
         made << before << string_literal{tokens.take().value};
+        before = is_key ? text{":"} : text{","};
     }
-    if (made.view().empty() || !tokens.accept("]") || !tokens.at_end() || problem.failed) return false;
-    out << made << ']';
+    const text close = is_map ? text{"}"} : text{"]"};
+    if (made.view().empty() || !tokens.accept(close) || !tokens.at_end() || problem.failed) return false;
+    out << made << close;
     return true;
 }
 
@@ -41,7 +44,12 @@ inline void write_literal(string_buffer& out, std::string_view value, const type
     const bool has_quotes_inside =
         declared.is_array() || declared.is(type_family::map) || declared.is(type_family::tuple);
     const std::string content = has_quotes_inside ? std::string{value} : unescaped(value);
-    if (declared == types::string.array() && write_string_list(out, value)) return;
+    if (declared == types::string.array() && write_strings(out, value, false)) return;
+    // A setting takes a map only as a literal, and nothing else takes that.
+    if (out.view().ends_with("additional_table_filters = ")) {
+        if (!write_strings(out, value, true)) out << "{}";
+        return;
+    }
     if (value == escaped_null) {
         out << "NULL";
     } else if (reads_alike && declared.bytes <= 8 && is_plain_literal(value)) {

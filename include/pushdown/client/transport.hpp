@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "pushdown/runtime/statement.hpp"
+#include "pushdown/runtime/request_settings.hpp"
 
 /// A statement in the forms that ClickHouse's clients take. None of them is needed to include this.
 namespace pushdown {
@@ -28,6 +28,7 @@ inline void append_url_encoded(std::string& out, std::string_view content) {
 
 /// What follows the `?` in a request to the HTTP interface. POST `sent.sql` as its body.
 inline std::string to_query_string(const statement& sent, std::string_view format = "RowBinaryWithNamesAndTypes") {
+    detail::check_settings(sent);
     std::string out = "default_format=";
     detail::append_url_encoded(out, format);
     const auto add = [&out](std::string_view prefix, const named_texts& all) {
@@ -45,6 +46,7 @@ inline std::string to_query_string(const statement& sent, std::string_view forma
 template <class NativeQuery>
 NativeQuery to_native(const statement& sent) {
     constexpr unsigned refuse_if_unknown = 1;  // QuerySettingsField::IMPORTANT
+    detail::check_settings(sent);
     NativeQuery made(sent.sql);
     for (const auto& [name, value] : sent.parameters)
         made.SetParam(name, value == detail::escaped_null ? std::nullopt : std::optional{detail::unescaped(value)});

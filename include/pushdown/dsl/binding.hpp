@@ -15,18 +15,6 @@ namespace pushdown {
 
 namespace detail {
 
-/// A quote is doubled, not escaped: clickhouse-cpp would escape the backslash once more.
-inline void append_quoted(std::string& out, std::string_view content) {
-    out += '\'';
-    for (std::size_t quote = 0; (quote = content.find('\'')) != std::string_view::npos;) {
-        append_escaped(out, content.substr(0, quote + 1));
-        out += '\'';
-        content.remove_prefix(quote + 1);
-    }
-    append_escaped(out, content);
-    out += '\'';
-}
-
 template <class T>
 void append_value(std::string& out, const T& value) {
     if constexpr (stored_list<T>) {

@@ -102,6 +102,7 @@ struct parameter {
         write_parameter_name(name, index);
         return w.written.graph.add({.kind = detail::expr_kind::parameter,
                                     .traits = detail::has::parameter,
+                                    .index = index,
                                     .name = w.store.keep(name),
                                     .result = detail::type_for<T>()});
     }

@@ -7,6 +7,7 @@ namespace pushdown {
 
 template <class Query, detail::rewrite_goal Goal, const profile& Profile>
 struct rewritten_query : detail::tree<Query> {
+    using before_rules = Query;
     static constexpr bool is_query = true;
     static constexpr int likely_rule_uses = 32;
     using detail::tree<Query>::tree;
@@ -17,7 +18,7 @@ struct rewritten_query : detail::tree<Query> {
     }
 };
 
-/// The query with its views inlined and each condition as low as it may go.
+/// The query with its views inlined and each condition as low as it may go: to read, or to put contracts on.
 template <const profile& Profile = default_profile, static_query Query>
 constexpr auto push_down(const Query& written) {
     return rewritten_query<Query, detail::rewrite_goal::lowest, Profile>{written};

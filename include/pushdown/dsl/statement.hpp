@@ -13,6 +13,18 @@
 
 namespace pushdown {
 
+namespace detail {
+
+template <class Query>
+concept after_rules_applied = requires { typename Query::before_rules; };
+
+template <class Query>
+struct without_rules : std::type_identity<Query> {};
+template <after_rules_applied Query>
+struct without_rules<Query> : without_rules<typename Query::before_rules> {};
+
+}  // namespace detail
+
 /// The SQL of a static query, rewritten or not: a constant, whatever values the query holds.
 template <static_query Query>
 inline constexpr std::string_view sql_text = detail::constant_text<std::remove_cvref_t<Query>, detail::write_sql>;
@@ -24,20 +36,26 @@ std::string to_sql(const Query& /*query*/) {
     return std::string{sql_text<Query>};
 }
 
-/// The SQL, and the query's C++ values as its parameters. Values never become SQL text.
+/// The SQL, and the query's C++ values as its parameters. Values never become part of that SQL.
 template <static_query Query>
     requires detail::well_formed<Query>
 statement to_statement(const Query& query) {
     statement made{to_sql(query)};
     detail::bind_all<typename Query::held>(made.parameters, query);
+    if constexpr (detail::after_rules_applied<Query>) add_rewrite_parts(made, plan_of(query));
     return made;
 }
 
 /// The same with settings for this request. Throws `error` for one that verdicts depend on, as no contract has seen it.
+/// Under one that is not known to be harmless, a rewrite is undone.
 template <static_query Query>
     requires detail::well_formed<Query>
 statement to_statement(const Query& query, named_texts settings) {
-    return detail::with_settings(to_statement(query), std::move(settings));
+    return detail::with_settings(to_statement(query), std::move(settings), [&] {
+        statement plain{std::string{sql_text<typename detail::without_rules<Query>::type>}};
+        detail::bind_all<typename Query::held>(plain.parameters, query);
+        return plain;
+    });
 }
 
 /// The statement that creates a table or a view.

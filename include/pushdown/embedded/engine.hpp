@@ -10,6 +10,7 @@
 #include "pushdown/embedded/connection.hpp"
 #include "pushdown/embedded/explain.hpp"
 #include "pushdown/embedded/stream.hpp"
+#include "pushdown/runtime/request_settings.hpp"
 
 namespace pushdown::embedded {
 
@@ -37,11 +38,15 @@ public:
     }
 
     result query(const statement& sent, std::string_view format = "TSV") {
+        pushdown::detail::check_settings(sent);
         return link_->with_settings(sent.settings, [&] { return query(sent.sql, sent.parameters, format); });
     }
 
     /// The connection takes no other statement until the stream is read to its end or destroyed.
-    block_stream stream(const statement& sent, std::string_view format = "TSV") { return {link_, sent, format}; }
+    block_stream stream(const statement& sent, std::string_view format = "TSV") {
+        pushdown::detail::check_settings(sent);
+        return {link_, sent, format};
+    }
 
     /// How the engine would read each MergeTree table of a SELECT, in the order of its plan.
     std::vector<read> explain(std::string_view select, const parameters& values = {}) {

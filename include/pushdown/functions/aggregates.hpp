@@ -5,12 +5,7 @@
 namespace pushdown::detail::entries {
 
 constexpr function fold(const text& name, result_rule rule = unknown, op role = op::other) {
-    return {.name = name,
-            .role = role,
-            .kind = function_kind::aggregate,
-            .rule = rule,
-            .may_throw = false,
-            .any_case = true};
+    return {.name = name, .role = role, .kind = function_kind::aggregate, .rule = rule, .any_case = true};
 }
 constexpr function counter(const text& name) { return fold(name).returns(types::uint64, never_null); }
 constexpr function ranking(const text& name) { return counter(name).aggregate(function_kind::window); }

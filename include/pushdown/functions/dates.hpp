@@ -12,17 +12,30 @@ constexpr function period(const text& name, const type& result, domain accepts =
             .to_engine = monotonicity::always,
             .in_truth = monotonicity::always,
             .maps_ranges = true,
-            .may_throw = false,
-            .result = result};
+            .result = result,
+            .total_for = "w|cS"};
 }
 constexpr function time_of_day(const text& name) { return period(name, types::datetime, domain::time); }
 
-/// A position within a longer period, so it starts again with each.
-constexpr function cyclic(const text& name, const type& result = types::uint8) {
-    return total(name, result).monotone(monotonicity::piecewise);
+/// The same, but its value goes back somewhere: at an end of its argument's type, or where clocks do.
+constexpr function almost(function f) {
+    f.in_truth = monotonicity::none;
+    return f;
 }
 
-constexpr function interval(const text& name) { return trusted(total(name, {name.from(2), type_family::interval})); }
+/// A position within a longer period, so it starts again with each.
+constexpr function cyclic(const text& name, const type& result = types::uint8) {
+    return scalar(name, result).monotone(monotonicity::piecewise).total("w");
+}
+
+constexpr function within_day(const text& name, const type& result = types::uint8) {
+    return cyclic(name, result).of(domain::time).total("c");
+}
+
+/// Adds or subtracts a number of some unit.
+constexpr function shift(const text& name, result_rule rule) { return scalar(name, rule).total("tI"); }
+
+constexpr function interval(const text& name) { return trusted(scalar(name, {name.from(2), type_family::interval})); }
 
 inline constexpr function dates[] = {
     period("toYear", types::uint16),
@@ -30,15 +43,15 @@ inline constexpr function dates[] = {
     period("toISOYear", types::uint16),
     period("toYYYYMM", types::uint32),
     period("toYYYYMMDD", types::uint32),
-    period("toYYYYMMDDhhmmss", types::uint64),
-    trusted_in_keys(total("toYearWeek", types::uint32)),
+    almost(period("toYYYYMMDDhhmmss", types::uint64)),
+    trusted_in_keys(scalar("toYearWeek", types::uint32)).total("w"),
     period("toStartOfYear", types::date),
     period("toStartOfISOYear", types::date),
     period("toStartOfQuarter", types::date),
     period("toStartOfMonth", types::date),
-    period("toLastDayOfMonth", types::date),
+    almost(period("toLastDayOfMonth", types::date)),
     period("toStartOfWeek", types::date),
-    period("toLastDayOfWeek", types::date),
+    almost(period("toLastDayOfWeek", types::date)),
     period("toMonday", types::date),
     period("toStartOfDay", types::datetime),
     time_of_day("toStartOfHour"),
@@ -48,26 +61,26 @@ inline constexpr function dates[] = {
     time_of_day("toStartOfFiveMinute").alias_of("toStartOfFiveMinutes"),
     time_of_day("toStartOfMinute"),
     time_of_day("timeSlot"),
-    total("toStartOfSecond", precise).rounding(),
-    total("toStartOfMillisecond", precise).rounding(),
-    total("toStartOfMicrosecond", unknown).rounding(),
-    total("toStartOfInterval", truncated).rounding(),
-    total("dateTrunc", truncated).rounding(),
-    total("DATE_TRUNC", truncated).rounding().alias_of("dateTrunc"),
+    scalar("toStartOfSecond", precise).rounding(),
+    scalar("toStartOfMillisecond", precise).rounding(),
+    scalar("toStartOfMicrosecond", unknown).rounding(),
+    scalar("toStartOfInterval", truncated).rounding().total("tV"),
+    scalar("dateTrunc", truncated).rounding().total("Ut"),
+    scalar("DATE_TRUNC", truncated).rounding().alias_of("dateTrunc").total("Ut"),
     period("toRelativeYearNum", types::uint16),
     period("toRelativeQuarterNum", types::uint32),
     period("toRelativeMonthNum", types::uint32),
     period("toRelativeWeekNum", types::uint32),
-    period("toRelativeDayNum", types::uint32),
+    almost(period("toRelativeDayNum", types::uint32)),
     period("toRelativeHourNum", types::uint32),
     period("toRelativeMinuteNum", types::uint32),
-    period("toRelativeSecondNum", types::uint32),
+    almost(period("toRelativeSecondNum", types::uint32)),
     period("toDaysSinceYearZero", types::uint32),
     period("toUnixTimestamp64Second", types::int64),
     period("toUnixTimestamp64Milli", types::int64),
     period("toUnixTimestamp64Micro", types::int64),
-    period("toUnixTimestamp64Nano", types::int64),
-    total("toTimeZone", zoned).of(domain::time).rounding().in_any_case(),
+    period("toUnixTimestamp64Nano", types::int64).total({}),
+    scalar("toTimeZone", zoned).of(domain::time).rounding().in_any_case().total("cS"),
 
     cyclic("toQuarter"),
     cyclic("toMonth"),
@@ -75,19 +88,19 @@ inline constexpr function dates[] = {
     cyclic("toDayOfYear", types::uint16),
     cyclic("toDayOfMonth"),
     cyclic("toDayOfWeek"),
-    cyclic("toHour").of(domain::time),
-    cyclic("toMinute").of(domain::time),
-    cyclic("toSecond").of(domain::time),
+    within_day("toHour"),
+    within_day("toMinute"),
+    within_day("toSecond"),
     cyclic("MONTH").alias_of("toMonth"),
     cyclic("DAY").alias_of("toDayOfMonth"),
-    cyclic("HOUR").alias_of("toHour"),
-    cyclic("MINUTE").alias_of("toMinute"),
-    cyclic("SECOND").alias_of("toSecond"),
+    within_day("HOUR").alias_of("toHour"),
+    within_day("MINUTE").alias_of("toMinute"),
+    within_day("SECOND").alias_of("toSecond"),
     cyclic("QUARTER").alias_of("toQuarter"),
     cyclic("DAYOFWEEK").alias_of("toDayOfWeek"),
     cyclic("DAYOFMONTH").alias_of("toDayOfMonth"),
     cyclic("DAYOFYEAR", types::uint16).alias_of("toDayOfYear"),
-    cyclic("toMillisecond", types::uint16).of(domain::time),
+    within_day("toMillisecond", types::uint16),
 
     interval("toIntervalNanosecond"),
     interval("toIntervalMicrosecond"),
@@ -102,48 +115,48 @@ inline constexpr function dates[] = {
     interval("toIntervalYear"),
 
     // Nearly monotone (they wrap around at the ends of the type), and opaque to the engine.
-    total("addDays", later_day),
-    total("addWeeks", later_day),
-    total("addMonths", later_day),
-    total("addQuarters", later_day),
-    total("addYears", later_day),
-    total("subtractDays", later_day),
-    total("subtractWeeks", later_day),
-    total("subtractMonths", later_day),
-    total("subtractQuarters", later_day),
-    total("subtractYears", later_day),
-    total("addHours", later_time),
-    total("addMinutes", later_time),
-    total("addSeconds", later_time),
-    total("subtractHours", later_time),
-    total("subtractMinutes", later_time),
-    total("subtractSeconds", later_time),
-    total("dateDiff", types::int64).in_any_case(),
-    total("date_diff", types::int64).alias_of("dateDiff"),
-    total("age", types::int64),
-    total("timeDiff", types::int64),
-    partial("addDate", unknown),
-    partial("subDate", unknown),
+    shift("addDays", later_day),
+    shift("addWeeks", later_day),
+    shift("addMonths", later_day),
+    shift("addQuarters", later_day),
+    shift("addYears", later_day),
+    shift("subtractDays", later_day),
+    shift("subtractWeeks", later_day),
+    shift("subtractMonths", later_day),
+    shift("subtractQuarters", later_day),
+    shift("subtractYears", later_day),
+    shift("addHours", later_time),
+    shift("addMinutes", later_time),
+    shift("addSeconds", later_time),
+    shift("subtractHours", later_time),
+    shift("subtractMinutes", later_time),
+    shift("subtractSeconds", later_time),
+    scalar("dateDiff", types::int64).in_any_case().total("Uww"),
+    scalar("date_diff", types::int64).alias_of("dateDiff").total("Uww"),
+    scalar("age", types::int64).total("Uww"),
+    scalar("timeDiff", types::int64),
+    scalar("addDate", unknown),
+    scalar("subDate", unknown),
 
-    total("toWeek", types::uint8),
-    total("formatDateTime", types::string),
-    total("dateName", types::string),
-    total("monthName", types::string),
-    total("fromUnixTimestamp", unknown),
-    total("FROM_UNIXTIME", unknown).in_any_case(),
-    total("fromUnixTimestamp64Micro", unknown),
-    total("fromUnixTimestamp64Nano", unknown),
-    total("fromUnixTimestamp64Milli", unknown),
-    total("makeDate", types::date),
-    total("makeDate32", types::date32),
-    total("YYYYMMDDToDate", types::date),
-    partial("parseDateTimeBestEffort", unknown),
-    total("parseDateTimeBestEffortOrNull", unknown),
-    total("parseDateTimeBestEffortOrZero", unknown),
-    total("parseDateTime64BestEffortOrNull", unknown),
-    partial("parseDateTime", unknown),
-    partial("makeDateTime", unknown),
-    partial("parseDateTime64BestEffort", unknown),
+    scalar("toWeek", types::uint8).total("w"),
+    scalar("formatDateTime", types::string),
+    scalar("dateName", types::string),
+    scalar("monthName", types::string),
+    scalar("fromUnixTimestamp", unknown),
+    scalar("FROM_UNIXTIME", unknown).in_any_case(),
+    scalar("fromUnixTimestamp64Micro", unknown),
+    scalar("fromUnixTimestamp64Nano", unknown),
+    scalar("fromUnixTimestamp64Milli", unknown),
+    scalar("makeDate", types::date),
+    scalar("makeDate32", types::date32),
+    scalar("YYYYMMDDToDate", types::date),
+    scalar("parseDateTimeBestEffort", unknown),
+    scalar("parseDateTimeBestEffortOrNull", unknown),
+    scalar("parseDateTimeBestEffortOrZero", unknown),
+    scalar("parseDateTime64BestEffortOrNull", unknown),
+    scalar("parseDateTime", unknown),
+    scalar("makeDateTime", unknown),
+    scalar("parseDateTime64BestEffort", unknown),
 };
 
 }  // namespace pushdown::detail::entries

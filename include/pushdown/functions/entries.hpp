@@ -7,19 +7,10 @@ namespace pushdown::detail::entries {
 
 using enum result_rule;
 
-/// A function that has a value for all arguments.
-constexpr function total(const text& name, result_rule rule, op role = op::other) {
-    return {.name = name, .role = role, .rule = rule, .may_throw = false};
-}
-constexpr function total(const text& name, const type& result, op role = op::other) {
-    return {.name = name, .role = role, .rule = fixed, .may_throw = false, .result = result};
-}
-
-/// A function that throws for some.
-constexpr function partial(const text& name, result_rule rule, op role = op::other) {
+constexpr function scalar(const text& name, result_rule rule, op role = op::other) {
     return {.name = name, .role = role, .rule = rule};
 }
-constexpr function partial(const text& name, const type& result, op role = op::other) {
+constexpr function scalar(const text& name, const type& result, op role = op::other) {
     return {.name = name, .role = role, .rule = fixed, .result = result};
 }
 

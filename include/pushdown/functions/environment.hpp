@@ -6,8 +6,7 @@
 namespace pushdown::detail::entries {
 
 constexpr function varying(const text& name, determinism how, const type& result = {}) {
-    return {
-        .name = name, .rule = never_null, .determinism = how, .may_throw = false, .any_case = true, .result = result};
+    return {.name = name, .rule = never_null, .determinism = how, .any_case = true, .result = result};
 }
 
 using enum determinism;
@@ -48,11 +47,11 @@ inline constexpr function environment[] = {
     varying("generateSerialID", stateful, types::uint64),
     varying("generateSnowflakeID", stateful, types::uint64),
 
-    partial("dictGet", unknown).varies(per_query),
-    partial("dictGetOrDefault", unknown).varies(per_query),
-    partial("dictGetOrNull", unknown).varies(per_query),
-    partial("dictGetString", types::string).varies(per_query),
-    partial("dictHas", types::uint8).varies(per_query),
+    scalar("dictGet", unknown).varies(per_query),
+    scalar("dictGetOrDefault", unknown).varies(per_query),
+    scalar("dictGetOrNull", unknown).varies(per_query),
+    scalar("dictGetString", types::string).varies(per_query),
+    scalar("dictHas", types::uint8).varies(per_query),
 };
 
 }  // namespace pushdown::detail::entries

@@ -60,4 +60,12 @@ constexpr bool maps_ranges(const plan_view& graph, expr_id call, expr_id variabl
            engine_monotonicity(graph, call, variable) == monotonicity::always;
 }
 
+/// Whether that is also true of every value. Days go on after a DateTime's seconds have run out.
+constexpr bool keeps_order(const plan_view& graph, expr_id call, expr_id variable) {
+    const expr& e = graph[call];
+    if (graph[variable].result.is(type_family::date) && e.result.is(type_family::datetime)) return false;
+    return maps_ranges(graph, call, variable) && e.result.is_known() &&
+           (e.callee->in_truth == monotonicity::always || e.name == "toDate");
+}
+
 }  // namespace pushdown::detail

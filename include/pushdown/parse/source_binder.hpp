@@ -75,7 +75,7 @@ protected:
         has_subqueries_ = true;
         const range_of<named_column> outputs = columns_of(graph, query);
         return graph.add({.kind = expr_kind::subquery,
-                          .traits = has::subquery | has::throwing | (correlated ? has::correlation : 0),
+                          .traits = has::subquery | (correlated ? has::correlation : 0),
                           .node = query,
                           .result = outputs.size == 1 ? outputs[0].result.bare().or_null() : type{},
                           .position = position});

@@ -19,7 +19,7 @@ struct slice {
 
 enum class expr_kind : std::uint8_t {
     literal,    ///< `name` is a string's content or a float's spelling; `integer` is an integer's value.
-    parameter,  ///< `{name:type}`.
+    parameter,  ///< `{name:type}`. If it stands for a C++ value, `index` is that value's place in the statement.
     column,     ///< Column `index` of the source `node`. A virtual column, or one of an open source, has no index.
     call,       ///< The first `index` operands are an aggregate's parameters. `integer` is 1 under OVER.
     member,     ///< The subcolumn `name` of the operand.
@@ -27,9 +27,10 @@ enum class expr_kind : std::uint8_t {
     variable,
     subquery,  ///< `node` is the query.
     list,
-    window,    ///< The call, the PARTITION BY list and the ORDER BY list; `name` is the frame.
-    modifier,  ///< An operand, the keywords `name`, and perhaps another operand: `x DESC`.
-    binding,   ///< `name = operand`: a setting, or an argument of a parameterised view.
+    window,         ///< The call, the PARTITION BY list and the ORDER BY list; `name` is the frame.
+    modifier,       ///< An operand, the keywords `name`, and perhaps another operand: `x DESC`.
+    binding,        ///< `name = operand`: a setting, or an argument of a parameterised view.
+    table_filters,  ///< A value of `additional_table_filters`: bindings of a table's name to a condition on its row.
     raw,  ///< SQL that is not looked into. Operands at even places are its pieces, as strings; the rest go between.
 
     // Only before names are bound.
@@ -51,14 +52,15 @@ inline constexpr unsigned unknown_function = 1U << 7U;
 inline constexpr unsigned query_value = 1U << 8U;  ///< `now()` and the like.
 inline constexpr unsigned randomness = 1U << 9U;
 inline constexpr unsigned state = 1U << 10U;
-inline constexpr unsigned throwing = 1U << 11U;
+inline constexpr unsigned granule_dependence = 1U << 11U;  ///< `indexHint`, which passes whole granules.
 inline constexpr unsigned global_set = 1U << 12U;
 inline constexpr unsigned virtual_column = 1U << 13U;
 inline constexpr unsigned variable = 1U << 14U;
 inline constexpr unsigned alias = 1U << 15U;
 inline constexpr unsigned view_origin = 1U << 16U;  ///< A filter of a view that has been inlined.
 inline constexpr unsigned raw_sql = 1U << 17U;
-inline constexpr unsigned optional = 1U << 18U;  ///< Only before names are bound: a `std::optional` value.
+inline constexpr unsigned optional = 1U << 18U;      ///< Only before names are bound: a `std::optional` value.
+inline constexpr unsigned token_search = 1U << 19U;  ///< Means something else where a text index serves it.
 
 /// Any of these makes an expression's value differ from row to row.
 inline constexpr unsigned row_value =

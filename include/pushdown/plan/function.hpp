@@ -131,10 +131,11 @@ struct function {
     monotonicity to_engine = monotonicity::none;  ///< What the engine's index analysis believes.
     monotonicity in_truth = monotonicity::none;   ///< What a rewrite may rely on.
     bool maps_ranges = false;                     ///< As a key `f(x)`, the engine turns a range on `x` into one on it.
-    bool may_throw = true;                        ///< For some value of its arguments' types.
+    bool searches_tokens = false;                 ///< By the tokenizer of a text index, if one serves it.
     bool any_case = false;                        ///< The engine reads its name in any letter case.
     detail::type result{};
     detail::text stands_for{};  ///< The function of which this is another name, if it is.
+    detail::text total_for{};   ///< The arguments for which it is known never to throw: see `functions/totality.hpp`.
 
     template <class Type>
     constexpr function returns() const {
@@ -171,9 +172,10 @@ struct function {
         f.determinism = how;
         return f;
     }
-    constexpr function never_throws() const {
+    constexpr function never_throws() const { return total(".*"); }
+    constexpr function total(const detail::text& signatures) const {
         function f = *this;
-        f.may_throw = false;
+        f.total_for = signatures;
         return f;
     }
     constexpr function aggregate(detail::function_kind which = detail::function_kind::aggregate) const {

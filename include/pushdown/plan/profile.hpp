@@ -37,7 +37,8 @@ struct profile_data {
     few<rule> rules;
     rule_set disabled = bit_of(rule_id::follow_materialized_column);
     int lookup_limit = 200;
-    bool has_harmless_settings = true;
+    rewrite_leeway leeway;
+    bool inlines_views = false;
 
     constexpr bool allows(rule_id id) const { return (disabled & bit_of(id)) == 0; }
 
@@ -66,7 +67,7 @@ public:
     [[nodiscard]] constexpr profile set(std::string_view name, std::string_view value) const {
         profile changed = *this;
         apply_setting(changed.data_.values, detail::text{name}, detail::text{value});
-        changed.data_.has_harmless_settings = data_.has_harmless_settings && allows_rewrites(name);
+        changed.data_.leeway.narrow_by(detail::text{name}, detail::text{value});
         return changed;
     }
     [[nodiscard]] constexpr profile set(std::string_view name, std::integral auto value) const {
@@ -79,9 +80,19 @@ public:
         return apply_setting(scratch, detail::text{setting_name}, {});
     }
 
-    /// Under any other setting, `rewrite` leaves queries as they are written.
-    static constexpr bool allows_rewrites(std::string_view setting_name) {
-        return is_harmless_setting(detail::text{setting_name});
+    /// Under any other setting, queries stay as they are written.
+    static constexpr bool allows_rewrites(std::string_view setting_name, std::string_view value = "1") {
+        detail::rewrite_leeway leeway;
+        leeway.narrow_by(detail::text{setting_name}, detail::text{value});
+        return leeway.any;
+    }
+
+    /// Your word that the views carry no row policy, and that whoever sends the query may read the tables below them.
+    /// `rewrite` may then put a view's query in its place.
+    [[nodiscard]] constexpr profile inline_views(bool allowed = true) const {
+        profile changed = *this;
+        changed.data_.inlines_views = allowed;
+        return changed;
     }
 
     /// Switches one of the library's rules off. Throws `std::invalid_argument` if there is none of that name.

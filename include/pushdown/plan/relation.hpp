@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "pushdown/plan/plan.hpp"
+#include "pushdown/plan/rewrite_demands.hpp"
 
 namespace pushdown::detail {
 
@@ -41,6 +42,12 @@ constexpr qualified_name split_name(const text& whole) {
     return dot == whole.size ? qualified_name{{}, whole} : qualified_name{whole.first(dot), whole.from(dot + 1)};
 }
 
+/// How `additional_table_filters` names a table: unquoted.
+constexpr string_buffer table_filter_key(const qualified_name& id) {
+    string_buffer key;
+    return key << id;
+}
+
 /// In a table's own expressions, columns point to this node.
 inline constexpr node_id own_row = -2;
 
@@ -56,6 +63,7 @@ struct relation {
     text query_text{};    ///< The SELECT of a view that was parsed, as written.
     bool runs_as_definer = false;
     bool outlived_its_types = false;  ///< A view whose query may now give other types than it did at its creation.
+    rewrite_demands demands{};
 
     text engine;
     folding folds = folding::no_final;

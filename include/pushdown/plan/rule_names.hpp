@@ -43,6 +43,9 @@ enum class rule_id : std::uint8_t {
     look_up_join_keys,
     split_or_into_union,
     decorrelate_exists,
+    filter_outside_view,
+    filter_inside_view,
+    wrap_view,
 };
 
 inline constexpr text rule_names[] = {
@@ -78,10 +81,13 @@ inline constexpr text rule_names[] = {
     "look_up_join_keys",
     "split_or_into_union",
     "decorrelate_exists",
+    "filter_outside_view",
+    "filter_inside_view",
+    "wrap_view",
 };
 
 inline constexpr int rule_count = sizeof rule_names / sizeof(text);
-static_assert(rule_count == static_cast<int>(rule_id::decorrelate_exists) + 1);
+static_assert(rule_count == static_cast<int>(rule_id::wrap_view) + 1);
 
 using rule_set = std::uint64_t;
 

@@ -34,7 +34,8 @@ struct settings {
     bool session_timezone = false;  ///< Whether one is set.
     bool older_compatibility = false;
 
-    text unmeasured;  ///< A setting whose effect on the plan was never measured, if one is changed.
+    expr_id table_filters = none;  ///< Those that a rewrite has added, in the query's own plan.
+    text unmeasured;               ///< A setting whose effect on the plan was never measured, if one is changed.
 };
 
 struct modelled_setting {
@@ -101,7 +102,7 @@ inline constexpr setting_default unmeasured_settings[] = {
     {"optimize_using_constraints", "0"},
     {"optimize_redundant_comparisons", "1"},
     {"optimize_empty_string_comparisons", "1"},
-    {"optimize_or_like_chain", "0"},
+    {"optimize_or_like_chain", "1"},
     {"optimize_rewrite_array_exists_to_has", "1"},
     {"optimize_aggregators_of_group_by_keys", "1"},
     {"ignore_data_skipping_indices", ""},
@@ -165,14 +166,20 @@ constexpr bool apply_setting(settings& to, const text& name, text value) {
 }
 
 constexpr text setting_value(const expr& value) {
-    if (value.is_integer_literal()) return value.integer == 0 ? text{"0"} : value.integer == 1 ? text{"1"} : text{"?"};
+    constexpr text small[] = {"0", "1", "2"};
+    if (value.is_integer_literal() && value.integer >= 0 && value.integer <= 2) return small[value.integer];
     return value.is_string_literal() ? value.name : text{"?"};
 }
 
 /// Applies a SETTINGS clause.
 constexpr void apply_settings(settings& to, const plan_view& graph, expr_id clause) {
-    for (const expr_id item : graph.operands(clause))
-        apply_setting(to, graph[item].name, setting_value(graph[graph.operand(item, 0)]));
+    for (const expr_id item : graph.operands(clause)) {
+        const expr_id value = graph.operand(item, 0);
+        if (graph[value].kind == expr_kind::table_filters)
+            to.table_filters = value;
+        else
+            apply_setting(to, graph[item].name, setting_value(graph[value]));
+    }
 }
 
 /// Applies a SETTINGS clause that is not the outermost. Two settings steer the whole plan, and so are ignored there.

@@ -7,10 +7,10 @@ namespace pushdown::detail {
 /// The traits that a term has of itself, whatever its operands.
 constexpr unsigned own_traits(const expr& e) {
     if (e.kind == expr_kind::window) return has::window;
-    if (e.kind == expr_kind::raw) return has::raw_sql | has::unknown_function | has::randomness | has::throwing;
+    if (e.kind == expr_kind::raw) return has::raw_sql | has::unknown_function | has::randomness;
     if (e.kind != expr_kind::call) return e.operands.count == 0 ? e.traits : 0;
     const function& f = *e.callee;
-    unsigned traits = f.may_throw ? has::throwing : 0;
+    unsigned traits = 0;
     if (f.kind == function_kind::unknown) traits |= has::unknown_function;
     if (f.kind == function_kind::aggregate && e.integer == 0) traits |= has::aggregate;
     if (f.determinism == determinism::per_query) traits |= has::query_value;
@@ -18,6 +18,8 @@ constexpr unsigned own_traits(const expr& e) {
     if (f.determinism == determinism::stateful) traits |= has::state;
     if (f.role == op::array_join) traits |= has::array_join;
     if (f.role == op::global_in || f.role == op::global_not_in) traits |= has::global_set;
+    if (f.role == op::index_hint) traits |= has::granule_dependence;
+    if (f.searches_tokens) traits |= has::token_search;
     return traits;
 }
 

@@ -116,6 +116,14 @@ constexpr type integer(bool is_signed, int bytes) {
 
 }  // namespace types
 
+/// Whether two values that are equal are also alike to every function. Floats are not: 0 equals -0.
+constexpr bool has_exact_equality(const type& t) {
+    if (t.is(type_family::other))
+        return t.base == types::uuid.base || t.base == types::ipv4.base || t.base == types::ipv6.base;
+    return t.is_integer() || t.is_temporal() || t.is_string() || t.is(type_family::decimal) ||
+           t.is(type_family::enumeration);
+}
+
 /// The least and greatest value of an integer type or a date of at most 64 bits.
 constexpr wide_int lowest_of(const type& t) {
     const bool is_signed = t.family == type_family::signed_integer || t.base == types::date32.base;

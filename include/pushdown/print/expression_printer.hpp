@@ -89,6 +89,10 @@ protected:
 
     constexpr virtual void print_column(const expr& used) { out << used.name; }
     constexpr virtual void print_subquery(node_id /*query*/) { out << "(SELECT ...)"; }
+    constexpr virtual void print_parameter(const expr& e) {
+        out << '{' << field_name{e.name} << ':' << e.result << '}';
+    }
+    constexpr virtual void print_table_filters(expr_id /*filters*/) { out << "{...}"; }
     /// Prints the expression as its alias, if that is better, and says whether it did.
     constexpr virtual bool print_by_name(expr_id /*id*/) { return false; }
 
@@ -114,7 +118,8 @@ private:
         case expr_kind::window: return print_window(e, operands);
         case expr_kind::raw: return print_raw(operands);
         case expr_kind::list: return print_enclosed('(', operands, ')');
-        case expr_kind::parameter: out << '{' << field_name{e.name} << ':' << e.result << '}'; return;
+        case expr_kind::parameter: return print_parameter(e);
+        case expr_kind::table_filters: return print_table_filters(id);
         case expr_kind::member: return print_member(operands[0], e.name);
         case expr_kind::modifier:
             print(operands[0]);

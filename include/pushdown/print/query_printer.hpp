@@ -1,7 +1,6 @@
 #pragma once
 
-#include "pushdown/plan/relation.hpp"
-#include "pushdown/plan/traversal.hpp"
+#include "pushdown/plan/reach.hpp"
 #include "pushdown/print/expression_printer.hpp"
 #include "pushdown/support/name_index.hpp"
 
@@ -12,6 +11,23 @@ constexpr void print_name(string_buffer& out, const qualified_name& id) {
     out << identifier{id.name};
 }
 
+/// The filters that a rewrite has given to the tables below a SELECT, or `none`.
+constexpr expr_id table_filters_of(const plan_view& graph, const node& select) {
+    for (const expr_id item : graph.operands(select.settings))
+        if (const expr_id value = graph.operand(item, 0);
+            graph[value].kind == expr_kind::table_filters && graph[value].operands.count > 0)
+            return value;
+    return none;
+}
+
+/// The server fills in no parameter within a string. So filters that have one are a parameter as a whole, by this name.
+constexpr string_buffer parameter_for_filters(const plan_view& graph, expr_id filters) {
+    string_buffer name;
+    if (any_parameter(graph, filters, [](const expr& /*parameter*/) { return true; }))
+        name << "table_filters_" << filters;
+    return name;
+}
+
 /// Prints a bound query as ClickHouse SQL. Aliases are already expanded in it, so its work is to keep each column a
 /// column: one that an alias, a lambda's variable or a second source could capture is printed with its source's name.
 class query_printer : public expression_printer {
@@ -20,7 +36,8 @@ public:
 
     constexpr void print_query(node_id id) {
         const node& query = graph.nodes[id];
-        if (query.kind == node_kind::select) return print_select(query);
+        if (query.kind == node_kind::select)
+            return table_filters_of(graph, query) == none ? print_select(query) : print_guarded(query);
         const range_of<expr_id> branches = graph.operands(query.arguments);
         for (int i = 0; i < branches.size; ++i) {
             if (i > 0) line(query.name), line({});
@@ -33,8 +50,16 @@ public:
         clause("SETTINGS ", query.settings);
     }
 
+    /// Prints a condition as `additional_table_filters` takes it: on one line, and with no WITH clause to name things.
+    constexpr void print_table_filter(expr_id condition) {
+        in_setting_ = true;
+        print(condition);
+    }
+
 protected:
     constexpr ~query_printer() = default;
+
+    constexpr void print_table_filters(expr_id filters) override;
 
     constexpr void print_subquery(node_id query) override {
         out << '(';
@@ -67,7 +92,7 @@ protected:
     }
 
     constexpr bool print_by_name(expr_id id) override {
-        if (is_named_subquery(graph[id])) return out << identifier{graph[id].name}, true;
+        if (is_named_subquery(graph[id]) && !in_setting_) return out << identifier{graph[id].name}, true;
         if (!scope_.after_select_list || !variables.empty() || graph[id].kind == expr_kind::column) return false;
         for (const named_column& output : scope_.outputs) {
             if (output.value != id || output.named_by_engine) continue;
@@ -100,8 +125,11 @@ private:
     }
 
     constexpr void line(const text& words) {
-        out << '\n';
-        for (int i = 0; i < depth_; ++i) out << "    ";
+        if (!in_setting_)
+            out << '\n';
+        else if (!words.empty() && words != ")")
+            out << ' ';
+        for (int i = 0; !in_setting_ && i < depth_; ++i) out << "    ";
         out << words;
     }
 
@@ -143,6 +171,21 @@ private:
                 out << " AS " << identifier{e.name};
             });
         if (defined_.size() > before) line({});
+    }
+
+    /// The setting would replace one that the session has, and so show rows that are meant to be hidden. A scalar
+    /// subquery runs before any row is read.
+    constexpr void print_guarded(const node& s) {
+        out << "SELECT *";
+        line("FROM (");
+        ++depth_;
+        line({});
+        print_select(s);
+        --depth_;
+        line(")");
+        line(
+            "WHERE NOT (SELECT throwIf(notEmpty(getSetting('additional_table_filters')), "
+            "'This session has additional_table_filters: tell pushdown so, or disable filter_inside_view'))");
     }
 
     constexpr void print_select(const node& s) {
@@ -276,13 +319,30 @@ private:
     select_scope scope_;
     list<text> defined_;
     int depth_ = 0;
+    bool in_setting_ = false;
 };
 
+struct plain_query_printer final : query_printer {
+    using query_printer::query_printer;
+};
+
+constexpr void query_printer::print_table_filters(expr_id filters) {
+    if (const string_buffer name = parameter_for_filters(graph, filters); !name.empty()) {
+        out << '{' << name << ":Map(String, String)}";
+        return;
+    }
+    out << '{';
+    for (const expr_id entry : graph.operands(filters)) {
+        string_buffer condition;
+        plain_query_printer{condition, graph}.print_table_filter(graph.operand(entry, 0));
+        out << (entry == graph.operand(filters, 0) ? text{} : text{", "}) << string_literal{graph[entry].name} << ": "
+            << string_literal{condition.str()};
+    }
+    out << '}';
+}
+
 constexpr void print_query(string_buffer& out, const plan_view& graph, node_id root) {
-    struct whole final : query_printer {
-        using query_printer::query_printer;
-    };
-    whole{out, graph}.print_query(root);
+    plain_query_printer{out, graph}.print_query(root);
 }
 
 }  // namespace pushdown::detail

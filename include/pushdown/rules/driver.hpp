@@ -11,9 +11,9 @@
 #include "pushdown/rules/push_through_join.hpp"
 #include "pushdown/rules/push_through_projection.hpp"
 #include "pushdown/rules/push_through_union.hpp"
+#include "pushdown/rules/server_limits.hpp"
 #include "pushdown/rules/split_conjuncts.hpp"
 #include "pushdown/rules/stop_at_limit.hpp"
-#include "pushdown/rules/time_zones.hpp"
 #include "pushdown/support/failure.hpp"
 
 namespace pushdown::detail {
@@ -28,9 +28,15 @@ inline constexpr built_in_rule built_in_rules[] = {split_conjuncts,         push
 /// are counted.
 class rule_driver {
 public:
-    constexpr rule_driver(plan& graph, text_store& store, failure& problem, const profile_data& assumed,
-                          list<trace_entry>& trace)
-        : graph_{graph}, store_{store}, problem_{problem}, assumed_{assumed}, trace_{trace} {}
+    constexpr rule_driver(plan& graph, text_store& store, failure& problem, const rewrite_scope& scope,
+                          bool inlines_views, list<trace_entry>& trace)
+        : graph_{graph},
+          store_{store},
+          problem_{problem},
+          scope_{scope},
+          assumed_{scope.assumed},
+          inlines_views_{inlines_views},
+          trace_{trace} {}
 
     constexpr void visit(node_id id, settings active, qualified_name place = {}) {
         while (visited_.size() <= id) visited_.push(false);
@@ -38,7 +44,7 @@ public:
         apply_settings(active, graph_, graph_.nodes[id].settings);
         if (graph_.nodes[id].kind == node_kind::select) {
             for_each_source(graph_, graph_.nodes[id].input, [&](node_id source) {
-                if (inline_view(graph_, id, source, assumed_, active))
+                if (inlines_views_ && inline_view(graph_, id, source, scope_, active))
                     trace_.push({name_of(rule_id::inline_view), none, name_of_source(source)});
             });
             settle(id, clause::having, &node::having, active, place);
@@ -48,11 +54,7 @@ public:
         if (n.kind == node_kind::subquery && !n.name.empty()) place = name_of_source(id);
         for (const node_id below : {n.input, n.right})
             if (below != none) visit(below, active, place);
-        for_each_expression(graph_, n, [&](expr_id holder) {
-            for_each_term(graph_, holder, has::subquery, [&](expr_id term) {
-                if (graph_[term].kind == expr_kind::subquery) visit(graph_[term].node, active, place);
-            });
-        });
+        for (const expr_id term : subqueries_of(graph_, n)) visit(graph_[term].node, active, place);
     }
 
 private:
@@ -123,12 +125,25 @@ private:
     plan& graph_;
     text_store& store_;
     failure& problem_;
+    const rewrite_scope& scope_;
     const profile_data& assumed_;
+    bool inlines_views_;
     list<trace_entry>& trace_;
     list<bool> visited_;
 };
 
 enum class rewrite_goal : std::uint8_t { lowest, gain };
+
+constexpr void note_demands(rewrite_demands& demands, range_of<trace_entry> trace) {
+    demands.is_rewritten = true;
+    for (const trace_entry& entry : trace) {
+        const auto is = [&](auto... ids) { return ((entry.rule_name == name_of(ids)) || ...); };
+        demands.changes_settings |=
+            is(rule_id::filter_inside_view, rule_id::prune_partitions_before_final, rule_id::inline_view);
+        demands.varies |=
+            is(rule_id::filter_inside_view, rule_id::look_up_keys, rule_id::look_up_groups, rule_id::look_up_join_keys);
+    }
+}
 
 /// Fills `result` with the query after the rules. False if the query is to stay as it was written.
 ///
@@ -136,31 +151,44 @@ enum class rewrite_goal : std::uint8_t { lowest, gain };
 /// engine then prunes more.
 constexpr bool apply_rules(const relation& query, rewrite_goal goal, const profile_data& assumed,
                            owned_relation& result, text_store& store, failure& problem, list<trace_entry>& trace) {
-    const bool understood =
-        assumed.version == measured_version && assumed.values.unmeasured.empty() && !assumed.values.older_compatibility;
-    if (!understood || !is_rewritable(query) || relabels_time_zone(query)) return false;
+    if (assumed.version != measured_version) return false;
+    const rewrite_leeway leeway = leeway_within(query, assumed.leeway);
+    if (!leeway.any) return false;
+    const outline whole{query};
+    if (whole.is_fragile()) return false;
+    const rewrite_scope scope{assumed, leeway, whole.remote_reads()};
     const auto start_over = [&] {
         trace.truncate(0);
         result.head = query;
         result.head.root = query_copier{query.body, result.graph, assumed, false}.copy(query.root);
     };
-    const auto push_all_down = [&] {
+    const auto push_all_down = [&](bool inlines_views) {
         start_over();
-        rule_driver{result.graph, store, problem, assumed, trace}.visit(result.head.root, assumed.values);
+        rule_driver{result.graph, store, problem, scope, inlines_views, trace}.visit(result.head.root, assumed.values);
         return !problem.failed;
     };
-    if (goal == rewrite_goal::lowest) return push_all_down();
-    if (!assumed.has_harmless_settings) return false;
     const auto own_rule_fired = [&] {
         for (const trace_entry& entry : trace)
             for (const rule* own : assumed.rules)
                 if (entry.rule_name.view() == own->name) return true;
         return false;
     };
-    const bool own_rules_gain = assumed.rules.count > 0 && push_all_down() && own_rule_fired() &&
-                                pruning{result.get(), assumed}.beats(pruning{query, assumed});
-    if (!own_rules_gain) start_over();
-    return !problem.failed && (gain_driver{result, store, assumed, trace}.run() || own_rules_gain);
+    const auto gain = [&](bool inlines_views) {
+        const bool own_rules_gain = assumed.rules.count > 0 && push_all_down(inlines_views) && own_rule_fired() &&
+                                    pruning{result.get(), assumed}.beats(pruning{query, assumed});
+        if (!own_rules_gain) start_over();
+        return !problem.failed && (gain_driver{result, store, scope, inlines_views, trace}.run() || own_rules_gain);
+    };
+    // What outgrows the server's limits with its views inlined may still fit with them kept.
+    for (const bool inlines_views : {true, false}) {
+        if (inlines_views && goal == rewrite_goal::gain && !assumed.inlines_views) continue;
+        if (!(goal == rewrite_goal::lowest ? push_all_down(inlines_views) : gain(inlines_views))) break;
+        if (!server_limits::admit(result.get(), leeway.max_query_size)) continue;
+        note_demands(result.head.demands, trace);
+        return true;
+    }
+    trace.truncate(0);
+    return false;
 }
 
 constexpr void apply_rules_in(workspace& w, const relation& query, rewrite_goal goal, const profile_data& assumed) {

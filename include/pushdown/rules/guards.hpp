@@ -1,35 +1,18 @@
 #pragma once
 
 #include "pushdown/analysis/atoms.hpp"
+#include "pushdown/functions/totality.hpp"
 #include "pushdown/rules/rule.hpp"
 
 /// What several rules must prove before they move a condition.
 namespace pushdown::detail {
-
-constexpr bool call_may_throw(const plan_view& graph, expr_id id) {
-    const expr& e = graph[id];
-    if (e.kind != expr_kind::call || e.is_constant() || !e.callee->may_throw) return false;
-    if (e.role == op::int_div || e.role == op::modulo) {
-        const expr& divisor = graph[graph.operand(id, 1)];
-        return !graph[graph.operand(id, 0)].result.is_integer() || !divisor.is_integer_literal() ||
-               divisor.integer <= 0;
-    }
-    if (e.role != op::convert && e.role != op::cast) return true;
-    const type& from = graph[graph.operand(id, 0)].result;
-    const bool loses_null = e.role == op::cast && from.nullable && !e.result.nullable;
-    const bool exact_kinds = (from.is_integer() || from.is_temporal()) &&
-                             (e.result.is_integer() || e.result.is_temporal() || e.result.is(type_family::floating) ||
-                              e.result.is(type_family::string));
-    return loses_null || (!exact_kinds && (!from.is_known() || from.bare() != e.result.bare()));
-}
 
 /// Whether the condition gives the same answer for a row wherever it stands, and is harmless on rows that it did not
 /// meet before: one that can throw may have been guarded by another.
 constexpr bool is_movable(const plan_view& graph, expr_id id) {
     constexpr unsigned fixed_in_place = has::unknown_function | has::randomness | has::state | has::array_join |
                                         has::correlation | has::window | has::virtual_column;
-    return graph[id].uses(has::column | has::aggregate) && !graph[id].uses(fixed_in_place) &&
-           !any_term(graph, id, has::throwing, [&](expr_id term) { return call_may_throw(graph, term); });
+    return graph[id].uses(has::column | has::aggregate) && !graph[id].uses(fixed_in_place) && never_throws(graph, id);
 }
 
 /// Whether a condition means the same under a query's own SETTINGS as outside them.
@@ -42,12 +25,10 @@ constexpr bool settings_leave_alone(const plan_view& graph, const node& query, e
     return true;
 }
 
-/// Whether rows that are equal in these keys all pass the condition or all fail it. Floats are not: 0 equals -0.
+/// Whether rows that are equal in these keys all pass the condition or all fail it.
 constexpr bool decided_by(const plan_view& graph, expr_id condition, range_of<expr_id> keys) {
     return built_from(graph, condition, [&](expr_id id) {
-        const type& t = graph[id].result;
-        return t.is_known() && t.family != type_family::floating && t.family != type_family::tuple &&
-               t.family != type_family::map && contains_same(graph, keys, id);
+        return has_exact_equality(graph[id].result) && contains_same(graph, keys, id);
     });
 }
 

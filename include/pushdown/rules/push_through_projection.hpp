@@ -18,13 +18,19 @@ constexpr bool keeps_groups_whole(const plan_view& graph, const node& s, expr_id
     return whole;
 }
 
+/// Whether a SELECT makes each row of its result without regard to the rows that a filter below it would drop, or
+/// else of a group that `keeps_groups_whole` can ask about.
+constexpr bool admits_filters(const plan_view& graph, const node& s) {
+    return s.kind == node_kind::select && s.input != none && !counts_or_adds_rows(graph, s) && !s.with_totals &&
+           s.groups == grouping::plain && (s.traits & has::state) == 0 &&
+           (s.where == none || !graph[s.where].uses(has::state));
+}
+
 /// A condition on a SELECT's result, as one of that SELECT's own; or `none` if it may not go in.
 constexpr expr_id condition_inside(plan& graph, node_id select, expr_id condition) {
     const node& s = graph.nodes[select];
-    if (s.kind != node_kind::select || s.input == none || counts_or_adds_rows(graph, s) || s.with_totals ||
-        s.groups != grouping::plain || (s.traits & has::state) != 0 || !settings_leave_alone(graph, s, condition))
+    if (!admits_filters(graph, s) || !settings_leave_alone(graph, s, condition) || !is_movable(graph, condition))
         return none;
-    if ((s.where != none && graph[s.where].uses(has::state)) || !is_movable(graph, condition)) return none;
     const expr_id inside = replace_columns(graph, condition, [&](expr_id use) {
         const int index = graph[use].index;
         return s.passes_input ? graph.add_column_use(s.input, index, columns_of(graph, s.input)[index])

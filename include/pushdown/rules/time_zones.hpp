@@ -1,7 +1,10 @@
 #pragma once
 
-#include "pushdown/rules/inline_view.hpp"
+#include "pushdown/plan/relation.hpp"
 
+/// A DateTime may get another zone on its way up without a conversion: in a UNION, by USING, or as a column that a
+/// view, a Merge or a Distributed table declares. The engine takes the two types for one, and computes `toDate` in the
+/// old zone or the new as its plan falls out. No rule can know which, and any change to the plan may switch it.
 namespace pushdown::detail {
 
 constexpr bool differ_in_zone(const type& a, const type& b) {
@@ -34,21 +37,9 @@ constexpr bool differ_in_zone(range_of<named_column> declared, range_of<named_co
     return false;
 }
 
-/// Whether a DateTime gets another zone on its way up without a conversion: in a UNION, by USING, or as a column that a
-/// view, a Merge or a Distributed table declares. The engine takes the two types for one, and computes `toDate` in the
-/// old zone or the new as its plan falls out. No rule can know which, and any change to the plan may switch it.
-constexpr bool relabels_time_zone(const relation& query) {
-    for (int i = query.targets.first; i < query.targets.first + query.targets.count; ++i) {
-        const node& target = query.body.nodes[i];
-        if (target.resolved &&
-            (differ_in_zone(columns_of(query), columns_of(*target.source)) || relabels_time_zone(*target.source)))
-            return true;
-    }
-    return query.is_view() && any_node(query.body, query.root, [&](const node& n) {
-               if (n.kind == node_kind::set_operation) return branches_differ_in_zone(query.body, n);
-               if (n.kind == node_kind::join || n.converts_to_declared) return operands_differ_in_zone(query.body, n);
-               return n.resolved && relabels_time_zone(*n.source);
-           });
+constexpr bool relabels_time_zone(const plan_view& graph, const node& n) {
+    if (n.kind == node_kind::set_operation) return branches_differ_in_zone(graph, n);
+    return (n.kind == node_kind::join || n.converts_to_declared) && operands_differ_in_zone(graph, n);
 }
 
 }  // namespace pushdown::detail

@@ -2,6 +2,7 @@
 
 #include "pushdown/print/ddl_printer.hpp"
 #include "pushdown/print/statement_printer.hpp"
+#include "pushdown/runtime/table_filter_values.hpp"
 #include "pushdown/support/linkage.hpp"
 #include "pushdown/support/string_of.hpp"
 
@@ -11,6 +12,16 @@ PUSHDOWN_INLINE std::string sql_of(const relation& query, const text& source, co
     string_buffer out;
     write_sql(out, query, source, format);
     return std::string{out.view()};
+}
+
+PUSHDOWN_INLINE void add_rewrite_parts(statement& sent, const relation& query) {
+    sent.demands = query.demands;
+    if (!query.demands.changes_settings || sent.parameters.empty()) return;
+    for_each_node(query.body, query.root, [&](node_id id) {
+        const expr_id filters = table_filters_of(query.body, query.body.nodes[id]);
+        if (const string_buffer name = parameter_for_filters(query.body, filters); !name.empty())
+            sent.parameters.emplace_back(name.view(), table_filters_with_values(query.body, filters, sent.parameters));
+    });
 }
 
 PUSHDOWN_INLINE std::string ddl_of(const relation& subject) {

@@ -31,17 +31,17 @@ private:
     std::shared_ptr<const detail::query_state> state_;
 };
 
-/// The query with its views inlined and each condition as low as it may go.
+/// The query with its views inlined and each condition as low as it may go: to read, or to put contracts on.
 query push_down(const query& written, const profile& assumed = {});
 
-/// The query to send: pushed down if the engine then prunes more, and else as it was written.
+/// The query to send: with the filters added by which the engine reads less, and as it was written if there are none.
 query rewrite(const query& written, const profile& assumed = {});
 
 /// A query as ClickHouse SQL. One that was parsed, and that no rule has changed, comes back as it was written.
 std::string to_sql(const query& subject);
 
 /// The SQL, and the query's C++ values as its parameters. `settings` are for this request: throws `error` for one that
-/// verdicts depend on, as no contract has seen it.
+/// verdicts depend on, as no contract has seen it. Under one that is not known to be harmless, a rewrite is undone.
 statement to_statement(const query& subject, named_texts settings = {});
 
 /// The rules that `push_down` or `rewrite` used on this query, in order.

@@ -14,6 +14,7 @@ inline query after_rules(const query& written, rewrite_goal goal, const profile&
     const query_state& before = *state_of(written);
     auto next = std::make_shared<query_state>();
     next->basis = state_of(written);
+    next->as_written = before.as_written ? before.as_written : state_of(written);
     next->parameters = before.parameters;
     next->work.format = before.work.format;
     apply_rules_in(next->work, *before.plan, goal, data_of(assumed));
@@ -41,7 +42,10 @@ PUSHDOWN_INLINE std::string to_sql(const query& subject) {
 }
 
 PUSHDOWN_INLINE statement to_statement(const query& subject, named_texts settings) {
-    return detail::with_settings({to_sql(subject), state_of(subject)->parameters}, std::move(settings));
+    statement made{to_sql(subject), state_of(subject)->parameters};
+    add_rewrite_parts(made, plan_of(subject));
+    return detail::with_settings(std::move(made), std::move(settings),
+                                 [&] { return to_statement(query{state_of(subject)->as_written}); });
 }
 
 PUSHDOWN_INLINE std::vector<rule_use> trace(const query& subject) {

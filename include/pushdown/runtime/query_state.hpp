@@ -11,6 +11,7 @@ namespace pushdown::detail {
 /// A query's plan, and whatever that points into.
 struct query_state {
     std::shared_ptr<const void> basis;
+    std::shared_ptr<const query_state> as_written;  ///< Of a query that rules were applied to.
     std::string text;
     workspace work;
     const relation* plan = nullptr;

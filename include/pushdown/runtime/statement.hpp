@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "pushdown/plan/rewrite_demands.hpp"
+
 namespace pushdown {
 
 /// Names, each with a value as text.
@@ -15,6 +17,7 @@ struct statement {
     std::string sql;           ///< With `{name:Type}` placeholders.
     named_texts parameters{};  ///< Escaped as fields of TSV, which is how the server reads them.
     named_texts settings{};    ///< For this request alone. Those of the query itself are in `sql`.
+    detail::rewrite_demands demands{};
 
     bool operator==(const statement&) const = default;
 };
@@ -31,6 +34,18 @@ inline void append_escaped(std::string& out, std::string_view content) {
         plain_from = i + 1;
     }
     out.append(content, plain_from);
+}
+
+/// A quote is doubled, not escaped: clickhouse-cpp would escape the backslash once more.
+inline void append_quoted(std::string& out, std::string_view content) {
+    out += '\'';
+    for (std::size_t quote = 0; (quote = content.find('\'')) != std::string_view::npos;) {
+        append_escaped(out, content.substr(0, quote + 1));
+        out += '\'';
+        content.remove_prefix(quote + 1);
+    }
+    append_escaped(out, content);
+    out += '\'';
 }
 
 inline constexpr std::string_view escaped_null = "\\N";

@@ -46,7 +46,7 @@ public:
         if (e.role == op::like || e.role == op::starts_with) return of_pattern(atom, subject);
         if (e.role == op::in) return of_list(subject, members_of(graph_, atom));
         if (!c || !is_comparison(c.role) || c.role == op::not_equals) return none;
-        if (c.role != op::equals && !keeps_order(function_, subject)) return none;
+        if (c.role != op::equals && !is_ordered_by(function_, subject)) return none;
         // A constant out of range would wrap around, which an equality can afford and a bound cannot.
         if (c.role != op::equals && graph_[subject].result.is_integer()) return none;
         const expr_id image = of_constant(subject, c.constant);
@@ -61,17 +61,16 @@ private:
         const type& own = graph_[subject].result;
         const type& result = graph_[function_].result;
         return graph_[subject].kind == expr_kind::column && graph_[function_].kind == expr_kind::call &&
-               !own.nullable && !result.nullable && result.is_known() && result.family != type_family::floating &&
+               !own.nullable && !result.nullable && has_exact_equality(result) &&
                !graph_[function_].uses(has::query_value) && is_movable(graph_, function_) &&
                all_columns(graph_, function_,
                            [&](const expr& used) { return same_source_column(used, graph_[subject]); });
     }
 
-    constexpr bool keeps_order(expr_id call, expr_id subject) const {
+    constexpr bool is_ordered_by(expr_id call, expr_id subject) const {
         if (same(graph_, call, subject)) return tame_ || !is_wide_moment(graph_[subject].result);
         const expr_id variable = graph_[call].kind == expr_kind::call ? sole_variable(graph_, call) : none;
-        return variable != none && maps_ranges(graph_, call, variable) && keeps_order(variable, subject) &&
-               (graph_[call].callee->in_truth == monotonicity::always || graph_[call].name == "toDate");
+        return variable != none && keeps_order(graph_, call, variable) && is_ordered_by(variable, subject);
     }
 
     constexpr expr_id of_constant(expr_id subject, expr_id constant) {

@@ -2,7 +2,7 @@
 
 #include "pushdown/functions/preimage/table.hpp"
 #include "pushdown/functions/preimage/texts.hpp"
-#include "pushdown/rules/gain/need.hpp"
+#include "pushdown/rules/gain/context.hpp"
 
 namespace pushdown::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pushdown/functions/preimage/texts.hpp"
-#include "pushdown/rules/gain/need.hpp"
+#include "pushdown/rules/gain/context.hpp"
 
 namespace pushdown::detail {
 

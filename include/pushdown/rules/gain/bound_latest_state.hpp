@@ -12,14 +12,18 @@ struct pick {
     bool greatest = false;
 };
 
+/// A Variant, a Dynamic or a JSON value can be NULL without being Nullable.
+constexpr bool holds_no_null(const type& t) {
+    return has_exact_equality(t) || t.is(type_family::floating) || t.is_array() || t.is(type_family::map) ||
+           t.is(type_family::tuple);
+}
+
 /// NULLs are skipped, so with them the row need not be the one that `by` says.
 constexpr pick pick_in(const plan_view& graph, expr_id call) {
     const range_of<expr_id> arguments = graph.operands(call);
     const auto is = [&](const text& name) { return equal_ignoring_case(graph[call].name, name); };
     for (const expr_id argument : arguments)
-        if (const type& t = graph[argument].result;
-            !t.is_known() || t.nullable || (t.is(type_family::other) && t.bytes == 0))
-            return {};
+        if (const type& t = graph[argument].result; t.nullable || !holds_no_null(t)) return {};
     if (arguments.size == 2 && (is("argMax") || is("argMin"))) return {arguments[0], arguments[1], is("argMax")};
     if (arguments.size == 1 && (is("max") || is("min"))) return {arguments[0], arguments[0], is("max")};
     return arguments.size == 1 && (is("any") || is("anyLast")) ? pick{arguments[0]} : pick{};

@@ -32,9 +32,8 @@ public:
         const expr& e = graph[choice];
         const range_of<expr_id> parts = graph.operands(choice);
         if (e.kind != expr_kind::call || parts.size > 64) return;
-        if (e.role == op::if_) add_tested(parts, 0);
-        if (e.name == "caseWithExpression" && parts.size % 2 == 0 && !graph[parts[0]].result.nullable)
-            add_tested(parts, 1);
+        if (e.role == op::if_ && !hides_a_constant_call(parts)) add_tested(parts, 0);
+        if (e.name == "caseWithExpression" && parts.size % 2 == 0 && cases_are_equalities(parts)) add_tested(parts, 1);
         if (e.role == op::if_null && parts.size == 2) {
             all.push({parts[0]});
             all.push({parts[1], add_call(graph, "isNull", types::uint8, {parts.data, 1})});
@@ -46,6 +45,29 @@ public:
     list<branch> all;
 
 private:
+    /// Behind a constant test, the server need not compute the constants of the other branch, which may throw.
+    constexpr bool hides_a_constant_call(range_of<expr_id> parts) const {
+        bool has_constant_test = false;
+        bool has_call = false;
+        for (int i = 0; i < parts.size; ++i) {
+            has_call = has_call || (has_constant_test && graph_[parts[i]].height > 2);
+            has_constant_test = has_constant_test || (i % 2 == 0 && graph_[parts[i]].is_constant());
+        }
+        return has_call;
+    }
+
+    /// CASE does not convert its values to the subject's type as `=` does: no string is ever a Date to it.
+    constexpr bool cases_are_equalities(range_of<expr_id> parts) const {
+        const type& subject = graph_[parts[0]].result;
+        for (int i = 1; i + 1 < parts.size; i += 2) {
+            const expr& wanted = graph_[parts[i]];
+            const bool is_number = is_machine_integer(subject) && wanted.is_integer_literal() &&
+                                   wanted.integer >= lowest_of(subject) && wanted.integer <= highest_of(subject);
+            if (!is_number && (!subject.is(type_family::string) || !wanted.is_string_literal())) return false;
+        }
+        return !subject.nullable;
+    }
+
     /// Pairs of a test and a value from `first` on, and a last value. After a CASE's subject, the tests are its values.
     constexpr void add_tested(range_of<expr_id> parts, int first) {
         expr_id earlier_failed = none;
@@ -75,7 +97,8 @@ constexpr expr_id without_wrappers(const plan_view& graph, expr_id id) {
 
 /// Whether values of these types compare with a constant just as they do once they have a type in common.
 constexpr bool compare_alike(const type& a, const type& b) {
-    return a.is_known() && (a.bare() == b.bare() || (a.is_integer() && b.is_integer()));
+    return ((has_exact_equality(a) || a.is(type_family::floating)) && a.bare() == b.bare()) ||
+           (is_machine_integer(a) && is_machine_integer(b));
 }
 
 /// `flag = 1`, where the flag is a condition itself.

@@ -129,7 +129,7 @@ private:
         if (source.kind != node_kind::subquery || index == none) return;
         const node s = graph_.nodes[source.input];
         if (s.kind != node_kind::select || s.input == none || s.groups != grouping::plain || s.with_totals ||
-            fills_gaps(graph_, s) || !has_harmless_settings(graph_, s))
+            fills_gaps(graph_, s))
             return;
         const expr_id value = s.passes_input ? graph_.add_column_use(s.input, index, columns_of(graph_, s.input)[index])
                                              : graph_.columns[s.columns.first + index].value;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pushdown/rules/gain/need.hpp"
+#include "pushdown/rules/gain/context.hpp"
 
 namespace pushdown::detail {
 
@@ -18,16 +18,17 @@ constexpr needs copy_through_set_operation(gain_context& c, const needs& above, 
     needs below;
     for (const need& n : above)
         c.pass(below, n,
-               replace_columns(
-                   graph, n.term,
-                   [&](expr_id use) {
-                       const int index = graph[use].index;
-                       const type& common = graph[use].result;
-                       if (index == none || index >= own.size || !common.is_known() || !own[index].result.is_known())
-                           return add_opaque(graph);
-                       const expr_id column = graph.add_column_use(branch, index, own[index]);
-                       return common.bare() == own[index].result.bare() ? column : add_cast(graph, column, common);
-                   }),
+               replace_columns(graph, n.term,
+                               [&](expr_id use) {
+                                   const int index = graph[use].index;
+                                   const type& common = graph[use].result;
+                                   if (index == none || index >= own.size || !own[index].result.is_known() ||
+                                       (by != 0 ? !has_exact_equality(common) : !common.is_known()))
+                                       return add_opaque(graph);
+                                   const expr_id column = graph.add_column_use(branch, index, own[index]);
+                                   return common.bare() == own[index].result.bare() ? column
+                                                                                    : add_cast(graph, column, common);
+                               }),
                by);
     return below;
 }

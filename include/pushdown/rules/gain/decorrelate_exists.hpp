@@ -1,16 +1,17 @@
 #pragma once
 
-#include "pushdown/rules/gain/lookup.hpp"
+#include "pushdown/rules/gain/scan.hpp"
 #include "pushdown/rules/gain/traced_column.hpp"
 
 namespace pushdown::detail {
 
-/// Whether a column of a SELECT's one source is the first key element of a table.
-constexpr bool leads_a_primary_key(gain_context& c, expr_id column, node_id select) {
+/// Whether a column of a SELECT's one source is the first key element of a table, and is not bounded already. The
+/// engine hands such a bound on to a correlated subquery, but not to an IN.
+constexpr bool leads_an_open_key(gain_context& c, expr_id column, node_id select) {
     const traced_column traced = trace_column(c, column, select);
     if (!traced) return false;
     scan read{c, traced.read, traced.select};
-    return read && read.is_local() &&
+    return read && read.is_local() && (read.bounded_keys() & key_bit(0)) == 0 &&
            place_among(c.graph, read.over_own_row(traced.column), read.table().body, primary_key_of(read.table())) == 0;
 }
 
@@ -19,11 +20,11 @@ constexpr expr_id as_membership(gain_context& c, expr_id conjunct, node_id selec
     plan& graph = c.graph;
     if (graph[conjunct].role != op::exists || !graph[conjunct].uses(has::correlation)) return none;
     node s = graph.nodes[graph[graph.operand(conjunct, 0)].node];
-    const bool is_plain =
-        s.kind == node_kind::select && s.input != none && graph.nodes[s.input].kind == node_kind::read &&
-        graph.nodes[s.input].arguments == none && !s.aggregates && s.traits == (s.traits & has::column) &&
-        s.where != none &&
-        !graph[s.where].uses(has::subquery | has::state | has::randomness | has::throwing | has::array_join);
+    const bool is_plain = s.kind == node_kind::select && s.input != none &&
+                          graph.nodes[s.input].kind == node_kind::read && graph.nodes[s.input].arguments == none &&
+                          !s.aggregates && s.traits == (s.traits & has::column) && s.where != none &&
+                          !graph[s.where].uses(has::subquery | has::state | has::randomness | has::array_join) &&
+                          never_throws(graph, s.where);
     for (const auto member : node_expressions)
         if (!is_plain || (member != &node::where && s.*member != none)) return none;
     const auto is_inner = [&](expr_id id) {
@@ -37,8 +38,8 @@ constexpr expr_id as_membership(gain_context& c, expr_id conjunct, node_id selec
     const expr_id inner = graph.operand(links[0], inner_at);
     const expr_id outer = graph.operand(links[0], 1 - inner_at);
     const type& key = graph[outer].result;
-    if (!is_inner(inner) || graph[outer].node != graph.nodes[select].input || !lookup::is_key_type(key) ||
-        key.bare() != graph[inner].result.bare() || !leads_a_primary_key(c, outer, select))
+    if (!is_inner(inner) || graph[outer].node != graph.nodes[select].input || !has_exact_equality(key) ||
+        key.bare() != graph[inner].result.bare() || !leads_an_open_key(c, outer, select))
         return none;
 
     const named_column output{
@@ -46,8 +47,8 @@ constexpr expr_id as_membership(gain_context& c, expr_id conjunct, node_id selec
     s.columns = graph.add_columns({&output, 1});
     s.passes_input = false;
     s.where = add_connective(graph, op::and_, own);
-    const expr_id set =
-        graph.add({.kind = expr_kind::subquery, .traits = has::subquery | has::throwing, .node = graph.add(s)});
+    const expr_id set = graph.add(
+        {.kind = expr_kind::subquery, .traits = has::subquery, .node = graph.add(s), .result = graph[inner].result});
     return add_predicate(graph, "in",
                          graph.add_column_use(graph[outer].node, graph[outer].index, {graph[outer].name, key}), set);
 }
@@ -59,12 +60,14 @@ constexpr expr_id as_membership(gain_context& c, expr_id conjunct, node_id selec
 /// for a NULL key the first is false and the second NULL, which NOT would tell apart.
 constexpr void decorrelate_exists(gain_context& c, node_id select) {
     const expr_id written = c.graph.nodes[select].where;
-    if (written == none || !c.graph[written].uses(has::correlation) || !c.allows(rule_id::decorrelate_exists)) return;
+    if (written == none || !c.graph[written].uses(has::correlation) || !c.allows(rule_id::decorrelate_exists) ||
+        c.kept_view_around(select) != none || c.scope.remote_reads > 0)
+        return;
     list<expr_id> conjuncts = conjuncts_of(c.graph, written);
     for (expr_id& conjunct : conjuncts) {
         const expr_id membership = as_membership(c, conjunct, select);
         if (membership == none) continue;
-        c.record({.origin = conjunct}, bit_of(rule_id::decorrelate_exists));
+        c.record(select, {.origin = conjunct}, bit_of(rule_id::decorrelate_exists));
         conjunct = with_origin_of(c.graph, conjunct, membership);
     }
     c.graph.edit(select).where = add_connective(c.graph, op::and_, conjuncts);

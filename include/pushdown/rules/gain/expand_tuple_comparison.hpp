@@ -74,6 +74,9 @@ constexpr expr_id expand_tuple_comparison(plan& graph, expr_id atom) {
     if (!is_comparison(role) || role == op::not_equals ||
         !are_matching_tuples(graph, graph.operand(atom, 0), graph.operand(atom, 1)))
         return atom;
+    for (const expr_id side : graph.operands(atom))
+        for (const expr_id member : graph.operands(side))
+            if (!has_exact_equality(graph[member].result)) return atom;
     return compared_by_members(graph, role, graph.operand(atom, 0), graph.operand(atom, 1));
 }
 

@@ -7,8 +7,9 @@
 namespace pushdown::detail {
 
 constexpr bool may_write_prewhere(const scan& read) {
-    return read.is_final() && !read.is_merge() && read.c.allows(rule_id::filter_keys_before_final) &&
-           settings_allow_prewhere(read.active(), true) && !read.active().apply_prewhere_after_final;
+    return read.is_final() && !read.is_merge() && !read.is_in_kept_view() &&
+           read.c.allows(rule_id::filter_keys_before_final) && settings_allow_prewhere(read.active(), true) &&
+           !read.active().apply_prewhere_after_final;
 }
 
 ///     SELECT * FROM t FINAL WHERE client = 5          with ORDER BY (day, intHash32(client))
@@ -28,7 +29,7 @@ constexpr void filter_keys_before_final(scan& read, needs& out, const need& from
     rule_set imaged = 0;
     const int first = out.size();
     imply_from_or(read.c, out, from, bit_of(rule_id::filter_keys_before_final), [&](expr_id atom) {
-        if (may_precede(atom) || (graph[atom].is_constant() && !graph[atom].uses(has::throwing))) return atom;
+        if (may_precede(atom) || (graph[atom].is_constant() && never_throws(graph, atom))) return atom;
         if ((graph[atom].role != op::equals && graph[atom].role != op::in) || !read.c.allows(rule_id::add_key_image))
             return none;
         for (const expr_id element : sorting_key_of(read.table())) {

@@ -86,7 +86,7 @@ private:
 constexpr expr_id said_of(plan& graph, expr_id atom, expr_id from, expr_id to) {
     const type& old_type = graph[from].result;
     const type& new_type = graph[to].result;
-    if (!old_type.is_known()) return none;
+    if (!has_exact_equality(old_type)) return none;
     if (old_type.bare() == new_type.bare()) return replaced(graph, atom, from, to);
     const comparison c = comparison_in(graph, atom);
     const bool is_listed = graph[atom].role == op::in && same(graph, graph.operand(atom, 0), from);

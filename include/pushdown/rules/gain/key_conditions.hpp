@@ -10,13 +10,6 @@
 
 namespace pushdown::detail {
 
-/// Whether the engine's indexes are known to go wrong on this term: on floats, and on `toDayOfWeek` in a zone.
-constexpr bool misleads_indexes(const plan_view& graph, expr_id term) {
-    return any_term(graph, term, has::column, [&](expr_id id) {
-        return graph[id].result.family == type_family::floating || graph[id].callee->name == "toDayOfWeek";
-    });
-}
-
 /// Derives from needs the conditions that a table's indexes can use.
 ///
 /// They test nothing but columns and indexed expressions as they are. The engine would also prune by a monotone
@@ -58,12 +51,33 @@ public:
     /// What a derived condition prunes by, once it is shielded.
     constexpr index_set use_of(expr_id term) const {
         const index_use use = read_.use_of(term, final_);
-        if (final_ && use.drops_versions && !read_.is_uniform(term)) return 0;
+        // An index sees each part's own value, which is not the sum that FINAL may return.
+        const bool tells_versions_apart = use.drops_versions || !read_.final_picks_rows();
+        if (!use.is_transparent || (final_ && tells_versions_apart && !read_.is_uniform(term))) return 0;
         if (!needs_shield(term)) return use.prunes;
         key_set bare = 0;
         for (int i = 0; i < read_.table().body.operands(read_.table().order_by).size; ++i)
             if (graph_[indexed_[i]].kind == expr_kind::column) bare |= key_bit(i);
         return use.prunes & (by_index::keys(bare) | ~by_index::any_key);
+    }
+
+    constexpr bool picks_whole_partitions(expr_id atom) const {
+        const relation& table = read_.table();
+        return built_from(graph_, atom, table.body, table.body.operands(table.partition_by)) &&
+               (use_of(atom) & by_index::partitions) != 0;
+    }
+
+    /// Whether the indexes judge an atom rightly, if they see it at all.
+    constexpr bool is_safe_for_indexes(expr_id atom) const {
+        if (misleads_indexes(graph_, atom)) return false;
+        if (is_plain_test(atom)) return !needs_shield(atom) && read_.use_of(atom, false).is_transparent;
+        const auto is_followed = [this](expr_id id) { return graph_[id].callee->to_engine != monotonicity::none; };
+        return !touches_index(atom) && !any_term(graph_, atom, has::column, is_followed);
+    }
+
+    /// A written atom for another read. No index sees through `identity`.
+    constexpr expr_id hidden_unless_plain(expr_id atom) {
+        return is_safe_for_indexes(atom) ? atom : add_call(graph_, "identity", graph_[atom].result, {&atom, 1});
     }
 
 private:
@@ -94,19 +108,17 @@ private:
         return read_.is_merge();
     }
 
-    /// The atom itself, if it is a plain test that some index can use.
-    constexpr expr_id as_it_is(expr_id atom) const {
+    constexpr bool is_plain_test(expr_id atom) const {
         const expr_id test = graph_[atom].role == op::not_ ? graph_.operand(atom, 0) : atom;
         const expr_id subject = is_plain(test) ? test : sole_variable(graph_, test);
-        const bool is_plain_test = subject != none && is_plain(subject) && is_movable(graph_, atom) &&
-                                   graph_[subject].result.is_known() && !misleads_indexes(graph_, atom);
-        return is_plain_test && use_of(atom) != 0 ? atom : none;
+        return subject != none && is_plain(subject) && graph_[subject].result.is_known() &&
+               (subject == test || graph_[test].callee->to_engine == monotonicity::none);
     }
 
-    constexpr bool picks_whole_partitions(expr_id atom) const {
-        const relation& table = read_.table();
-        return built_from(graph_, atom, table.body, table.body.operands(table.partition_by)) &&
-               (use_of(atom) & by_index::partitions) != 0;
+    /// The atom itself, if it is a plain test that some index can use.
+    constexpr expr_id as_it_is(expr_id atom) const {
+        const bool is_sound = is_plain_test(atom) && is_movable(graph_, atom) && !misleads_indexes(graph_, atom);
+        return is_sound && use_of(atom) != 0 ? atom : none;
     }
 
     /// The plain atom if it serves, and its images on the indexed expressions that it does not serve.
@@ -170,7 +182,7 @@ private:
     constexpr expr_id of_constant(expr_id atom) {
         const answer known = evaluator{graph_}(atom).keeps();
         if (known == answer::no) return graph_.add_integer(0);
-        return known == answer::unknown && !graph_[atom].uses(has::throwing) ? atom : none;
+        return known == answer::unknown && never_throws(graph_, atom) ? atom : none;
     }
 
     scan& read_;

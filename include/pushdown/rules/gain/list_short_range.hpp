@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pushdown/rules/gain/need.hpp"
+#include "pushdown/rules/gain/context.hpp"
 
 namespace pushdown::detail {
 

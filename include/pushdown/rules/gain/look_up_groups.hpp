@@ -9,29 +9,31 @@ namespace pushdown::detail {
 ///
 /// `argMax`, `max` and a window's row take their value from one row of the group, so a group that passes has a row
 /// that does. Whole groups are kept: `WHERE state = 'late'` inside would make an old state the newest.
+/// Not through a Distributed table: a group's rows may lie on shards whose own search finds nothing.
 ///
 /// `group` and `rows` are over the table's own row.
 constexpr std::optional<need> look_up_groups(scan& read, const needs& rows, const group_need& group) {
     plan& graph = read.graph;
-    if (!lookup::finds_whole_rows(read) || lookup::is_present(read) || !looks_selective(graph, group.witness.term))
+    if (!read.is_local() || !lookup::is_possible(read) || !looks_selective(graph, group.witness.term))
         return std::nullopt;
     list<expr_id> keys;
     for (const expr_id element : primary_key_of(read.table())) {
         const expr_id key = read.own(element);
-        if (!decided_by(graph, key, group.keys) || !lookup::is_key_type(graph[key].result)) break;
+        if (!decided_by(graph, key, group.keys) || !has_exact_equality(graph[key].result)) break;
         keys.push(key);
     }
-    key_set pinned = 0;
-    for (const arrival& a : read.as_written().arrivals) pinned |= a.primary.pinned;
-    if ((~pinned & (key_bit(keys.size()) - 1)) == 0) return std::nullopt;
+    if (!lookup::leaves_a_key_open(read, keys.size()) || lookup::may_stop_early(read)) return std::nullopt;
 
     needs all = rows;
     all.push(group.witness);
     lookup search{read, all};
-    const bool prunes = (lookup{read, needs{1, group.witness}}.prunes() & by_index::partitions) != 0;
-    if (!search.searches_by(group.witness) || (!prunes && !search.repays_a_scan(keys))) return std::nullopt;
-    const int limit = read.c.assumed.lookup_limit * (prunes ? pruned_lookup_factor : 1);
-    return need{search.gate(keys, keys, limit, true), group.witness.origin, group.witness.rules};
+    const bool is_cheap =
+        search.finds_neighbours(keys) && (lookup{read, needs{1, group.witness}}.prunes() & by_index::partitions) != 0;
+    if (!search.searches_by(group.witness) || (!is_cheap && !search.repays_a_scan(keys))) return std::nullopt;
+    const int limit = read.c.assumed.lookup_limit * (is_cheap ? pruned_lookup_factor : 1);
+    const expr_id gate = search.gate(keys, keys, limit, true);
+    if (gate == none) return std::nullopt;
+    return need{gate, group.witness.origin, group.witness.rules};
 }
 
 }  // namespace pushdown::detail

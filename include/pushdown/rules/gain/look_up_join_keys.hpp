@@ -11,11 +11,14 @@ namespace pushdown::detail {
 ///
 /// A grade counts only if it matches a course that passes. Not in a RIGHT JOIN, which keeps the other grades too.
 /// Only under FINAL: without it, the engine's run-time join filter already saves the reading of other columns.
+/// Not on a cluster, where the two tables' rows need not lie on one server.
 ///
-/// Narrows the side `to` by the needs of the other. Gives the read that it has changed, or `none`.
-constexpr node_id look_up_join_keys(gain_context& c, const join_sides& join, node_id select, int to,
-                                    const needs (&rows)[2]) {
-    if (!c.allows(rule_id::look_up_join_keys) || join.is_padded(1 - to) || join.j.join == join_kind::paste) return none;
+/// Narrows the side `to` by the needs of the other.
+constexpr void look_up_join_keys(gain_context& c, const join_sides& join, node_id select, int to,
+                                 const needs (&rows)[2]) {
+    if (!c.allows(rule_id::look_up_join_keys) || join.is_padded(1 - to) || join.j.join == join_kind::paste ||
+        c.scope.remote_reads > 0)
+        return;
     for (const join_sides::pair& key : join.keys) {
         if (c.graph[key.side[to]].node != join.top_of(to) || c.graph[key.side[1 - to]].node != join.top_of(1 - to))
             continue;
@@ -25,24 +28,22 @@ constexpr node_id look_up_join_keys(gain_context& c, const join_sides& join, nod
         scan narrowed{c, target.read, target.select};
         scan searched{c, source.read, source.select};
         if (!narrowed || !searched || !narrowed.is_final() || narrowed.is_merge() || lookup::is_present(narrowed) ||
-            !lookup::finds_whole_rows(searched))
+            !c.reads_as_sender(target.read) || lookup::may_stop_early(narrowed) || !lookup::finds_whole_rows(searched))
             continue;
         const expr_id tested = narrowed.over_own_row(target.column);
         const expr_id found = searched.over_own_row(source.column);
         const type& own = c.graph[tested].result;
-        if (!lookup::is_key_type(own) || own.bare() != c.graph[found].result.bare() ||
-            c.graph[found].kind != expr_kind::column ||
+        if (!has_exact_equality(own) || own.bare() != c.graph[found].result.bare() ||
+            c.graph[found].kind != expr_kind::column || !searched.is_alike_in_each_read(found) ||
             place_among(c.graph, tested, narrowed.table().body, primary_key_of(narrowed.table())) == none)
             continue;
         lookup search{searched, table_filters{searched, {source.rows}}.rows()};
         if ((search.prunes() & (by_index::partitions | by_index::first_key)) == 0) continue;
-        const int before = c.changes;
         const expr_id gate =
             search.gate({&found, 1}, {&tested, 1}, c.assumed.lookup_limit * pruned_lookup_factor, true);
-        table_filters{narrowed, {}}.add_gate({gate, source.rows[0].origin, bit_of(rule_id::look_up_join_keys)});
-        return c.changes > before ? target.read : none;
+        if (gate == none) return;
+        return table_filters{narrowed, {}}.add_gate({gate, source.rows[0].origin, bit_of(rule_id::look_up_join_keys)});
     }
-    return none;
 }
 
 }  // namespace pushdown::detail

@@ -36,24 +36,23 @@ constexpr bool looks_selective(const plan_view& graph, expr_id term) {
 /// `unserved` are those of the needs that prune nothing under FINAL. Gives a need that is alike for all versions.
 constexpr std::optional<need> look_up_keys(scan& read, const needs& rows, const needs& unserved) {
     const relation& table = read.table();
-    if (!read.is_final() || !read.c.allows(rule_id::look_up_keys) || !lookup::finds_whole_rows(read) ||
-        lookup::is_present(read))
+    if (!read.is_final() || !read.c.allows(rule_id::look_up_keys) || !lookup::is_possible(read) ||
+        !lookup::leaves_a_key_open(read, table.body.operands(table.primary_key).size) || lookup::may_stop_early(read))
         return std::nullopt;
-    key_set pinned = 0;
-    for (const arrival& a : read.as_written().arrivals) pinned |= a.primary.pinned;
     for (const expr_id element : sorting_key_of(table))
-        if (!lookup::is_key_type(table.body[without_modifiers(table.body, element)].result)) return std::nullopt;
+        if (!has_exact_equality(table.body[without_modifiers(table.body, element)].result)) return std::nullopt;
     list<expr_id> keys;
     for (const expr_id element : primary_key_of(table)) keys.push(read.own(element));
-    if (keys.empty() || pinned == key_bit(keys.size()) - 1) return std::nullopt;
 
     lookup search{read, rows};
     for (const need& n : unserved) {
         if (!search.searches_by(n) || !looks_selective(read.graph, n.term)) continue;
-        const bool prunes = (lookup{read, needs{1, n}}.prunes() & by_index::partitions) != 0;
-        if (!prunes && !search.repays_a_scan(keys)) continue;
-        const int limit = read.c.assumed.lookup_limit * (prunes ? pruned_lookup_factor : 1);
-        return need{search.gate(keys, keys, limit, false), n.origin, n.rules | bit_of(rule_id::look_up_keys)};
+        const bool is_cheap =
+            search.finds_neighbours(keys) && (lookup{read, needs{1, n}}.prunes() & by_index::partitions) != 0;
+        if (!is_cheap && !search.repays_a_scan(keys)) continue;
+        const int limit = read.c.assumed.lookup_limit * (is_cheap ? pruned_lookup_factor : 1);
+        const expr_id gate = search.gate(keys, keys, limit, false);
+        if (gate != none) return need{gate, n.origin, n.rules | bit_of(rule_id::look_up_keys)};
     }
     return std::nullopt;
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "pushdown/analysis/demand.hpp"
 #include "pushdown/rules/guards.hpp"
 
 namespace pushdown::detail {
@@ -14,6 +13,7 @@ struct need {
     expr_id term = none;
     expr_id origin = none;  ///< The written conjunct that it comes from.
     rule_set rules = 0;     ///< Those that brought it here.
+    text own_rule{};        ///< The user's, if one has made it.
 };
 
 using needs = list<need>;
@@ -38,8 +38,7 @@ constexpr expr_id negation_of(plan& graph, expr_id atom) {
     bool invertible = inverse(role) != op::other;
     for (const expr_id operand : graph.operands(atom)) {
         const type& t = graph[operand].result;
-        if (is_comparison(role) && (!t.is_known() || t.family == type_family::floating || t.is(type_family::tuple)))
-            invertible = false;
+        if (is_comparison(role) && !has_exact_equality(t)) invertible = false;
         if (is_membership(role) && t.nullable) invertible = false;
     }
     return invertible ? add_predicate(graph, name_of(inverse(role)), graph.operands(atom))
@@ -92,67 +91,5 @@ constexpr expr_id replaced(plan& graph, expr_id id, expr_id subterm, expr_id rep
 constexpr expr_id add_opaque(plan& graph) {
     return graph.add({.kind = expr_kind::variable, .traits = has::randomness});
 }
-
-/// What the rules of one pass over a query share.
-class gain_context {
-public:
-    constexpr gain_context(owned_relation& rewritten, text_store& texts, const profile_data& profile_assumed,
-                           const survey& as_written, list<trace_entry>& log)
-        : graph{rewritten.graph},
-          store{texts},
-          assumed{profile_assumed},
-          found{as_written},
-          rewritten_{rewritten},
-          trace_{log} {}
-
-    constexpr bool allows(rule_id id) const { return assumed.allows(id); }
-
-    /// Hands on `term`, which the rules in `by` have made of a need.
-    constexpr void pass(needs& out, const need& from, expr_id term, rule_set by = 0) {
-        if (term == none || (by & assumed.disabled) != 0) return;
-        for (const expr_id part : conjuncts_of(graph, term))
-            if (!graph[part].is_constant() && out.size() < most_needs) out.push({part, from.origin, from.rules | by});
-    }
-
-    /// Which columns of a node the query uses.
-    constexpr list<answer> demand_for(node_id id) {
-        rewritten_.get();  // which refreshes the survey's view of the growing plan
-        for (int at = 0; at < found.steps.size(); ++at)
-            if (found.steps[at].own && found.steps[at].node == id) return demand_analysis{found}.at(at);
-        return {columns_of(graph, id).size + 1, answer::yes};
-    }
-
-    /// The node of the query that a scan belongs to. That of a Distributed table lies below it.
-    constexpr node_id node_of(const table_read& read) const {
-        int at = read.step;
-        while (!found.steps[at].own) at = found.steps[at].above;
-        return found.steps[at].node;
-    }
-
-    /// Notes a change to the query.
-    constexpr void record(const need& served, rule_set by = 0) {
-        ++changes;
-        for (int i = 0; i < rule_count; ++i) {
-            bool is_new = ((served.rules | by) >> i & 1U) != 0;
-            for (const trace_entry& entry : trace_)
-                is_new = is_new && (entry.condition != served.origin || entry.rule_name != rule_names[i]);
-            if (is_new) trace_.push({rule_names[i], served.origin, place});
-        }
-    }
-
-    static constexpr int most_needs = 200;
-    static constexpr int most_terms = 1000;  ///< Of a condition that is still followed.
-
-    plan& graph;
-    text_store& store;
-    const profile_data& assumed;
-    const survey& found;
-    qualified_name place;  ///< The view that the pass is in.
-    int changes = 0;
-
-private:
-    owned_relation& rewritten_;
-    list<trace_entry>& trace_;
-};
 
 }  // namespace pushdown::detail

@@ -8,16 +8,13 @@
 
 namespace pushdown::detail {
 
-/// Hands needs from the top of a plan, whose views are inlined, down to its tables.
+/// Hands needs from the top of a plan, whose views are opened, down to its tables.
 class gain_pass {
 public:
-    /// `changed` gets each subquery in or below which something is added.
-    constexpr gain_pass(gain_context& context, list<node_id>& changed)
-        : c_{context}, graph_{context.graph}, changed_{changed} {}
+    constexpr explicit gain_pass(gain_context& context) : c_{context}, graph_{context.graph} {}
 
     constexpr void visit_query(node_id id, const interest& above, settings active) {
         const node query = graph_.nodes[id];
-        if (!has_harmless_settings(graph_, query)) return;
         apply_settings(active, graph_, query.settings);
         if (query.kind == node_kind::set_operation) {
             for (const expr_id branch : graph_.operands(query.arguments)) {
@@ -34,15 +31,8 @@ public:
 private:
     /// A correlated subquery becomes a join, of which the engine supports only some shapes.
     constexpr void visit_subqueries(node_id id, const settings& active) {
-        list<node_id> queries;
-        for_each_expression(graph_, graph_.nodes[id], [&](expr_id holder) {
-            for_each_term(graph_, holder, has::subquery, [&](expr_id term) {
-                const expr& e = graph_[term];
-                if (e.kind == expr_kind::subquery && !e.uses(has::correlation) && !queries.contains(e.node))
-                    queries.push(e.node);
-            });
-        });
-        for (const node_id query : queries) visit_query(query, {}, active);
+        for (const expr_id term : subqueries_of(graph_, graph_.nodes[id]))
+            if (!graph_[term].uses(has::correlation)) visit_query(graph_[term].node, {}, active);
     }
 
     constexpr void visit_source(node_id id, node_id select, const interest& above, const settings& active) {
@@ -53,12 +43,10 @@ private:
         if (source.kind == node_kind::read && (!above.rows.empty() || !above.groups.empty()))
             if (scan read{c_, id, select}) table_filters{read, above}.add();
         if (source.kind != node_kind::subquery || !source.sample.empty()) return;
-        const int before = c_.changes;
         const qualified_name outer = c_.place;
         if (!source.name.empty()) c_.place = {source.database, source.name};
         source.open ? visit_query(source.input, {}, active) : visit_query(source.input, above, active);
         c_.place = outer;
-        if (c_.changes > before) changed_.push(id);
     }
 
     constexpr void visit_join(node_id id, node_id select, const needs& above, const settings& active) {
@@ -66,8 +54,7 @@ private:
         copy_across_join shared{c_, join};
         shared.share(above);
         for (const int side : {join_sides::left, join_sides::right})
-            if (const node_id read = look_up_join_keys(c_, join, select, side, shared.to); read != none)
-                for (node_id at = join.top_of(side); at != read; at = graph_.nodes[at].input) changed_.push(at);
+            look_up_join_keys(c_, join, select, side, shared.to);
         for (const int side : {join_sides::left, join_sides::right})
             visit_source(join.top_of(side), select, {shared.to[side]}, active);
     }
@@ -97,7 +84,6 @@ private:
 
     gain_context& c_;
     plan& graph_;
-    list<node_id>& changed_;
 };
 
 }  // namespace pushdown::detail

@@ -9,6 +9,7 @@ namespace pushdown::detail {
 ///
 /// A condition on the sorting key rules a part out only if no version of a wanted row lies in it. That must hold for
 /// every condition on the partition's columns: `ts < noon` would drop the part with the evening's newer version.
+/// So not in a kept view, whose row policy could be such a condition.
 ///
 /// Says whether it has added the setting. No other condition on those columns may be added after that.
 constexpr bool prune_partitions_before_final(scan& read) {
@@ -16,7 +17,8 @@ constexpr bool prune_partitions_before_final(scan& read) {
     const table_read& written = read.as_written();
     const relation& table = read.table();
     if (!read.is_final() || !read.is_local() || !c.allows(rule_id::prune_partitions_before_final) ||
-        !written.may_get_more.empty() || read.graph.nodes[read.select()].input != read.id)
+        !c.scope.leeway.may_change_settings || read.is_in_kept_view() || !written.may_get_more.empty() ||
+        read.graph.nodes[read.select()].input != read.id)
         return false;
     const list<expr_id> columns = partition_columns_of(table);
     const plan_view& terms = c.found.terms;
@@ -29,6 +31,7 @@ constexpr bool prune_partitions_before_final(scan& read) {
             return false;
         if (a.partitions_deferred) gaining = a.form;
     }
+    if (gaining == none) return false;
     // The setting would flow into subqueries, and a condition that the model stops may get further than it thinks.
     bool is_alone = true;
     for_each_expression(read.graph, read.graph.nodes[read.select()],
@@ -40,11 +43,11 @@ constexpr bool prune_partitions_before_final(scan& read) {
     settings.append(read.graph.operands(read.graph.nodes[read.select()].settings));
     constexpr text name = "defer_partition_pruning_after_final";
     for (const expr_id item : settings) is_alone = is_alone && read.graph[item].name != name;
-    if (gaining == none || !is_alone) return false;
+    if (!is_alone) return false;
 
     settings.push(read.graph.add({.kind = expr_kind::binding, .name = name}, read.graph.add_integer(0)));
     read.graph.edit(read.select()).settings = read.graph.add_list(settings);
-    c.record({.origin = copy_expr(terms, c.found.written(gaining).term, read.graph)},
+    c.record(read.id, {.origin = copy_expr(terms, c.found.written(gaining).term, read.graph)},
              bit_of(rule_id::prune_partitions_before_final));
     return true;
 }

@@ -4,9 +4,9 @@
 
 #include "pushdown/analysis/indexes.hpp"
 #include "pushdown/print/expression_printer.hpp"
-#include "pushdown/rules/gain/implication.hpp"
-#include "pushdown/rules/inline_view.hpp"
-#include "pushdown/rules/push_through_projection.hpp"
+#include "pushdown/rules/gain/context.hpp"
+#include "pushdown/rules/gain/filtered_source.hpp"
+#include "pushdown/rules/gain/index_faults.hpp"
 
 namespace pushdown::detail {
 
@@ -27,6 +27,7 @@ constexpr index_set skip(int place) { return place < 32 ? index_set{1} << (32 + 
 struct index_use {
     index_set prunes = 0;
     bool drops_versions = false;  ///< It may hide some versions of a row from FINAL, if it tells them apart.
+    bool is_transparent = true;   ///< No index that it reaches may change its meaning.
 };
 
 /// One read of a MergeTree table, directly or through a Distributed or Merge table. Conditions on it are written over
@@ -35,16 +36,19 @@ class scan {
 public:
     /// `select` is the SELECT whose FROM holds the read.
     constexpr scan(gain_context& context, node_id read_node, node_id select)
-        : c{context}, graph{context.graph}, id{read_node}, select_{select} {
+        : c{context}, graph{context.graph}, id{read_node}, written_id_{read_node}, select_{select} {
         const node& read = graph.nodes[id];
         if (!read.resolved || !read.sample.empty() || read.source->has_row_policy) return;
         int count = 0;
-        for (const table_read& candidate : c.found.reads) {
-            if (c.node_of(candidate) != id) continue;
-            const bool differs = ++count > 1 && (candidate.final || as_written_->final);
-            if (differs || !candidate.doubt.empty() || candidate.table->has_row_policy) return;
-            if (count == 1) as_written_ = &candidate;
-        }
+        bool is_plain = true;
+        c.for_each_scan(id, [&](const table_read& one) {
+            const bool differs = ++count > 1 && (one.final || as_written_->final);
+            is_plain = is_plain && !differs && one.doubt.empty() && !one.table->has_row_policy;
+            for (const arrival& a : one.arrivals)
+                is_plain = is_plain && !(one.final && prunes_by_wrapping_function(c.found.terms, a, *one.table));
+            if (count == 1) as_written_ = &one;
+        });
+        if (!is_plain) return;
         const bool is_proxy =
             read.source->kind == relation_kind::distributed || read.source->kind == relation_kind::merge;
         for (int i = 0; is_proxy && i < read.source->targets.count; ++i) {
@@ -63,6 +67,28 @@ public:
     constexpr bool is_local() const { return source_->kind == relation_kind::table; }
     constexpr bool is_merge() const { return source_->kind == relation_kind::merge; }
 
+    constexpr bool is_in_kept_view() const { return c.kept_view_around(id) != none; }
+
+    /// Whether FINAL returns some of the rows that the parts hold, and makes up none by summing or coalescing them.
+    constexpr bool final_picks_rows() const {
+        const folding folds = table().folds;
+        return folds == folding::replacing || folds == folding::collapsing || folds == folding::versioned_collapsing;
+    }
+
+    /// Whether it is of a Distributed table whose local one has the same name on every shard.
+    constexpr bool names_its_shards_table() const {
+        const range_of<expr_id> arguments = source_->body.operands(source_->engine_arguments);
+        return source_->kind == relation_kind::distributed && arguments.size > 1 &&
+               !source_->body[arguments[1]].name.empty();
+    }
+
+    /// The key elements that the query's own conditions bound, and those of them that they fix.
+    constexpr key_set bounded_keys() const { return keys_by(&key_use::bounded); }
+    constexpr key_set pinned_keys() const { return keys_by(&key_use::pinned); }
+
+    /// A column that was added to a table is computed from its default whenever an older part is read.
+    constexpr bool is_alike_in_each_read(expr_id term) const { return is_alike_in_each_read(graph, term); }
+
     /// An expression over the read's columns, over the table's own row. ALIAS columns are expanded.
     constexpr expr_id over_own_row(expr_id term) {
         const range_of<named_column> columns = columns_of(table());
@@ -71,7 +97,8 @@ public:
             const int index = at == none ? none : find_column(columns, graph[use].name, is_local() ? at : 0);
             if (index == none || columns[index].result != columns_of(*source_)[at].result) return add_opaque(graph);
             if (columns[index].kind != column_kind::alias) return graph.add_column_use(own_row, index, columns[index]);
-            return is_local() ? own(columns[index].value) : add_opaque(graph);
+            const bool is_modest = table().body[columns[index].value].size <= gain_context::most_terms;
+            return is_local() && is_modest ? own(columns[index].value) : add_opaque(graph);
         });
     }
 
@@ -88,9 +115,9 @@ public:
                });
     }
 
-    /// The same over the columns of `read`, which reads the same table.
+    /// The same over the columns of `read`, which is this one or another of the table.
     constexpr expr_id over(node_id read, expr_id term) {
-        const range_of<named_column> columns = columns_of(*source_);
+        const range_of<named_column> columns = columns_of(graph, read);
         return replace_columns(graph, term, [&](expr_id use) {
             const int index = find_column(columns, graph[use].name, is_local() ? graph[use].index : 0);
             return graph.add_column_use(read, index, columns[index]);
@@ -110,6 +137,9 @@ public:
             if (a.skips[i].excludes != answer::no) use.prunes |= by_index::skip(i);
             if (a.skips[i].reaches != answer::no && !active().use_skip_indexes_if_final_exact_mode)
                 use.drops_versions = true;
+            if (a.skips[i].reaches != answer::no &&
+                !is_transparent_index(table(), table().body.operand(table().indexes, i)))
+                use.is_transparent = false;
         }
         return use;
     }
@@ -155,69 +185,51 @@ public:
         return false;
     }
 
-    /// Adds a conjunct to the WHERE or PREWHERE directly over the read. False if it can have none.
-    constexpr bool add(expr_id node::* clause, const need& served, rule_set by = 0) {
-        if (!offers(served.term) || !make_direct()) return false;
-        list<expr_id> parts = conjuncts_of(graph, graph.nodes[select_].*clause);
-        for (expr_id& part : parts)
-            if (part == served.origin) part = with_origin_of(graph, part, without_absorbed_branches(graph, part));
-        const expr_id added = with_origin_of(graph, served.origin, over(id, served.term));
-        if (!contains_same(graph, parts, added)) parts.push(added);
-        graph.edit(select_).*clause = add_connective(graph, op::and_, parts);
-        if (graph[served.term].uses(has::subquery)) ++graph.edit(select_).size;
-        c.record(served, by);
+    /// Whether the read's filter, with this conjunct too, is one that the skip indexes judge rightly.
+    constexpr bool tolerates(expr_id term) const {
+        disjunction_hazard hazard{table()};
+        for (const arrival& a : as_written_->arrivals) hazard.add(c.found.terms, a.term);
+        for (const expr_id earlier : added_) hazard.add(graph, earlier);
+        hazard.add(graph, term);
+        return !hazard;
+    }
+
+    /// Adds a conjunct to the WHERE or PREWHERE directly over the read, or asks for it there. False if it can have
+    /// none.
+    constexpr bool add(expr_id node::* clause, const need& served) {
+        if (!offers(served.term) || !tolerates(served.term) || (!is_in_kept_view() && !make_direct())) return false;
+        added_.push(served.term);
+        if (is_in_kept_view()) {
+            c.wanted.push({c.kept_view_around(id), id, served, c.place});
+        } else {
+            add_conjunct(graph, select_, clause, over(id, served.term), served.origin);
+            c.record(written_id_, served);
+        }
         return true;
     }
 
-    /// The SELECT that reads nothing but this table, if `make_direct()` was true.
+    /// The SELECT whose FROM holds the read.
     constexpr node_id select() const { return select_; }
 
-    /// Puts a read that stands in a join into a subquery of its own, which goes by the table's name.
-    constexpr bool make_direct() {
-        if (is_direct()) return true;
-        if (!can_be_wrapped()) return false;
-        const node_id place = id;
-        id = add_read(graph.nodes[place].final);
-        const node_id query = graph.add({.input = id, .passes_input = true, .size = 2, .depth = 2});
-        wrap(place, query);
-        select_ = query;
-        return true;
-    }
-
-    /// Another read of the same table.
-    constexpr node_id add_read(bool final) {
-        node read = graph.nodes[id];
+    /// Another read, without FINAL, of the MergeTree table: of a shard's own, behind a Distributed table.
+    constexpr node_id add_read_of_table() {
+        node read = is_local() ? graph.nodes[id] : source_->body.nodes[source_->targets.first];
         read.alias = {};
-        read.final = final;
+        read.final = false;
+        if (!is_local()) read.database = table().id.database;
         return graph.add(read);
-    }
-
-    /// Puts a query with the table's columns in the place of its read.
-    constexpr void wrap(node_id place, node_id query) {
-        const node read = graph.nodes[place];
-        graph.edit(place) = {.kind = node_kind::subquery,
-                             .input = query,
-                             .alias = read.alias.empty() ? read.name : read.alias,
-                             .position = read.position,
-                             .passes_input = true};
     }
 
     /// Whether `SELECT *` of the table serves for it. The left side of a join on a Distributed table runs on the
     /// shards.
     constexpr bool can_be_wrapped() {
-        const node& s = graph.nodes[select_];
-        if (source_->kind == relation_kind::distributed || s.prewhere != none) return false;
+        if (source_->kind == relation_kind::distributed || !can_read_through_subquery(graph, select_, id)) return false;
         const list<answer> used = c.demand_for(id);
         const range_of<named_column> columns = columns_of(*source_);
         bool whole = used.back() == answer::no;
         for (int i = 0; i < columns.size; ++i)
             whole = whole && (used[i] == answer::no || (columns[i].in_star() && !columns[i].name.contains('.')));
-        for_each_expression(graph, s, [&](expr_id holder) {
-            whole = whole && !graph[holder].uses(has::correlation | has::raw_sql) &&
-                    !any_term(graph, holder, has::column,
-                              [&](expr_id term) { return graph[term].kind == expr_kind::member; });
-        });
-        return whole && (!graph.nodes[id].alias.empty() || has_unique_name(graph, s.input, id));
+        return whole;
     }
 
     gain_context& c;
@@ -227,13 +239,45 @@ public:
 private:
     constexpr bool is_direct() const { return graph.nodes[select_].input == id; }
 
+    /// Puts a read that stands in a join into a subquery of its own, which goes by the table's name.
+    constexpr bool make_direct() {
+        if (is_direct()) return true;
+        if (!can_be_wrapped()) return false;
+        select_ = wrap_source(graph, id);
+        id = graph.nodes[select_].input;
+        return true;
+    }
+
+    constexpr key_set keys_by(key_set key_use::* how) const {
+        key_set keys = 0;
+        for (const arrival& a : as_written_->arrivals) keys |= a.primary.*how;
+        return keys;
+    }
+
+    /// Defaults nest without limit, so one that goes deep counts as unknown.
+    constexpr bool is_alike_in_each_read(const plan_view& owner, expr_id term, int depth = 0) const {
+        constexpr unsigned varying =
+            has::randomness | has::state | has::query_value | has::unknown_function | has::subquery;
+        const plan_view& own = table().body;
+        return all_columns(owner, term, [&](const expr& used) {
+            const expr_id value = used.index == none ? none : columns_of(table())[used.index].value;
+            const auto is_other = [&](const expr& key) { return key.index != used.index; };
+            const bool is_stored = value == none || !all_columns(own, table().order_by, is_other) ||
+                                   !all_columns(own, table().partition_by, is_other);
+            return is_stored || (depth < 3 && own[value].size < 50 && !own[value].uses(varying) &&
+                                 is_alike_in_each_read(own, value, depth + 1));
+        });
+    }
+
     static constexpr string_buffer spelled(const plan_view& owner, expr_id term) {
         string_buffer out;
         if (owner[term].size <= 10 * gain_context::most_terms) out << shown{owner, term, INT32_MAX / 2};
         return out;
     }
 
+    node_id written_id_;
     node_id select_;
+    list<expr_id> added_;
     const relation* source_ = nullptr;
     const table_read* as_written_ = nullptr;
     bool usable_ = false;

@@ -5,39 +5,41 @@
 namespace pushdown::detail {
 
 ///     SELECT * FROM t WHERE id = 10 OR region = 3             PARTITION BY region ORDER BY id
-///     SELECT * FROM (SELECT * FROM t WHERE id = 10
-///                    UNION ALL SELECT * FROM t WHERE region = 3 AND NOT ifNull(id = 10, 0)) WHERE ...
+///     SELECT * FROM (SELECT * FROM t WHERE region = 3
+///                    UNION ALL SELECT * FROM t WHERE id = 10 AND NOT (region = 3)) WHERE ...
 ///
 /// The engine prunes by an OR only if one index serves every branch. Apart, each side has its own. The second leaves
-/// out what the first returns, or a row that passes both would count twice.
+/// out what the first returns, or a row that passes both would count twice. As the first picks whole partitions, no
+/// part is read by both.
 ///
 /// `either` is over the table's own row. Says whether it has split the read.
 constexpr bool split_or_into_union(scan& read, const need& either) {
     plan& graph = read.graph;
     const node s = graph.nodes[read.select()];
-    if (graph[either.term].role != op::or_ || read.is_final() || !read.is_local() || s.input != read.id ||
-        s.limit != none || s.passes_input || !read.c.allows(rule_id::split_or_into_union) ||
-        !is_movable(graph, either.term) || misleads_indexes(graph, either.term))
+    if (graph[either.term].role != op::or_ || read.is_final() || !read.is_local() || read.is_in_kept_view() ||
+        s.input != read.id || s.limit != none || s.passes_input || !read.c.allows(rule_id::split_or_into_union) ||
+        !is_movable(graph, either.term) || !read.tolerates(either.term) || !read.is_alike_in_each_read(either.term))
         return false;
     key_conditions indexes{read, false};
-    list<expr_id> sides[2];
+    list<expr_id> by_partition;
+    list<expr_id> by_key;
     for (const expr_id branch : graph.operands(either.term)) {
-        needs derived;
-        indexes.derive(derived, {branch});
-        index_set use = 0;
-        for (const need& n : derived) use |= n.rules == 0 ? indexes.use_of(n.term) : 0;
-        if ((use & (by_index::first_key | by_index::partitions)) == 0 || indexes.needs_shield(branch)) return false;
-        sides[(use & by_index::first_key) != 0 ? 0 : 1].push(branch);
+        bool is_safe = true;
+        implied(graph, branch,
+                [&](expr_id atom) { return is_safe = is_safe && indexes.is_safe_for_indexes(atom), atom; });
+        const bool prunes_by_key = (indexes.use_of(branch) & by_index::first_key) != 0;
+        if (!is_safe || (!prunes_by_key && (!indexes.picks_whole_partitions(branch) || graph[branch].result.nullable)))
+            return false;
+        (prunes_by_key ? by_key : by_partition).push(branch);
     }
-    if (sides[0].empty() || sides[1].empty() || !read.can_be_wrapped()) return false;
+    if (by_key.empty() || by_partition.empty() || !read.can_be_wrapped()) return false;
 
-    const expr_id by_key = joined(graph, op::or_, sides[0]);
-    const expr_id returned = add_call(graph, "ifNull", types::uint8, by_key, graph.add_integer(0));
+    const expr_id first = joined(graph, op::or_, by_partition);
     const expr_id rest =
-        joined(graph, op::and_, joined(graph, op::or_, sides[1]), add_predicate(graph, "not", {&returned, 1}));
+        joined(graph, op::and_, joined(graph, op::or_, by_key), add_predicate(graph, "not", {&first, 1}));
     list<expr_id> branches;
-    for (const expr_id filter : {by_key, rest}) {
-        const node_id table = read.add_read(false);
+    for (const expr_id filter : {first, rest}) {
+        const node_id table = read.add_read_of_table();
         const expr_id where = with_origin_of(graph, either.origin, read.over(table, filter));
         const node_id branch = graph.add({.input = table, .passes_input = true, .where = where, .size = 2});
         branches.push(graph.add({.kind = expr_kind::subquery, .traits = has::subquery, .node = branch}));
@@ -45,12 +47,13 @@ constexpr bool split_or_into_union(scan& read, const need& either) {
     list<named_column> columns;
     for (const named_column& column : columns_of(read.table()))
         columns.push({column.name, column.result, none, column.kind});
-    read.wrap(read.id, graph.add({.kind = node_kind::set_operation,
-                                  .columns = graph.add_columns(columns),
-                                  .name = "UNION ALL",
-                                  .arguments = graph.add_list(branches),
-                                  .size = 5}));
-    read.c.record(either, bit_of(rule_id::split_or_into_union));
+    replace_source(graph, read.id,
+                   graph.add({.kind = node_kind::set_operation,
+                              .columns = graph.add_columns(columns),
+                              .name = "UNION ALL",
+                              .arguments = graph.add_list(branches),
+                              .size = 5}));
+    read.c.record(read.id, either, bit_of(rule_id::split_or_into_union));
     return true;
 }
 

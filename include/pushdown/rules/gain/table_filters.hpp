@@ -3,10 +3,38 @@
 #include "pushdown/rules/gain/filter_keys_before_final.hpp"
 #include "pushdown/rules/gain/list_short_range.hpp"
 #include "pushdown/rules/gain/look_up_groups.hpp"
+#include "pushdown/rules/gain/own_rules.hpp"
 #include "pushdown/rules/gain/prune_partitions_before_final.hpp"
 #include "pushdown/rules/gain/split_or_into_union.hpp"
 
 namespace pushdown::detail {
+
+/// Whether the engine may answer from sums that it keeps: from a projection that aggregates, or from each part's count
+/// and partition. A condition on a column that those lack would make it read the rows.
+constexpr bool may_be_answered_unread(scan& read) {
+    const relation& table = read.table();
+    const auto sums_up = [](const node& n) { return n.aggregates || n.distinct; };
+    const auto is_join = [](const node& n, node_id /*below*/) { return n.kind == node_kind::join; };
+    if (read.is_final() || !read.c.any_above(read.id, sums_up, is_join)) return false;
+    for (const expr_id projection : table.body.operands(table.projections)) {
+        const text& query = table.body[table.body.operand(projection, 0)].name;
+        // Only one that sorts its rows is known not to aggregate them.
+        bool sorts = false;
+        for (int i = 0; i + 5 <= query.size; ++i) sorts = sorts || equal_ignoring_case({query.data + i, 5}, "ORDER");
+        if (!sorts) return true;
+    }
+    const list<answer> used = read.c.demand_for(read.id);
+    const range_of<named_column> columns = columns_of(read.graph, read.id);
+    bool by_partition = !read.as_written().arrivals.empty();
+    for (const arrival& a : read.as_written().arrivals)
+        by_partition =
+            by_partition && built_from(read.c.found.terms, a.term, table.body, table.body.operands(table.partition_by));
+    for (int i = 0; by_partition && i < columns.size; ++i)
+        by_partition = used[i] == answer::no || !all_columns(table.body, table.partition_by, [&](const expr& key) {
+                           return key.name != columns[i].name;
+                       });
+    return by_partition;
+}
 
 /// Decides what the needs that arrive at a table are worth, and adds those filters by which the engine gains.
 class table_filters {
@@ -23,7 +51,7 @@ public:
     }
 
     constexpr void add() {
-        if (prune_partitions_before_final(read_)) return;
+        if (may_be_answered_unread(read_) || prune_partitions_before_final(read_)) return;
         add_key_conditions();
         if (may_write_prewhere(read_)) add_prewhere();
         std::optional<need> gate = unserved_.empty() ? std::nullopt : look_up_keys(read_, rows_, unserved_);
@@ -48,8 +76,7 @@ public:
 private:
     /// A later key element prunes well only if those before it are pinned.
     constexpr index_set serving_indexes() const {
-        key_set pinned = 0;
-        for (const arrival& a : read_.as_written().arrivals) pinned |= a.primary.pinned;
+        const key_set pinned = read_.pinned_keys();
         return by_index::keys(pinned ^ (pinned + 1)) | ~by_index::any_key;
     }
 
@@ -61,11 +88,13 @@ private:
             index_set served = unaided;
             needs derived;
             indexes_.derive(derived, all[i]);
+            if (read_.is_in_kept_view()) derived.append(added_by_own_rules(read_, all[i]));
             for (need& n : derived) {
                 const index_set use = indexes_.use_of(n.term);
                 served |= use;
                 n.term = indexes_.shielded(n.term);
-                if (n.rules != 0 && (use & ~unaided) != 0 && !read_.has(n.term) && !read_.has_stricter(n.term))
+                if ((n.rules != 0 || !n.own_rule.empty()) && (use & ~unaided) != 0 && !read_.has(n.term) &&
+                    !read_.has_stricter(n.term))
                     read_.add(&node::where, n);
             }
             if (i < rows_.size() && (served & serving_indexes()) == 0) unserved_.push(all[i]);

@@ -17,7 +17,7 @@ constexpr void pass_repeatable(gain_context& c, needs& out, const need& from, ex
     need own{term, from.origin, from.rules};
     const int first = out.size();
     imply_from_or(c, out, own, 0, [&](expr_id atom) {
-        if (c.graph[atom].uses(unrepeatable) || c.graph[atom].role == op::index_hint) return none;
+        if (c.graph[atom].uses(unrepeatable)) return none;
         const expr_id expanded =
             c.allows(rule_id::expand_tuple_comparison) ? expand_tuple_comparison(c.graph, atom) : atom;
         if (expanded != atom) own.rules |= bit_of(rule_id::expand_tuple_comparison);
@@ -114,8 +114,10 @@ private:
             });
         };
         const list<answer> used = c_.demand_for(id_);
-        for (int i = 0; i < s_.columns.count; ++i)
-            if (s_.distinct || used[i] != answer::no) collect(graph_.columns[s_.columns.first + i].value);
+        for (int i = 0; i < s_.columns.count; ++i) {
+            const expr_id value = graph_.columns[s_.columns.first + i].value;
+            if (used[i] != answer::no || is_computed_anyway(graph_, s_, value)) collect(value);
+        }
         for (const expr_id holder : {s_.having, s_.qualify, s_.order_by, s_.limit_by}) collect(holder);
         return found;
     }

@@ -23,8 +23,7 @@ constexpr traced_column trace_column(gain_context& c, expr_id column, node_id se
     if (source.kind != node_kind::subquery) return {};
     const node s = graph.nodes[source.input];
     if (s.kind != node_kind::select || s.input == none || s.aggregates || s.limit_by != none ||
-        counts_or_adds_rows(graph, s) || (s.traits & (has::window | has::state)) != 0 ||
-        !has_harmless_settings(graph, s))
+        counts_or_adds_rows(graph, s) || (s.traits & (has::window | has::state)) != 0)
         return {};
     const expr_id value = s.passes_input ? graph.add_column_use(s.input, index, columns_of(graph, s.input)[index])
                                          : graph.columns[s.columns.first + index].value;

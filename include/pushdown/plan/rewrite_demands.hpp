@@ -1,0 +1,14 @@
+#pragma once
+
+namespace pushdown::detail {
+
+/// What a rewritten query asks of the settings under which it is sent.
+struct rewrite_demands {
+    bool is_rewritten = false;
+    bool changes_settings = false;  ///< Which `readonly = 1` forbids.
+    bool varies = false;            ///< The query cache takes it for not deterministic.
+
+    bool operator==(const rewrite_demands&) const = default;
+};
+
+}  // namespace pushdown::detail

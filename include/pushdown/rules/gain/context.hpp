@@ -1,0 +1,158 @@
+#pragma once
+
+#include "pushdown/analysis/demand.hpp"
+#include "pushdown/rules/gain/need.hpp"
+#include "pushdown/rules/inline_view.hpp"
+
+namespace pushdown::detail {
+
+/// A view whose query stands in the plan, for the rules to look into.
+struct opened_view {
+    node_id id = none;      ///< The subquery that stands in the place of its read.
+    node_id select = none;  ///< Whose FROM holds that.
+    node read;
+    bool is_kept = false;      ///< It will be sent as the read that it was, so nothing inside it may be changed.
+    bool has_definer = false;  ///< It reads some table with other rights and policies than the sender's.
+};
+
+/// A filter that belongs at a table inside a kept view, and must get there from outside.
+struct wanted_filter {
+    int view = none;
+    node_id read = none;
+    need filter;  ///< Over the table's own row.
+    qualified_name place;
+};
+
+/// What the rules of one pass over a query share.
+class gain_context {
+public:
+    constexpr gain_context(owned_relation& rewritten, text_store& texts, const rewrite_scope& whole,
+                           const survey& as_written, const list<opened_view>& views)
+        : graph{rewritten.graph},
+          store{texts},
+          scope{whole},
+          assumed{whole.assumed},
+          found{as_written},
+          rewritten_{rewritten},
+          views_{views},
+          nodes_{graph.node_count(), {}},
+          next_read_{found.reads.size(), none} {
+        for (int i = 0; i < views.size(); ++i)
+            if (views[i].is_kept) nodes_[views[i].id].kept_view = i;
+        for (int at = 0; at < found.steps.size(); ++at) {
+            const step& here = found.steps[at];
+            if (!here.own || nodes_[here.node].step != none) continue;
+            nodes_[here.node].step = at;
+            const int around = here.above == none ? none : kept_view_around(found.steps[here.above].node);
+            if (around != none) nodes_[here.node].kept_view = around;
+        }
+        for (int i = found.reads.size() - 1; i >= 0; --i) {
+            int at = found.reads[i].step;
+            while (!found.steps[at].own) at = found.steps[at].above;
+            next_read_[i] = std::exchange(nodes_[found.steps[at].node].first_read, i);
+        }
+    }
+
+    constexpr bool allows(rule_id id) const { return assumed.allows(id); }
+
+    /// Hands on `term`, which the rules in `by` have made of a need.
+    constexpr void pass(needs& out, const need& from, expr_id term, rule_set by = 0) {
+        if (term == none || (by & assumed.disabled) != 0) return;
+        for (const expr_id part : conjuncts_of(graph, term))
+            if (!graph[part].is_constant() && out.size() < most_needs) out.push({part, from.origin, from.rules | by});
+    }
+
+    // A node that this pass has added is not in the survey.
+
+    constexpr int step_of(node_id id) const { return id < nodes_.size() ? nodes_[id].step : none; }
+    constexpr int kept_view_around(node_id id) const { return id < nodes_.size() ? nodes_[id].kept_view : none; }
+
+    /// Whether a search beside this read would see its table as the read does.
+    constexpr bool reads_as_sender(node_id id) const {
+        return kept_view_around(id) == none || !views_[kept_view_around(id)].has_definer;
+    }
+
+    /// The scans that belong to a read. Those of a Distributed or a Merge table lie below it.
+    constexpr void for_each_scan(node_id id, const auto& visit) const {
+        for (int i = id < nodes_.size() ? nodes_[id].first_read : none; i != none; i = next_read_[i])
+            visit(found.reads[i]);
+    }
+
+    /// Whether `test(node, the id below it)` holds for a node above this one, before `ends(node, the id below)` does.
+    constexpr bool any_above(node_id id, const auto& test, const auto& ends) const {
+        for (int at = step_of(id); at != none && found.steps[at].above != none; at = found.steps[at].above) {
+            const node& above = graph.nodes[found.steps[found.steps[at].above].node];
+            if (ends(above, found.steps[at].node)) break;
+            if (test(above)) return true;
+        }
+        return false;
+    }
+
+    /// Which columns of a node the query uses.
+    constexpr list<answer> demand_for(node_id id) {
+        rewritten_.get();  // which refreshes the survey's view of the growing plan
+        if (step_of(id) == none) return {columns_of(graph, id).size + 1, answer::yes};
+        return demand_analysis{found}.at(step_of(id));
+    }
+
+    /// A name that no column, alias or other lookup of the query has.
+    constexpr text fresh_name(const text& stem) {
+        const auto note = [this](const text& name) {
+            if (!name.empty() && name[0] == '_') names_.set(name, 1);
+        };
+        for (int id = 0; !has_names_ && id < graph.node_count(); ++id) {
+            note(graph.nodes[id].alias);
+            for (const named_column& column : columns_of(graph, id)) note(column.name);
+        }
+        for (int id = 0; !has_names_ && id < graph.expr_count(); ++id)
+            if (graph[id].kind != expr_kind::literal) note(graph[id].name);
+        has_names_ = true;
+        // A stem's entry counts the names that have been tried with it.
+        for (int tried = names_.find(stem); tried != none; ++tried) {
+            string_buffer name;
+            if (names_.find((name << stem << tried + 1).str()) != none) continue;
+            names_.set(stem, tried + 1);
+            return store.keep(name);
+        }
+        return names_.set(stem, 1), stem;
+    }
+
+    /// A change to the query at a node, for the need that it serves.
+    struct change {
+        node_id at = none;
+        need served;
+        qualified_name place;
+    };
+
+    constexpr void record(node_id at, const need& served, rule_set by = 0) {
+        changes.push({at, {served.term, served.origin, served.rules | by, served.own_rule}, place});
+    }
+
+    static constexpr int most_needs = 200;
+    static constexpr int most_terms = 1000;  ///< Of a condition that is still followed.
+
+    plan& graph;
+    text_store& store;
+    const rewrite_scope& scope;
+    const profile_data& assumed;
+    const survey& found;
+    qualified_name place;  ///< The view that the pass is in.
+    list<change> changes;
+    list<wanted_filter> wanted;
+
+private:
+    struct node_facts {
+        int step = none;
+        int first_read = none;
+        int kept_view = none;
+    };
+
+    owned_relation& rewritten_;
+    const list<opened_view>& views_;
+    list<node_facts> nodes_;
+    list<int> next_read_;
+    name_index names_;
+    bool has_names_ = false;
+};
+
+}  // namespace pushdown::detail

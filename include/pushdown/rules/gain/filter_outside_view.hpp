@@ -1,0 +1,85 @@
+#pragma once
+
+#include "pushdown/analysis/subcolumns.hpp"
+#include "pushdown/rules/gain/context.hpp"
+#include "pushdown/rules/gain/filtered_source.hpp"
+#include "pushdown/rules/push_through_join.hpp"
+
+namespace pushdown::detail {
+
+/// A condition on the rows that a SELECT reads, said of `result`, the source that it is the query of; or `none`.
+constexpr expr_id condition_outside(plan& graph, node_id select, node_id result, expr_id condition) {
+    const node s = graph.nodes[select];
+    if (!admits_filters(graph, s) || !keeps_groups_whole(graph, s, condition) || s.limit_by_offset != none ||
+        (s.aggregates && !decided_by(graph, condition, graph.operands(s.group_by))))
+        return none;
+    const range_of<named_column> outputs = columns_of(graph, select);
+    bool is_exposed = true;
+    const expr_id outside = copy_expr(graph, condition, graph, [&](expr_id term) {
+        if (!graph[term].uses(has::column)) return term;
+        if (s.passes_input && graph[term].kind == expr_kind::column && outputs[graph[term].index].in_star())
+            return graph.add_column_use(result, graph[term].index, outputs[graph[term].index]);
+        for (int i = 0; !s.passes_input && i < outputs.size; ++i)
+            if (same(graph, outputs[i].value, term) && outputs[i].result == graph[term].result)
+                return graph.add_column_use(result, i, outputs[i]);
+        is_exposed = is_exposed && graph[term].kind != expr_kind::column;
+        return none;
+    });
+    return is_exposed ? outside : none;
+}
+
+///     CREATE VIEW v AS SELECT day AS d, dateDiff('day', day, today()) AS age FROM e FINAL
+///     SELECT * FROM v WHERE age < 3 AND d > today() - 3
+///
+/// Each step between the table and the view's result treats a row apart from those that the filter drops. So the filter
+/// may as well stand on the result, and the engine takes it down again. Not over a LIMIT, nor over one branch of a
+/// UNION.
+///
+/// Gives the filter over the view's columns, or `none`.
+constexpr expr_id said_of_view(gain_context& c, const wanted_filter& wanted, const opened_view& view) {
+    plan& graph = c.graph;
+    const range_of<named_column> columns = columns_of(graph, wanted.read);
+    expr_id term = replace_columns(graph, wanted.filter.term, [&](expr_id use) {
+        const int index = find_column(columns, graph[use].name);
+        return graph.add_column_use(wanted.read, index, columns[index]);
+    });
+    for (int at = c.step_of(wanted.read); term != none && c.found.steps[at].node != view.id;) {
+        const node_id below = c.found.steps[at].node;
+        at = c.found.steps[at].above;
+        const node_id id = c.found.steps[at].node;
+        const node n = graph.nodes[id];
+        if (n.kind == node_kind::select && n.input == below) {
+            at = c.found.steps[at].above;
+            const node_id result = c.found.steps[at].node;
+            const bool is_source = graph.nodes[result].kind == node_kind::subquery && !graph.nodes[result].open;
+            term = is_source ? condition_outside(graph, id, result, term) : none;
+        } else if (n.kind != node_kind::join || (below != n.input && below != n.right) || n.columns.count > 0 ||
+                   !side_is_independent(n, below == n.input)) {
+            term = none;
+        }
+    }
+    // Over a view, the engine turns `x IS NULL` or `s != ''` into a test of a subcolumn, which no index knows.
+    return any_term(graph, term, has::column, [&](expr_id id) { return may_be_subcolumn(graph, id); }) ? none : term;
+}
+
+/// Gives a view a SELECT of its own. False if it can have none.
+constexpr bool wrap_view(plan& graph, opened_view& view) {
+    if (view.read.open || !can_read_through_subquery(graph, view.select, view.id)) return false;
+    view.select = wrap_source(graph, view.id);
+    view.id = graph.nodes[view.select].input;
+    view.read.alias = {};
+    return true;
+}
+
+/// Adds a filter that `said_of_view` gave. False if it has no place, or stands there already.
+constexpr bool filter_outside_view(plan& graph, opened_view& view, expr_id term, expr_id origin) {
+    if (graph.nodes[view.select].input != view.id && !wrap_view(graph, view)) return false;
+    term = replace_columns(graph, term, [&](expr_id use) {
+        return graph.add_column_use(view.id, graph[use].index, {graph[use].name, graph[use].result});
+    });
+    if (contains_same(graph, conjuncts_of(graph, graph.nodes[view.select].where), term)) return false;
+    add_conjunct(graph, view.select, &node::where, term, origin);
+    return true;
+}
+
+}  // namespace pushdown::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "pushdown/rules/gain/implication.hpp"
+#include "pushdown/rules/inline_view.hpp"
+#include "pushdown/rules/push_through_projection.hpp"
+
+/// How a filter gets directly over one source of a FROM.
+namespace pushdown::detail {
+
+/// Whether the SELECT uses its source in a way that `(SELECT * FROM source)` serves as well.
+constexpr bool can_read_through_subquery(const plan_view& graph, node_id select, node_id source) {
+    const node& s = graph.nodes[select];
+    bool can = s.prewhere == none;
+    for_each_expression(graph, s, [&](expr_id holder) {
+        can =
+            can && !graph[holder].uses(has::correlation | has::raw_sql) &&
+            !any_term(graph, holder, has::column, [&](expr_id term) { return graph[term].kind == expr_kind::member; });
+    });
+    return can && (!graph.nodes[source].alias.empty() || has_unique_name(graph, s.input, source));
+}
+
+/// Puts a query with a source's columns in its place, under its name.
+constexpr void replace_source(plan& graph, node_id place, node_id query) {
+    const node source = graph.nodes[place];
+    graph.edit(place) = {.kind = node_kind::subquery,
+                         .input = query,
+                         .alias = source.alias.empty() ? source.name : source.alias,
+                         .position = source.position,
+                         .passes_input = true,
+                         .size = graph.nodes[query].size + 1};
+}
+
+/// Makes `(SELECT * FROM source)` of a source, and gives that SELECT.
+constexpr node_id wrap_source(plan& graph, node_id place) {
+    node moved = graph.nodes[place];
+    moved.alias = {};
+    const node_id query =
+        graph.add({.input = graph.add(moved), .passes_input = true, .size = moved.size + 1, .depth = moved.depth + 1});
+    replace_source(graph, place, query);
+    return query;
+}
+
+/// Adds a conjunct to a WHERE or a PREWHERE. `origin` is the written one that it comes from.
+constexpr void add_conjunct(plan& graph, node_id select, expr_id node::* clause, expr_id term, expr_id origin) {
+    list<expr_id> parts = conjuncts_of(graph, graph.nodes[select].*clause);
+    for (expr_id& part : parts)
+        if (part == origin) part = with_origin_of(graph, part, without_absorbed_branches(graph, part));
+    if (!contains_same(graph, parts, term)) parts.push(with_origin_of(graph, origin, term));
+    graph.edit(select).*clause = add_connective(graph, op::and_, parts);
+    if (graph[term].uses(has::subquery)) ++graph.edit(select).size;
+}
+
+}  // namespace pushdown::detail

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "pushdown/analysis/survey.hpp"
+#include "pushdown/functions/preimage/moments.hpp"
+
+/// A true condition still loses rows if an index misjudges it. These say where the engine's are known to be right.
+namespace pushdown::detail {
+
+/// Whether the engine's indexes are known to go wrong on this term: on floats, and on `toDayOfWeek` in a zone.
+constexpr bool misleads_indexes(const plan_view& graph, expr_id term) {
+    return any_term(graph, term, has::column, [&](expr_id id) {
+        const text& callee =
+            graph[id].callee->stands_for.empty() ? graph[id].callee->name : graph[id].callee->stands_for;
+        return graph[id].result.family == type_family::floating || callee == "toDayOfWeek";
+    });
+}
+
+/// Whether the engine may prune by a function of a DateTime64 or a Date32, which wraps around for far dates. Under
+/// FINAL it then loses their rows or not as the granules fall out, and any change to the filter can tip that.
+constexpr bool prunes_by_wrapping_function(const plan_view& graph, const arrival& a, const relation& table) {
+    if (a.primary.reaches == answer::no && a.minmax.reaches == answer::no) return false;
+    return any_term(graph, a.term, has::column, [&](expr_id id) {
+        const expr_id variable = graph[id].callee->to_engine == monotonicity::none ? none : sole_variable(graph, id);
+        return variable != none && is_wide_moment(graph[variable].result) && !is_wide_moment(graph[id].result) &&
+               place_among(graph, id, table.body, table.body.operands(table.order_by)) == none &&
+               place_among(graph, id, table.body, table.body.operands(table.partition_by)) == none;
+    });
+}
+
+/// Whether a skip index only rules granules out. A text index with a preprocessor also changes what a search means.
+constexpr bool is_transparent_index(const relation& table, expr_id index) {
+    const text& kind = table.body[table.body.operand(index, 1)].name;
+    if (kind == "text")
+        return table.body[table.body.operand(index, 2)].name.view().find("processor") == std::string_view::npos;
+    return equal_ignoring_case(kind, "minmax") || equal_ignoring_case(kind, "set") || kind == "bloom_filter" ||
+           kind == "ngrambf_v1" || kind == "tokenbf_v1";
+}
+
+/// With two skip indexes at work on a filter that has an OR, the engine combines their answers atom by atom, and can
+/// mix the atoms up. This follows a filter as it grows.
+class disjunction_hazard {
+public:
+    constexpr explicit disjunction_hazard(const relation& table) : table_{&table} {}
+
+    constexpr void add(const plan_view& graph, expr_id conjunct) {
+        const range_of<expr_id> indexes = table_->body.operands(table_->indexes);
+        if (indexes.size < 2) return;
+        has_or_ = has_or_ || any_term(graph, conjunct, has::column, [&](expr_id id) {
+                      return graph[id].role == op::or_ || (graph[id].role == op::and_ && id != conjunct);
+                  });
+        for (const expr_id index : indexes)
+            if (touched_.size() < 2 && !touched_.contains(index) && touches(graph, conjunct, index))
+                touched_.push(index);
+    }
+
+    constexpr explicit operator bool() const { return has_or_ && touched_.size() > 1; }
+
+private:
+    constexpr bool touches(const plan_view& graph, expr_id conjunct, expr_id index) const {
+        for (const expr_id part : indexed_by(*table_, index))
+            if (!all_columns(table_->body, part, [&](const expr& indexed) {
+                    return all_columns(graph, conjunct, [&](const expr& used) { return used.index != indexed.index; });
+                }))
+                return true;
+        return false;
+    }
+
+    const relation* table_;
+    list<expr_id> touched_;
+    bool has_or_ = false;
+};
+
+}  // namespace pushdown::detail
