@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "conformance/twin.hpp"
+#include "dsl/warehouse.hpp"
 #include "harness/catch.hpp"
 #include "pushdown/client/inlined.hpp"
 #include "pushdown/client/transport.hpp"
@@ -27,13 +27,20 @@ static_assert(prunes_partitions(rewrite(recent)));
 static_assert(prunes_partitions(rewrite<inlining>(recent)));
 static_assert(!prunes_partitions(rewrite<reader>(recent)));
 
-conformance::twin filled() {
-    return conformance::twin{KEPT_TABLE ";\n" KEPT_VIEW R"(;
-        CREATE VIEW exposed AS SELECT * FROM logs FINAL;
-        INSERT INTO logs SELECT toDate('2026-01-01') + intDiv(number, 10), number,
-            if(number = 7, 'it''s \\'' \t\n\0 {p1:String}\xFF', toString(number)), repeat('x', 99) FROM numbers(1800);
-    )"};
-}
+#define KEPT_EXPOSED "CREATE VIEW exposed AS SELECT * FROM logs FINAL"
+
+/// The schema, both in the library and in a session of its own.
+struct filled {
+    filled() {
+        for (const char* name : {"logs", "aged", "exposed"}) server.query(fmt::format("DROP TABLE IF EXISTS {}", name));
+        for (const char* definition : {KEPT_TABLE, KEPT_VIEW, KEPT_EXPOSED}) server.query(definition);
+        server.query(R"(INSERT INTO logs SELECT toDate('2026-01-01') + intDiv(number, 10), number,
+            if(number = 7, 'it''s \\'' \t\n\0 {p1:String}\xFF', toString(number)), repeat('x', 99) FROM numbers(1800))");
+    }
+
+    catalog schema = catalog::from_text(KEPT_TABLE ";" KEPT_VIEW ";" KEPT_EXPOSED);
+    embedded::engine server = schema::warehouse().connect();
+};
 
 bool reads_less_of_the_same(embedded::engine& server, const statement& written, const statement& rewritten) {
     const auto before = server.query(written);
@@ -55,7 +62,7 @@ inline constexpr rule day_of_id{
 
 TEST_CASE("C++ values reach a filter inside a view, and stay values") {
     using namespace kept_views;
-    conformance::twin both = filled();
+    filled both;
     CHECK(reads_less_of_the_same(both.server, to_statement(recent), to_statement(rewrite(recent))));
 
     const auto by_url = from<aged>.where(col<"url"> == std::string{"it's \\' \t\n\0 {p1:String}\xFF", 24});
@@ -82,7 +89,7 @@ TEST_CASE("a view is inlined only on the user's word, and never past a known pol
 
 TEST_CASE("a filter inside a view never replaces the session's own") {
     using namespace kept_views;
-    conformance::twin both = filled();
+    filled both;
     both.server.query("SET additional_table_filters = {'logs': 'id < 5'}");
     CHECK_THROWS_WITH(both.server.query(to_statement(rewrite(recent))), harness::contains("tell pushdown so"));
     const auto told = profile{}.set("additional_table_filters", "{'logs': 'id < 5'}");
@@ -91,7 +98,7 @@ TEST_CASE("a filter inside a view never replaces the session's own") {
 
 TEST_CASE("a placeholder whose value is not known stays out of a setting's text") {
     using namespace kept_views;
-    conformance::twin both = filled();
+    filled both;
     CHECK(trace(rewrite(both.schema.parse("SELECT * FROM aged WHERE age < {days:UInt8}"))).empty());
     const std::string sql = "SELECT * FROM exposed WHERE url = {url:String}";
     CHECK(reads_less_of_the_same(both.server, {sql, {{"url", "8"}}},
@@ -100,7 +107,7 @@ TEST_CASE("a placeholder whose value is not known stays out of a setting's text"
 
 TEST_CASE("a reader who may change no setting still gets a lookup") {
     using namespace kept_views;
-    conformance::twin both = filled();
+    filled both;
     const query written = both.schema.parse("SELECT * FROM exposed WHERE url = '8'");
     CHECK_THAT(to_sql(rewrite(written, reader)), !harness::contains("SETTINGS"));
     CHECK(reads_less_of_the_same(both.server, to_statement(written), to_statement(rewrite(written, reader))));
@@ -110,7 +117,7 @@ TEST_CASE("a reader who may change no setting still gets a lookup") {
 
 TEST_CASE("a rule of one's own is applied to the table inside a kept view") {
     using namespace kept_views;
-    conformance::twin both = filled();
+    filled both;
     const query written = both.schema.parse("SELECT day FROM exposed WHERE id = 777");
     const query better = rewrite(written, profile{}.with(day_of_id));
     CHECK(rules::fired(better, "day_of_id"));

@@ -7,6 +7,7 @@ namespace pushdown::detail {
 
 /// The settings under which a rewrite returns the same rows, at any value. The tests try each on the engine.
 /// Any other might not: under `max_rows_in_set` an added IN loses rows, and `session_timezone` moves midnight.
+// clang-format off
 inline constexpr text harmless_settings[] = {
     // Resources.
     "max_threads", "max_final_threads", "max_block_size", "preferred_block_size_bytes", "max_memory_usage",
@@ -47,6 +48,13 @@ inline constexpr text harmless_settings[] = {
     "use_primary_key", "use_skip_indexes", "use_skip_indexes_for_disjunctions", "use_skip_indexes_if_final",
     "use_skip_indexes_if_final_exact_mode", "use_skip_indexes_on_data_read", "use_top_k_dynamic_filtering",
     "query_cache_ttl", "query_cache_tag"};
+// clang-format on
+
+constexpr bool is_harmless_setting(const text& name) {
+    for (const text& listed : harmless_settings)
+        if (listed.hash == name.hash && listed == name) return true;
+    return false;
+}
 
 /// What some settings leave a rewrite free to do.
 struct rewrite_leeway {
@@ -78,8 +86,7 @@ struct rewrite_leeway {
 
 private:
     static constexpr bool is_harmless(const text& name, const text& value) {
-        for (const text& listed : harmless_settings)
-            if (listed.hash == name.hash && listed == name) return true;
+        if (is_harmless_setting(name)) return true;
         for (const setting_default& known : unmeasured_settings)
             if (known.name == name) return known.value == value;
         if (name == "compatibility") return value.empty() || version_from(value) >= measured_version;
