@@ -29,7 +29,11 @@ public:
         ::posix_spawn_file_actions_adddup2(&files, ends[0], STDIN_FILENO);
         ::posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, log.c_str(), O_WRONLY | O_CREAT, S_IRUSR | S_IWUSR);
         ::posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
-        const int failure = ::posix_spawn(&id_, arguments[0], &files, nullptr, arguments.data(), environ);
+        posix_spawnattr_t apart;  // Ctrl-C would reach it in our process group, before it could clear up
+        ::posix_spawnattr_init(&apart);
+        ::posix_spawnattr_setflags(&apart, POSIX_SPAWN_SETPGROUP);
+        const int failure = ::posix_spawn(&id_, arguments[0], &files, &apart, arguments.data(), environ);
+        ::posix_spawnattr_destroy(&apart);
         ::posix_spawn_file_actions_destroy(&files);
         ::close(ends[0]);
         if (failure == 0) return;
