@@ -44,7 +44,8 @@ void check_client(const harness::cluster& nodes, const auto& send) {
     }
     SECTION("a rewritten query takes its parameters to both shards") {
         const pushdown::query written = schema.parse(
-            "SELECT toString(id), phone FROM all_aged WHERE age < {days:UInt16} AND phone != {phone:String} ORDER BY "
+            "SELECT toString(id), phone FROM all_orders FINAL"
+            " WHERE dateDiff('day', day, toDate('2026-04-11')) < {days:UInt16} AND phone != {phone:String} ORDER BY "
             "id");
         const auto bound = [](pushdown::statement sent) {
             set_parameter(sent, "days", 3);

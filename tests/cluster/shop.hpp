@@ -6,7 +6,8 @@ namespace on_cluster {
 
 /// Three tenants' orders over 100 days. Each node has ids of its own, and a quarter of them have a second version.
 inline const std::string shop = R"(
-CREATE TABLE orders (id UInt64, day Date, tenant UInt8, phone String, note String, version UInt8)
+CREATE TABLE orders (id UInt64, day Date, tenant UInt8, phone String, note String, version UInt8,
+    address String MATERIALIZED repeat('a', 50))
 ENGINE = ReplacingMergeTree(version) PARTITION BY toYYYYMM(day) ORDER BY (day, id) SETTINGS index_granularity = 32;
 SYSTEM STOP MERGES orders;
 INSERT INTO orders SELECT number * 2 + toUInt8(getMacro('node')) AS id, toDate('2026-01-01') + intDiv(number, 60),
