@@ -11,7 +11,9 @@
 #include <string>
 #include <string_view>
 
+#include "../target.hpp"
 #include "pushdown/embedded/fetch.hpp"
+#include "pushdown/pushdown.hpp"
 
 using namespace pushdown;
 
@@ -59,7 +61,7 @@ double nanoseconds_for(const auto& make) {
     return (cpu_seconds() - start) / calls * 1e9;
 }
 
-void measure_binding() {
+void measure_binding(bench::targets& target) {
     double ours = 1e9;
     double baseline = 1e9;
     for (int round = 0; round < 15; ++round) {
@@ -67,7 +69,8 @@ void measure_binding() {
         baseline = std::min(baseline, nanoseconds_for(values_alone));
     }
     fmt::print("fmt::format of five values: {:.0f} ns\n", baseline);
-    fmt::print("building and binding the query: {:.0f} ns, {:.2f} x (target: at most 2)\n", ours, ours / baseline);
+    fmt::print("building and binding the query: {:.0f} ns, {:.2f} x {}\n", ours, ours / baseline,
+               target.at_most(ours / baseline, 2));
 }
 
 double resident_megabytes() {
@@ -76,7 +79,7 @@ double resident_megabytes() {
     return pages * static_cast<double>(::sysconf(_SC_PAGESIZE)) / 1e6;
 }
 
-void measure_streaming() {
+void measure_streaming(bench::targets& target) {
     using line = typed_row<result_field<"id", std::uint64_t>, result_field<"url", std::string>>;
     constexpr std::uint64_t total = 10'000'000;
     embedded::engine db;
@@ -93,13 +96,15 @@ void measure_streaming() {
     }
     fmt::print(
         "peak memory: {:.0f} MB over the first million rows, {:.0f} MB over ten million ({} MB of data), "
-        "{:.2f} x (target: 1)\n",
-        early, peak, bytes / 1'000'000, peak / early);
+        "{:.2f} x {}\n",
+        early, peak, bytes / 1'000'000, peak / early, target.at_most(peak / early, 1.25));
 }
 
 }  // namespace
 
 int main() {
-    measure_binding();
-    measure_streaming();
+    bench::targets target;
+    measure_binding(target);
+    measure_streaming(target);
+    return target.exit_status();
 }

@@ -10,6 +10,7 @@
 #include <thread>
 #include <vector>
 
+#include "../target.hpp"
 #include "pushdown/queues/controller.hpp"
 
 namespace {
@@ -68,11 +69,14 @@ int main(int argc, char** argv) {
     const auto time = [&](const std::string& name) { return times.nanoseconds.at(name + "/min_time:0.100"); };
     const double baseline = time("semaphore");
     fmt::print("std::counting_semaphore: {:.1f} ns\n", baseline);
+    bench::targets target;
     for (const std::string routing : {"by_user", "forced"}) {
         const double few = time("admit/" + routing + "/10");
         const double many = time("admit/" + routing + "/1000");
-        fmt::print("{}, 10 queues: {:.1f} ns, {:.2f} x the semaphore (target: at most 5)\n", routing, few,
-                   few / baseline);
-        fmt::print("{}, 1000 queues: {:.1f} ns, {:.2f} x 10 queues (target: 1)\n", routing, many, many / few);
+        fmt::print("{}, 10 queues: {:.1f} ns, {:.2f} x the semaphore {}\n", routing, few, few / baseline,
+                   target.at_most(few / baseline, 5));
+        fmt::print("{}, 1000 queues: {:.1f} ns, {:.2f} x 10 queues {}\n", routing, many, many / few,
+                   target.at_most(many / few, 1.25));
     }
+    return target.exit_status();
 }

@@ -18,6 +18,7 @@
 #include <string>
 #include <vector>
 
+#include "../target.hpp"
 #include "pushdown/catalog.hpp"
 #include "pushdown/embedded/engine.hpp"
 #include "pushdown/embedded/script.hpp"
@@ -53,9 +54,12 @@ void require(bool holds, const std::string& otherwise) {
     if (!holds) throw std::runtime_error{otherwise};
 }
 
-void verdict_beside_explain() {
+void verdict_beside_explain(bench::targets& target) {
     const source_text layers = read_source(PUSHDOWN_SOURCE_DIR "/tests/conformance/cases/layers.sql");
     const std::string sql = "SELECT count() FROM dds.event_v WHERE event_date = '2026-06-01'";
+    // The engine cannot prune by this condition, so `rewrite` adds a bound on `event_date`.
+    const std::string unpruned =
+        "SELECT count() FROM dds.event_v WHERE dateDiff('day', event_date, toDate('2026-06-04')) < 3";
     embedded::engine server;
     for (const auto& one : embedded::statements(layers.text))
         if (one.case_name.empty()) server.query(one.sql);
@@ -65,12 +69,15 @@ void verdict_beside_explain() {
     const double verdict =
         fastest(10'000, [&] { require(verdicts::prunes_partitions(schema.parse(sql)).is_yes(), "no pruning"); });
     const double report = fastest(10'000, [&] { require(explain(schema.parse(sql)).reads.size() == 1, "no read"); });
+    const double engine_unpruned = fastest(100, [&] { server.query("EXPLAIN indexes = 1 " + unpruned); });
     const double rewritten =
-        fastest(10'000, [&] { require(to_sql(rewrite(schema.parse(sql))) == sql, "a needless rewrite"); });
+        fastest(10'000, [&] { require(to_sql(rewrite(schema.parse(unpruned))) != unpruned, "no rewrite"); });
     fmt::print("the engine's EXPLAIN:  {:7.1f} us\n", engine);
-    fmt::print("parse, bind, verdict:  {:7.1f} us, {:.0f} x faster (target: 100)\n", verdict, engine / verdict);
+    fmt::print("parse, bind, verdict:  {:7.1f} us, {:.0f} x faster {}\n", verdict, engine / verdict,
+               target.at_least(engine / verdict, 100));
     fmt::print("parse, bind, explain:  {:7.1f} us, {:.0f} x faster\n", report, engine / report);
-    fmt::print("parse, bind, rewrite:  {:7.1f} us, {:.0f} x faster\n\n", rewritten, engine / rewritten);
+    fmt::print("\na query that is rewritten\nthe engine's EXPLAIN:  {:7.1f} us\n", engine_unpruned);
+    fmt::print("parse, bind, rewrite:  {:7.1f} us, {:.0f} x faster\n\n", rewritten, engine_unpruned / rewritten);
 }
 
 /// Each table has a view, and is altered afterwards.
@@ -95,10 +102,18 @@ double heap_bytes() {
     return static_cast<double>(heap.uordblks + heap.hblkhd);
 }
 
-void growth() {
+/// Compares the two larger catalogs. The smallest loads faster, though with as many instructions a table.
+void growth(bench::targets& target) {
+    struct cost {
+        double load = 0;
+        double heap = 0;
+        double verdict = 0;
+    };
+    cost smaller;
+    cost larger;
     // Or only the large catalogs would pay, in each run, for fresh pages from the system.
     mallopt(M_TRIM_THRESHOLD, INT_MAX);
-    fmt::print("tables  load, us a table  heap, kB a table  verdict, us   (target: each column level)\n");
+    fmt::print("tables  load, us a table  heap, kB a table  verdict, us\n");
     for (const int tables : {100, 1'000, 10'000}) {
         const std::string sql = migrations_for(tables);
         const double load = cpu_time(50'000 / tables, [&] { catalog::from_text(sql); });
@@ -108,8 +123,16 @@ void growth() {
         const std::string one = fmt::format("SELECT * FROM db.view_{} WHERE event_date = '2026-06-01'", tables / 2);
         const double verdict =
             fastest(1'000, [&] { require(verdicts::prunes_partitions(schema.parse(one)).is_yes(), "no pruning"); });
-        fmt::print("{:6}  {:16.1f}  {:16.1f}  {:11.1f}\n", tables, load / tables, heap / 1000 / tables, verdict);
+        smaller = larger;
+        larger = {load / tables, heap / 1000 / tables, verdict};
+        fmt::print("{:6}  {:16.1f}  {:16.1f}  {:11.1f}\n", tables, larger.load, larger.heap, larger.verdict);
     }
+    const auto compare = [&](const char* what, double ratio, double limit) {
+        fmt::print("{}, 10,000 tables over 1,000: {:.2f} x {}\n", what, ratio, target.at_most(ratio, limit));
+    };
+    compare("load, a table", larger.load / smaller.load, 2);
+    compare("heap, a table", larger.heap / smaller.heap, 1.25);
+    compare("verdict", larger.verdict / smaller.verdict, 2);
 }
 
 /// Runs a program to its end, with its output thrown away.
@@ -126,22 +149,24 @@ void run_quietly(std::vector<std::string> words) {
     require(status == 0, words[0] + " failed");
 }
 
-void command_on_largest(const std::string& program, const std::filesystem::path& folder) {
+void command_on_largest(const std::string& program, const std::filesystem::path& folder, bench::targets& target) {
     if (!std::filesystem::exists(folder)) return fmt::print("\nskipped: {} is absent\n", folder.string());
     const auto largest = std::ranges::max(schema_files(folder), {}, [](const auto& file) { return file_size(file); });
     const relation_info last = catalog::from_files({largest}).relations().back();
     const std::string sql =
         fmt::format("SELECT * FROM {} WHERE {} IS NOT NULL", last.name(), last.columns().at(0).name);
     const double whole = fastest(20, [&] { run_quietly({program, "explain", "--schema", largest, sql}); });
-    fmt::print("\npushdown explain on {} ({} kB), from start to exit: {:.1f} ms (target: 50)\n\n",
-               largest.filename().string(), file_size(largest) / 1000, whole / 1000);
+    fmt::print("\npushdown explain on {} ({} kB), from start to exit: {:.1f} ms {}\n\n", largest.filename().string(),
+               file_size(largest) / 1000, whole / 1000, target.at_most(whole / 1000, 50));
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
     const std::vector<std::string> arguments{argv + 1, argv + argc};
-    growth();  // before the engine's threads share the heap
-    command_on_largest(arguments.at(0), arguments.at(1));
-    verdict_beside_explain();
+    bench::targets target;
+    growth(target);  // before the engine's threads share the heap
+    command_on_largest(arguments.at(0), arguments.at(1), target);
+    verdict_beside_explain(target);
+    return target.exit_status();
 }
