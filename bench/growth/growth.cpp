@@ -51,16 +51,16 @@ void union_of_tables(int reads) {
 
 void diamond_of_views(int views) {
     const auto view = [](int i) {
-        return fmt::format("CREATE VIEW v{} AS SELECT * FROM v{1} UNION ALL SELECT * FROM v{1};", i + 1, i);
+        return fmt::format("CREATE VIEW v{0} AS SELECT * FROM v{1} UNION ALL SELECT * FROM v{1};", i + 1, i);
     };
     rewrite_both_ways(table_called("t") + "CREATE VIEW v0 AS SELECT * FROM t FINAL;" + repeated(views, view),
                       fmt::format("SELECT * FROM v{}{}", views, by_key_and_value));
 }
 
 void conjuncts(int count) {
-    const auto conjunct = [](int i) { return fmt::format(" AND id != {}", i); };
-    const auto schema = catalog::from_text(table_called("t") + "CREATE VIEW v AS SELECT * FROM t FINAL");
-    const auto query = schema.parse("SELECT * FROM v WHERE addDays(day, 1) > '2026-01-01'" + repeated(count, conjunct));
+    const auto conjunct = [](int i) { return fmt::format(" AND id > {}", i); };
+    const auto schema = catalog::from_text(table_called("t") + "CREATE VIEW v AS SELECT * FROM t");
+    const auto query = schema.parse("SELECT * FROM v WHERE id + 1 > 0" + repeated(count, conjunct));
     to_text(explain(query));
     to_sql(rewrite(query));
 }
@@ -73,7 +73,7 @@ void columns_under_a_view(int pairs) {
 }
 
 void doubling_aliases(int columns) {
-    const auto column = [](int i) { return fmt::format(", a{} UInt64 ALIAS a{1} + a{1}", i + 1, i); };
+    const auto column = [](int i) { return fmt::format(", a{0} UInt64 ALIAS a{1} + a{1}", i + 1, i); };
     rewrite_both_ways("CREATE TABLE t (a0 UInt64" + repeated(columns, column) + ") ENGINE = MergeTree ORDER BY a0",
                       fmt::format("SELECT a0 FROM t WHERE a{} = 1", columns));
 }

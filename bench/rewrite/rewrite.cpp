@@ -16,10 +16,27 @@ namespace {
 const std::filesystem::path source_dir = PUSHDOWN_SOURCE_DIR;
 const std::filesystem::path events_file = source_dir / "bench/rewrite/events.sql";
 
-void measure_events(bench::workload& events, const std::string& chart) {
+/// Prints each figure beside its target, and remembers a miss.
+class targets {
+public:
+    void at_least(std::string_view what, double figure, double target) { note(what, figure, target, figure >= target); }
+    void at_most(std::string_view what, double figure, double target) { note(what, figure, target, figure <= target); }
+    bool all_met() const { return all_met_; }
+
+private:
+    void note(std::string_view what, double figure, double target, bool met) {
+        fmt::print("{}: {:.3g} (target {}){}\n", what, figure, target, met ? "" : ": MISSED");
+        all_met_ = all_met_ && met;
+    }
+
+    bool all_met_ = true;
+};
+
+void measure_events(bench::workload& events, const std::string& chart, targets& figures) {
     const std::string tuned = " SETTINGS query_plan_optimize_lazy_final = 1, optimize_move_to_prewhere_if_final = 1";
     const std::string in_prewhere = " SETTINGS optimize_move_to_prewhere_if_final = 1";
     bench::geometric_mean fewer_bytes;
+    bench::geometric_mean fewer_bytes_than_tuned;
     bench::geometric_mean faster;
     bench::geometric_mean faster_than_tuned;
     bench::geometric_mean faster_in_prewhere;
@@ -39,22 +56,31 @@ void measure_events(bench::workload& events, const std::string& chart) {
             continue;
         }
         fewer_bytes.add(costs[0].bytes / costs[2].bytes);
+        fewer_bytes_than_tuned.add(costs[1].bytes / costs[2].bytes);
         faster.add(costs[0].seconds / costs[2].seconds);
         faster_than_tuned.add(costs[1].seconds / costs[2].seconds);
         faster_in_prewhere.add(costs[0].seconds / costs[3].seconds);
     }
-    fmt::print(
-        "\ngain- cases, geometric mean: {:.1f} times fewer bytes (target 14), {:.1f} times faster (target 6), "
-        "{:.1f} times faster than the tuned engine (target 2)\n"
-        "rewritten for optimize_move_to_prewhere_if_final = 1: {:.1f} times faster\n"
-        "hold- cases: at most {:.3f} times the bytes (target 1.1)\n",
-        fewer_bytes.value(), faster.value(), faster_than_tuned.value(), faster_in_prewhere.value(), worst_hold);
+    figures.at_least("gain- cases, times fewer bytes than as written", fewer_bytes.value(), 14);
+    figures.at_least("times fewer bytes than the tuned engine", fewer_bytes_than_tuned.value(), 1);
+    figures.at_least("times faster than as written", faster.value(), 6);
+    figures.at_least("times faster than the tuned engine", faster_than_tuned.value(), 2);
+    figures.at_least("times faster with optimize_move_to_prewhere_if_final = 1", faster_in_prewhere.value(), 6);
+    figures.at_most("the worst hold- case, times the bytes", worst_hold, 1.1);
     bench::write_chart(chart, bars);
     fmt::print("chart: {}\n", chart);
 }
 
+void measure_nothing_to_gain(targets& figures) {
+    bench::workload plain{source_dir / "bench/rewrite/nothing_to_gain.sql"};
+    for (const auto& [name, sql] : plain.cases) {
+        const auto costs = bench::costs_of(plain.server, {sql, plain.rewritten(sql)});
+        figures.at_most(name + ", times the bytes", costs[1].bytes / costs[0].bytes, name == "merged" ? 2 : 1.1);
+    }
+}
+
 /// A trap has a known gain if its `-rewritten` twin reads less than it does.
-void measure_traps() {
+void measure_traps(targets& figures) {
     int known = 0;
     int matched = 0;
     const std::filesystem::directory_iterator files{source_dir / "tests/conformance/traps"};
@@ -73,7 +99,8 @@ void measure_traps() {
             matched += ratio <= 1.3 ? 1 : 0;
         }
     }
-    fmt::print("traps: {} of {} within 1.3 times their twin (target 80%)\n", matched, known);
+    figures.at_least(fmt::format("traps within 1.3 times their twin, {} of {}", matched, known), 1.0 * matched / known,
+                     0.8);
 }
 
 double seconds_a_rewrite(const bench::workload& events) {
@@ -112,6 +139,7 @@ double seconds_in_sqlglot(const bench::workload& events, const std::string& pyth
 }  // namespace
 
 int main(int count, char** arguments) {
+    targets figures;
     {
         fmt::print(stderr, "filling 3.24 million rows\n");
         bench::workload events{events_file};
@@ -119,9 +147,11 @@ int main(int count, char** arguments) {
         fmt::print("text to text: {:.0f} microseconds a query\n", ours * 1e6);
         if (count > 2) {
             const double theirs = seconds_in_sqlglot(events, arguments[2]);
-            fmt::print("sqlglot: {:.0f} microseconds, {:.0f} times as long (target 50)\n", theirs * 1e6, theirs / ours);
+            figures.at_least("times faster than sqlglot", theirs / ours, 50);
         }
-        measure_events(events, count > 1 ? arguments[1] : "rewrite.svg");
+        measure_events(events, count > 1 ? arguments[1] : "rewrite.svg", figures);
     }
-    measure_traps();
+    measure_traps(figures);
+    measure_nothing_to_gain(figures);
+    return figures.all_met() ? 0 : 1;
 }

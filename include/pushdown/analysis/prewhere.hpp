@@ -44,6 +44,7 @@ public:
             !settings_allow_prewhere(read_.active, false))
             return;
         const list<expr_id> sorting_key = sorting_key_of(*read_.table);
+        note_filtered_columns();
         for (arrival& a : read_.arrivals) {
             if (a.in_prewhere) continue;
             const answer suitable = both(both(a.certain, a.may_move), suits_prewhere(found_.terms, a.term));
@@ -60,17 +61,22 @@ public:
     bool notes_deferrals = false;
 
 private:
+    constexpr void note_filtered_columns() {
+        for (const arrival& a : read_.arrivals)
+            if (a.certain == answer::yes && found_.terms[a.term].role != op::index_hint)
+                for_each_column(found_.terms, a.term, [this](const expr& column) {
+                    if (column.index != none && !filtered_.contains(column.index)) filtered_.push(column.index);
+                });
+    }
+
     /// PREWHERE saves nothing, and so is not used, for a condition that needs every column that is read.
     constexpr answer leaves_a_column(expr_id term) {
         const range_of<named_column> columns = columns_of(*read_.table);
         list<int> used;
         for_each_column(found_.terms, term,
                         [&](const expr& column) { used.push(column.index == none ? columns.size : column.index); });
-        for (const arrival& other : read_.arrivals)
-            if (other.certain == answer::yes && found_.terms[other.term].role != op::index_hint &&
-                !all_columns(found_.terms, other.term,
-                             [&](const expr& column) { return column.index == none || used.contains(column.index); }))
-                return answer::yes;
+        for (const int index : filtered_)
+            if (!used.contains(index)) return answer::yes;
 
         if (needed_.empty()) needed_ = stored_columns(demand_analysis{found_}.at(read_.step), columns);
         answer result = leaves_a_field(term);
@@ -121,6 +127,7 @@ private:
     const survey& found_;
     table_read& read_;
     answer top_k_;
+    list<int> filtered_;  ///< The columns that some condition surely tests.
     list<answer> needed_;
 };
 

@@ -25,7 +25,7 @@ public:
     }
 
     constexpr void offer(const wanted_filter& wanted) {
-        if (!is_expressible(wanted)) return;
+        if (graph_[wanted.filter.term].uses(has::subquery) ? !suits(wanted) : !is_expressible(wanted)) return;
         const relation* table = graph_.nodes[wanted.read].source;
         for (candidate& known : candidates_) {
             if (known.table != table || !same(graph_, known.wanted.filter.term, wanted.filter.term)) continue;

@@ -51,7 +51,10 @@ public:
                (!read.is_final() || read.final_picks_rows());
     }
 
-    static constexpr bool is_possible(const scan& read) { return finds_whole_rows(read) && !is_present(read); }
+    static constexpr bool is_possible(const scan& read) {
+        constexpr int most_reads = 200;  // a lookup takes about 1 kB of the 256 that a query may have
+        return read.c.found.reads.size() <= most_reads && finds_whole_rows(read) && !is_present(read);
+    }
 
     /// Whether the query looks this read's keys up already, by a rewrite or by hand.
     static constexpr bool is_present(const scan& read) {
