@@ -56,8 +56,12 @@ template <class Query, class Claim, auto... Options>
 inline constexpr verdict query_verdict =
     judge_type<Query>(Claim::about(terms_of<Options...>.table), *terms_of<Options...>.assumed);
 
+/// From version 14 on, g++ needs a struct behind the alias.
 template <class Query, class Claim, auto... Options>
-using query_contract = contract_for<query_verdict<std::remove_cvref_t<Query>, Claim, Options...>>;
+struct contract_on : std::type_identity<contract_for<query_verdict<Query, Claim, Options...>>> {};
+
+template <class Query, class Claim, auto... Options>
+using query_contract = typename contract_on<std::remove_cvref_t<Query>, Claim, Options...>::type;
 
 template <const auto& View, fixed_string Column, auto... Options>
 inline constexpr verdict exposure_verdict = judge_key_exposure(
