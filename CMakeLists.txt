@@ -44,6 +44,7 @@ option(PUSHDOWN_EXAMPLES "Build the examples even without the tests" OFF)
 option(PUSHDOWN_BENCHMARKS "Offer the benchmarks as targets" OFF)
 option(PUSHDOWN_WERROR "Treat warnings as errors" OFF)
 option(PUSHDOWN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(PUSHDOWN_PRECOMPILE "Precompile headers for the tests and examples; needs CMAKE_BUILD_TYPE=None" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)

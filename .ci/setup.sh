@@ -65,6 +65,27 @@ configure() {
     cmake -S "$root" -B "$build_root/$1" -G Ninja --log-level=WARNING "${@:2}" >/dev/null
 }
 
+# usage: configure_tests gcc|clang [NAME CMAKE_OPTION...]
+configure_tests() {
+    install_packages g++-12:g++-12 clang-19:clang++-19 libclang-rt-19-dev git:git \
+        catch2 librapidcheck-dev libcli11-dev libbenchmark-dev libcurl4-openssl-dev "${base_packages[@]}"
+    install_engine
+    local options
+    case $1 in
+        gcc) options=(-DCMAKE_CXX_COMPILER=g++-12 -DPUSHDOWN_SANITIZE=OFF) ;;
+        # The sanitizers cost clang a fifth of what they cost g++. The benchmarks are listed for clang-tidy, not built.
+        clang) options=(-DCMAKE_CXX_COMPILER=clang++-19 -DPUSHDOWN_SANITIZE=ON -DPUSHDOWN_BENCHMARKS=ON) ;;
+    esac
+    configure "${2:-$1}" -DCMAKE_BUILD_TYPE=None -DPUSHDOWN_WERROR=ON -DPUSHDOWN_PRECOMPILE=ON "${options[@]}" "${@:3}"
+}
+
+# usage: run_tests NAME [CTEST_OPTION...]
+run_tests() {
+    ctest --test-dir "$build_root/$1" -j "$jobs" --output-on-failure --no-tests=error "${@:2}"
+    # CTest shows nothing of a test that passes, not even what it left out.
+    grep '^skipped: ' "$build_root/$1/Testing/Temporary/LastTest.log" | sort -u || true
+}
+
 # usage: build NAME [TARGET...]
 build() {
     say "building $build_root/$1"

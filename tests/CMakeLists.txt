@@ -1,14 +1,15 @@
-option(PUSHDOWN_PORTABLE_CHECKS "Add the tests whose outcome is the same in every build: headers alone, packaging" ON)
-
 pushdown_require(Catch2 Catch2::Catch2WithMain "Catch2 for its tests (or -DBUILD_TESTING=OFF)" catch2)
 pushdown_require(rapidcheck rapidcheck "RapidCheck for its tests (or -DBUILD_TESTING=OFF)" librapidcheck-dev)
 cmake_path(GET PROJECT_SOURCE_DIR PARENT_PATH parent_dir)
+if(Catch2_VERSION VERSION_LESS 3)
+    set(needs_a_case --warn NoTests)  # from version 3 on, a run without a case fails by itself
+endif()
 
-# Builds the Catch2 program test_<name> and registers it as the test <name>.
+# Builds the Catch2 program test_<name>. Its file <topic>_test.cpp is the test <name>.<topic>, so that they run side by
+# side. Cases with the tag [long] are left out.
 function(pushdown_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "RAPIDCHECK;CLI" "SANITIZER" "")
-    # ThreadSanitizer cannot share a program with AddressSanitizer, and a second plain copy would test nothing new.
-    if((arg_SANITIZER AND PUSHDOWN_SANITIZE) OR (arg_CLI AND NOT TARGET pushdown_cli))
+    if((arg_SANITIZER AND NOT PUSHDOWN_SANITIZE) OR (arg_CLI AND NOT TARGET pushdown_cli))
         return()
     endif()
     if(arg_SANITIZER)
@@ -27,20 +28,46 @@ function(pushdown_add_test name)
         add_dependencies(${target} pushdown_cli)
     endif()
 
-    add_test(NAME ${name} COMMAND ${target})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 600)
     if(ENGINE IN_LIST arg_UNPARSED_ARGUMENTS)
-        set_tests_properties(${name} PROPERTIES LABELS engine)
+        set(label engine)
     endif()
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        cmake_path(GET source STEM stem)
+        string(REGEX REPLACE "_test$" "" topic ${stem})
+        add_test(NAME ${name}.${topic} COMMAND ${target} --filenames-as-tags "[#${stem}]~[long]~[.]" ${needs_a_case})
+        # The cost starts them before the many short tests.
+        set_tests_properties(${name}.${topic} PROPERTIES TIMEOUT 600 COST 1 LABELS "${label}")
+    endforeach()
 endfunction()
 
 # The tests below call the compiler themselves, to see what it says.
 set(include_dirs $<TARGET_PROPERTY:pushdown_embedded,INTERFACE_INCLUDE_DIRECTORIES>)
 set(flags_file ${CMAKE_CURRENT_BINARY_DIR}/syntax-check.flags)
 list(JOIN pushdown_flags " " flags)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    string(APPEND flags " -fsanitize=undefined")  # with which g++ accepts less in constant evaluation
+endif()
 file(GENERATE OUTPUT ${flags_file} CONTENT
-     "-std=c++20 -fsyntax-only ${flags} \"-I${CMAKE_CURRENT_SOURCE_DIR}\" \"-I$<JOIN:${include_dirs},\" \"-I>\"\n")
-set(pushdown_syntax_check ${CMAKE_CXX_COMPILER} @${flags_file})
+     "-std=c++20 ${flags} \"-I${CMAKE_CURRENT_SOURCE_DIR}\" \"-I$<JOIN:${include_dirs},\" \"-I>\"\n")
+set(pushdown_syntax_check ${CMAKE_CXX_COMPILER} @${flags_file} -fsyntax-only)
+
+# The same, and quicker, for a test that requires the fixture `precompiled`. It cannot see that an include is missing.
+set(pushdown_quick_syntax_check ${pushdown_syntax_check})
+if(PUSHDOWN_PRECOMPILE)
+    set(header ${CMAKE_CURRENT_BINARY_DIR}/precompiled.hpp)
+    file(CONFIGURE OUTPUT ${header} CONTENT [[
+#include "@PROJECT_SOURCE_DIR@/.cmake/third_party.hpp"
+#include "pushdown/pushdown.hpp"
+]])
+    if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+        set(instantiate -fpch-instantiate-templates)
+    endif()
+    add_test(NAME precompile COMMAND ${CMAKE_CXX_COMPILER} @${flags_file} -DPUSHDOWN_COMPILED ${instantiate}
+                                     -x c++-header ${header} -o ${header}.gch)
+    set_tests_properties(precompile PROPERTIES FIXTURES_SETUP precompiled COST 2)
+    list(APPEND pushdown_quick_syntax_check -DPUSHDOWN_COMPILED -Winvalid-pch -include ${header})
+endif()
 
 # Each file must fail with the sentence of its `// expect:` comment, and compile with PUSHDOWN_TWIN defined.
 function(pushdown_add_compile_failures)
@@ -50,19 +77,17 @@ function(pushdown_add_compile_failures)
     endif()
     foreach(source IN LISTS sources)
         file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR}/tests ${source})
-        add_test(NAME ${name}
-                 COMMAND bash ${PROJECT_SOURCE_DIR}/tests/harness/compile-failure ${source} ${pushdown_syntax_check})
-        set_tests_properties(${name} PROPERTIES LABELS compile-failure)
+        add_test(NAME ${name} COMMAND bash ${PROJECT_SOURCE_DIR}/tests/harness/compile-failure ${source}
+                                      ${pushdown_quick_syntax_check})
+        set_tests_properties(${name} PROPERTIES LABELS compile-failure FIXTURES_REQUIRED precompiled)
     endforeach()
 endfunction()
 
-if(PUSHDOWN_PORTABLE_CHECKS)
-    set(include_dir ${PROJECT_SOURCE_DIR}/include)
-    file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${include_dir} ${include_dir}/*.hpp)
-    foreach(header IN LISTS headers)
-        add_test(NAME alone:${header} COMMAND ${pushdown_syntax_check} -include ${header} -x c++ /dev/null)
-        set_tests_properties(alone:${header} PROPERTIES LABELS header)
-    endforeach()
-endif()
+set(include_dir ${PROJECT_SOURCE_DIR}/include)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${include_dir} ${include_dir}/*.hpp)
+foreach(header IN LISTS headers)
+    add_test(NAME alone:${header} COMMAND ${pushdown_syntax_check} -include ${header} -x c++ /dev/null)
+    set_tests_properties(alone:${header} PROPERTIES LABELS header)
+endforeach()
 
 pushdown_add_subfolders()

@@ -1,4 +1,4 @@
-# Writes the programs that the benchmark compiles. All have one table of 105 columns.
+# Writes the programs that the benchmark compiles. Those with a schema have one table of 105 columns.
 
 types=(UInt32 Date UInt64 String DateTime 'LowCardinality<String>' 'Nullable<Int32>')
 sqlpp11_types=(integer_unsigned day_point bigint_unsigned text time_point text 'integer, sqlpp::tag::can_be_null')
@@ -6,6 +6,18 @@ sqlpp11_types=(integer_unsigned day_point bigint_unsigned text time_point text '
 containers() { printf '#include <%s>\n' algorithm array map string string_view unordered_map vector; }
 
 header() { printf '%s\n' '#include <pushdown/pushdown.hpp>' 'using namespace pushdown;'; }
+
+# rewriter header-only|compiled: a service's unit that only parses and rewrites.
+rewriter() {
+    [ "$1" != compiled ] || echo '#define PUSHDOWN_COMPILED'
+    cat <<'END'
+#include <pushdown/catalog.hpp>
+std::string to_send(std::string_view sql) {
+    static const auto schema = pushdown::catalog::from_files({"migrations"});
+    return to_sql(rewrite(schema.parse(sql)));
+}
+END
+}
 
 # typed_schema VIEWS: the table, under views that each rename all of its columns and compute one.
 typed_schema() {

@@ -13,6 +13,9 @@ endif()
 add_executable(contract contract.cpp)
 target_link_libraries(contract PRIVATE pushdown::pushdown)
 
+add_executable(service EXCLUDE_FROM_ALL service.cpp)
+target_link_libraries(service PRIVATE pushdown::compiled)
+
 if(MIGRATIONS)
     pushdown_add_schema(warehouse SCHEMA ${MIGRATIONS})
     add_executable(generated generated.cpp)
