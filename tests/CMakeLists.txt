@@ -6,7 +6,7 @@ if(Catch2_VERSION VERSION_LESS 3)
 endif()
 
 # Builds the Catch2 program test_<name>. Its file <topic>_test.cpp is the test <name>.<topic>, so that they run side by
-# side. Cases with the tag [long] are left out.
+# side. Its cases with the tag [.long] are the test <name>.<topic>.long, which `ctest -C long` runs.
 function(pushdown_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "RAPIDCHECK;CLI" "SANITIZER" "")
     if((arg_SANITIZER AND NOT PUSHDOWN_SANITIZE) OR (arg_CLI AND NOT TARGET pushdown_cli))
@@ -35,9 +35,15 @@ function(pushdown_add_test name)
     foreach(source IN LISTS sources)
         cmake_path(GET source STEM stem)
         string(REGEX REPLACE "_test$" "" topic ${stem})
-        add_test(NAME ${name}.${topic} COMMAND ${target} --filenames-as-tags "[#${stem}]~[long]~[.]" ${needs_a_case})
+        add_test(NAME ${name}.${topic} COMMAND ${target} --filenames-as-tags "[#${stem}]~[.]" ${needs_a_case})
         # The cost starts them before the many short tests.
         set_tests_properties(${name}.${topic} PROPERTIES TIMEOUT 600 COST 1 LABELS "${label}")
+        file(STRINGS ${source} long_cases REGEX "\\[\\.long\\]")
+        if(long_cases)
+            add_test(NAME ${name}.${topic}.long CONFIGURATIONS long
+                     COMMAND ${target} --filenames-as-tags "[#${stem}][long]" ${needs_a_case})
+            set_tests_properties(${name}.${topic}.long PROPERTIES TIMEOUT 86400 LABELS long)
+        endif()
     endforeach()
 endfunction()
 
