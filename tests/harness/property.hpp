@@ -4,9 +4,7 @@
 #include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include <cstdlib>
-#include <optional>
 #include <sstream>
-#include <string>
 #include <utility>
 
 #include "harness/catch.hpp"
@@ -25,17 +23,6 @@ void check_property(Property&& property, int runs = 100) {
     rc::detail::printResultMessage(outcome, report);
     INFO(report.str());
     REQUIRE(outcome.template is<rc::detail::SuccessResult>());
-}
-
-/// Why a property first fails on the fixed inputs, unshrunk; or nothing if it holds.
-template <class Property>
-std::optional<std::string> first_failure(Property&& property, int runs) {
-    const rc::detail::TestParams parameters{.seed = 1, .maxSuccess = runs, .disableShrinking = true};
-    rc::detail::TestListenerAdapter silent;
-    const auto outcome =
-        rc::detail::checkProperty(rc::detail::toProperty(std::forward<Property>(property)), {}, parameters, silent, {});
-    rc::detail::FailureResult failure;
-    return outcome.match(failure) ? std::optional{failure.description} : std::nullopt;
 }
 
 }  // namespace harness

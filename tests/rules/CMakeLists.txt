@@ -1,1 +1,1 @@
-pushdown_add_test(rules ENGINE RAPIDCHECK)
+pushdown_add_test(rules ENGINE)

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,16 +17,6 @@ inline std::vector<pushdown::embedded::row> answer_to(pushdown::embedded::engine
     for (auto line : server.query(sql, values, "TSVWithNamesAndTypes").rows()) lines.push_back(std::move(line));
     if (!ordered) std::sort(lines.begin() + 2, lines.end());
     return lines;
-}
-
-/// Nothing where the engine refuses the query.
-inline std::optional<std::vector<pushdown::embedded::row>> answer_if_any(pushdown::embedded::engine& server,
-                                                                         const std::string& sql) {
-    try {
-        return answer_to(server, sql);
-    } catch (const pushdown::embedded::error&) {
-        return std::nullopt;
-    }
 }
 
 inline std::string sql_of(const pushdown::query& query) { return std::string{to_sql(query)}; }

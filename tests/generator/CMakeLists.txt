@@ -1,0 +1,1 @@
+pushdown_add_test(generator ENGINE LIBRARIES cluster_harness)
