@@ -106,12 +106,12 @@ TEST_CASE("a table may grow under a view that is made again each time") {
 
 TEST_CASE("a schema whose size is far beyond that of its text is refused") {
     const std::string table =
-        "CREATE TABLE t (" + joined(4100, ", ", [](int i) { return fmt::format("c{} UInt8", i); }) + ") ORDER BY c0;";
+        "CREATE TABLE t (" + joined(2100, ", ", [](int i) { return fmt::format("c{} UInt8", i); }) + ") ORDER BY c0;";
     const std::string changes = joined(1000, "", [](int i) {
         return fmt::format("CREATE OR REPLACE VIEW v AS SELECT * FROM t; ALTER TABLE t MODIFY COLUMN c1 {};",
                            i % 2 == 0 ? "Date" : "UInt8");
     });
-    CHECK_THROWS_WITH(pushdown::catalog::from_text(table + changes), contains("take more than 4000000 columns"));
+    CHECK_THROWS_WITH(pushdown::catalog::from_text(table + changes), contains("take more than 2000000 columns"));
 }
 
 }  // namespace

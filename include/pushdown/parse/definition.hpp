@@ -60,7 +60,7 @@ struct definition {
 class mentioned_names {
 public:
     mentioned_names(const definition& subject, const macro_table& macros) {
-        if (subject.is_alias()) all.push_back(table_named_by(subject.written.head, 0));
+        if (subject.is_alias()) all.push_back(aliased_table(subject.written.head));
         if (subject.written.head.root != none) search(subject.written.graph, subject.first_node, subject.first_term);
         std::unordered_set<const plan*> searched;
         while (!calls_.empty()) {
@@ -92,13 +92,14 @@ private:
         }
     }
 
+    /// False if the name may be computed: a bare one may be an alias.
     bool add(const plan& graph, expr_id id) {
         const expr& e = graph[id];
         if (e.kind == expr_kind::identifier)
             all.push_back({e.operands.count > 0 ? graph[graph.operand(id, 0)].name : text{}, e.name});
         else if (e.is_string_literal())
             all.push_back(split_name(e.name));
-        return e.kind == expr_kind::identifier || e.is_string_literal();
+        return (e.kind == expr_kind::identifier && e.operands.count > 0) || e.is_string_literal();
     }
 
     list<text> calls_;

@@ -32,8 +32,7 @@ public:
     /// The table behind an Alias, or nothing if there is none. Any other definition is itself.
     definition* unaliased(definition* subject) const {
         for (int steps = 0; subject != nullptr && subject->is_alias(); ++steps)
-            subject =
-                steps < limits::nesting ? find(table_named_by(subject->written.head, 0), subject->path()) : nullptr;
+            subject = steps < limits::nesting ? find(aliased_table(subject->written.head)) : nullptr;
         return subject;
     }
 
@@ -74,6 +73,14 @@ public:
     void for_each(const auto& visit) const {
         for (const auto& slot : slots_)
             if (slot != nullptr) visit(*slot);
+    }
+
+    std::vector<qualified_name> names_in(const text& database) const {
+        std::vector<qualified_name> found;
+        for_each([&](const definition& one) {
+            if (one.id().database_or_default() == database) found.push_back(one.id());
+        });
+        return found;
     }
 
     /// Their heads alone, for suggestions and for the patterns of Merge tables.

@@ -163,20 +163,28 @@ private:
         return bound;
     }
 
-    /// The name as a string, or `none` if it is an expression. The engine gives a dictionary in a view or a table the
+    /// The name as a string, unless it is computed. The engine gives a dictionary in a view or a table the
     /// database in which that is created, and leaves a Join table to the one in which it is read.
     constexpr expr_id table_argument(const text& function_name, expr_id id) {
         const expr& written = (*syntax)[id];
         text name = written.name;
-        if (written.kind == expr_kind::identifier && here().find_alias(name) == none) {
+        if (written.kind == expr_kind::identifier && !is_variable_or_alias(name)) {
             const list<text> path = path_of(id);
             if (path.size() == 1 && find_in_sources(graph, here().from, name).found()) as_written_only = true;
             name = context.store.keep(dotted(path, 0, path.size()));
-        } else if (!written.is_string_literal()) {
-            return none;
+        } else if (const expr_id value = bind(id); graph[value].is_string_literal()) {
+            name = graph[value].name;
+        } else {
+            return value;
         }
         if (in_view && !in_macro_ && function_name[0] == 'd' && !name.contains('.')) name = with_database(name);
         return graph.add_string(name, written.position);
+    }
+
+    constexpr bool is_variable_or_alias(const text& name) {
+        for (const variable& known : variables)
+            if (known.name == name) return true;
+        return here().find_alias(name) != none || outer_alias(name).first != none;
     }
 
     constexpr text with_database(const text& dictionary) {

@@ -41,6 +41,12 @@ constexpr qualified_name table_named_by(const relation& written, int index) {
     return {is_qualified ? syntax[syntax.operand(arguments[index], 0)].name : text{}, name};
 }
 
+/// Without a database, it is in that of the Alias.
+constexpr qualified_name aliased_table(const relation& alias) {
+    const qualified_name id = table_named_by(alias, 0);
+    return {id.database.empty() ? alias.id.database : id.database, id.name};
+}
+
 /// What a name must start with to match, as far as is plain to see. It spares the matcher most of a large schema.
 constexpr text required_start(const text& regex) {
     if (!regex.starts_with("^") || regex.contains('|')) return {};
@@ -52,7 +58,8 @@ constexpr text required_start(const text& regex) {
 
 /// Calls `visit` with the name of each table that a Distributed, Buffer, Alias or Merge table or a view's TO stands
 /// for. False if a Merge table's pattern is beyond the matcher.
-constexpr bool for_each_target(const relation& written, const directory& names, const auto& visit) {
+constexpr bool for_each_target(const relation& written, const directory& names, const text& current_database,
+                               const auto& visit) {
     const plan_view& syntax = written.body;
     for (int i = 0; i < written.targets.count; ++i)
         visit(qualified_name{syntax.nodes[written.targets.first + i].database,
@@ -61,7 +68,7 @@ constexpr bool for_each_target(const relation& written, const directory& names, 
         visit(qualified_name{name_argument(syntax, written, 1), name_argument(syntax, written, 2)});
     if (written.engine == "Buffer" && !name_argument(syntax, written, 1).empty())
         visit(qualified_name{name_argument(syntax, written, 0), name_argument(syntax, written, 1)});
-    if (written.engine == "Alias") visit(table_named_by(written, 0));
+    if (written.engine == "Alias") visit(aliased_table(written));
     if (written.kind != relation_kind::merge) return true;
 
     const range_of<expr_id> arguments = syntax.operands(written.engine_arguments);
@@ -69,7 +76,9 @@ constexpr bool for_each_target(const relation& written, const directory& names, 
     const bool by_pattern = arguments.size > 1 && equal_ignoring_case(syntax[arguments[0]].name, "REGEXP") &&
                             syntax[arguments[0]].operands.count == 1;
     const text named = arguments.size > 1 ? name_argument(syntax, written, 0) : text{};
-    const text& database = named.empty() ? written.id.database_or_default() : named;
+    const text& database = !named.empty()              ? named
+                           : !current_database.empty() ? current_database
+                                                       : written.id.database_or_default();
     bool understood = true;
     const auto matches = [&understood](const text& regex, const text& name) {
         pattern_matcher matcher{regex, name};
@@ -164,14 +173,16 @@ private:
 
     constexpr void bind_targets() {
         head_.targets.first = graph.node_count();
-        const bool understood = for_each_target(written_, context.names, [&](const qualified_name& id) {
-            node read{.kind = node_kind::read, .database = id.database, .name = id.name, .position = written_.position};
-            // A Distributed table's shards may hold a table that this schema does not.
-            if (const int index = find_relation(id); index != none && context.names.entries[index].problem.empty())
-                resolve(read);
-            add_measured(read);
-            ++head_.targets.count;
-        });
+        const bool understood =
+            for_each_target(written_, context.names, context.current_database, [&](const qualified_name& id) {
+                node read{
+                    .kind = node_kind::read, .database = id.database, .name = id.name, .position = written_.position};
+                // A Distributed table's shards may hold a table that this schema does not.
+                if (const int index = find_relation(id); index != none && context.names.entries[index].problem.empty())
+                    resolve(read);
+                add_measured(read);
+                ++head_.targets.count;
+            });
         if (!understood) problem.report(written_.position, "the pattern of this Merge table is not understood");
     }
 

@@ -72,7 +72,7 @@ private:
             if (source != none && items[source].stage == item::state::waiting) stack.push_back(source);
         };
         for_each_name_read(*reader.written, push);
-        for_each_target(reader.written->head, names, push);
+        for_each_target(reader.written->head, names, reader.current_database, push);
     }
 
     /// Returns an item that has to be bound first, if binding met one.

@@ -32,6 +32,7 @@ public:
         if (head.declared.count == 0 && head.root == none && !added->is_alias()) take_columns_of_targets(*added);
         const bool waits = !added->how.like.name.empty() && !take_structure(*added);
         if (definitions_.find(id) != nullptr) drop(id, added->made_at);
+        detached_.erase(key_of(id));
         const int slot = definitions_.add(std::move(added));
         watch(slot);
         if (waits) copies_.emplace(definitions_.at(slot)->how.like.name.view(), slot);
@@ -43,10 +44,25 @@ public:
         definitions_.drop(id);
     }
 
-    bool restore(const qualified_name& id) {
-        const int slot = definitions_.restore(id);
-        if (slot != none) watch(slot);
-        return slot != none;
+    /// Its name stays taken.
+    void detach(const qualified_name& id, int moment) {
+        drop(id, moment);
+        detached_.insert(key_of(id));
+    }
+
+    bool is_taken(const qualified_name& id) const {
+        return definitions_.find(id) != nullptr || detached_.contains(key_of(id));
+    }
+
+    void restore(const qualified_name& id) {
+        detached_.erase(key_of(id));
+        if (const int slot = definitions_.restore(id); slot != none) watch(slot);
+    }
+
+    /// With the tables that are detached from it.
+    void drop_database(const text& database, int moment) {
+        for (const qualified_name& id : definitions_.names_in(database)) drop(id, moment);
+        std::erase_if(detached_, [&database](const name_key& key) { return key.first == database.view(); });
     }
 
     /// A policy stays with its name. Whether it also goes with its table depends on the server's version.
@@ -195,7 +211,7 @@ private:
             take(table_named_by(head, 1));
         else
             for_each_target(as_engine, as_engine.kind == relation_kind::merge ? definitions_.names() : directory{},
-                            take);
+                            proxy.made_in.database, take);
         budget_.spend(columns.size(), proxy.made_at);
         proxy.written.head.declared = proxy.written.graph.add_columns(columns);
     }
@@ -231,6 +247,7 @@ private:
     std::multimap<std::string_view, int> copies_;
     std::map<name_key, int> vacated_at_;  ///< When a name last lost its table.
     std::set<name_key> policies_;
+    std::set<name_key> detached_;
     int last_change_ = none;
 };
 

@@ -122,14 +122,6 @@ private:
         return existing(name(temporary), position, optional);
     }
 
-    void for_each_in(const text& database, const auto& visit) {
-        std::vector<qualified_name> names;
-        schema_.definitions().for_each([&](const definition& one) {
-            if (one.id().database_or_default() == database) names.push_back(one.id());
-        });
-        for (const qualified_name& id : names) visit(id);
-    }
-
     void use() {
         if (is_name(tokens_.peek())) tokens_.accept("DATABASE");
         session_.database = read_name_part(tokens_);
@@ -150,6 +142,7 @@ private:
     }
 
     void create() {
+        const bool attaches = tokens_.at("ATTACH");
         auto made = std::make_unique<definition>();
         made->how = sql_parser{tokens_, made->written}.create(session_.creating);
         if (tokens_.problem.failed) return;
@@ -158,7 +151,7 @@ private:
         if (made->how.temporary) temporary_names_.push(head.id.name);
         made->made_in = session_;
         made->made_at = moment_;
-        if (find(head.id) == nullptr || made->how.replaces)
+        if (!schema_.is_taken(head.id) || made->how.replaces || (attaches && find(head.id) == nullptr))
             schema_.add(std::move(made));
         else if (!made->how.if_absent)
             tokens_.fail(head.position, '`', head.id, "` exists already");
@@ -262,7 +255,8 @@ private:
         const text from = read_name_part(tokens_);
         tokens_.expect("TO");
         const text to = read_name_part(tokens_);
-        for_each_in(from, [&](const qualified_name& id) { schema_.exchange(id, {to, id.name}, moment_); });
+        for (const qualified_name& id : schema_.definitions().names_in(from))
+            schema_.exchange(id, {to, id.name}, moment_);
     }
 
     void drop() {
@@ -288,7 +282,7 @@ private:
     void drop_database() {
         tokens_.accept("IF", "EXISTS");
         tokens_.accept("IF", "EMPTY");
-        for_each_in(read_name_part(tokens_), [this](const qualified_name& id) { schema_.drop(id, moment_); });
+        schema_.drop_database(read_name_part(tokens_), moment_);
     }
 
     void drop_function(bool optional) {
@@ -318,7 +312,7 @@ private:
         on_cluster();
         if (!tokens_.accept("PERMANENTLY")) return;
         for (const qualified_name& id : names)
-            if (find(id) != nullptr) schema_.drop(id, moment_);
+            if (find(id) != nullptr) schema_.detach(id, moment_);
     }
 
     /// ATTACH or UNDROP.

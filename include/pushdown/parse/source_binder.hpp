@@ -135,8 +135,12 @@ private:
             return as_subquery(read, bind_cte(level, index));
         }
         read.arguments = bind(read.arguments);
+        const bool names_database = !read.database.empty();
         if (resolve(read)) {
             const relation& source = *read.source;
+            // The engine looks for a function's table in the database in which the view is read.
+            if (in_view && first_argument != INT32_MAX && !names_database && !read.database.empty())
+                as_written_only = true;
             if (read.final && !source.engine.empty() && source.folds == folding::no_final &&
                 source.kind != relation_kind::distributed && source.kind != relation_kind::merge &&
                 source.engine != "Buffer" && source.engine != "Alias")

@@ -129,9 +129,9 @@ public:
         return taken;
     }
 
-    /// The source from `start` to the end of the last token taken.
+    /// The source from `start` to the end of the last token taken. After a failure, no place is good.
     constexpr text source_since(int start) const {
-        return taken_end_ > start ? lexer_.between(start, taken_end_) : text{};
+        return taken_end_ > start && !problem.failed ? lexer_.between(start, taken_end_) : text{};
     }
 
     /// Counts one level of nesting for as long as it lives, and fails beyond the limit.

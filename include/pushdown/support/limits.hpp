@@ -11,6 +11,6 @@ inline constexpr int alias_size = 4096;            ///< Terms in an ALIAS column
 inline constexpr int plan_depth = 600;             ///< SELECTs, joins and reads above each other, views included.
 inline constexpr int plan_size = 100'000;          ///< SELECTs, joins and reads in all, views included.
 inline constexpr int table_indexes = 2000;         ///< Skip indexes and projections of one table.
-inline constexpr int derived_columns = 4'000'000;  ///< That a schema's views and copies take from their sources.
+inline constexpr int derived_columns = 2'000'000;  ///< That a schema's views and copies take from their sources.
 
 }  // namespace pushdown::limits

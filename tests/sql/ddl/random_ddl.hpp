@@ -15,7 +15,14 @@ namespace sql_tests {
 /// fit.
 class random_ddl {
 public:
-    explicit random_ddl(std::uint32_t seed) : random_{seed} {}
+    /// Each seed does without about half of the grammar, so that what is left meets in longer chains.
+    explicit random_ddl(std::uint32_t seed) : random_{seed}, rules_{grammar()} {
+        for (rule& one : rules_) {
+            const std::string_view kept = one.choices[random_() % one.choices.size()];
+            if (one.name != "statement") std::erase_if(one.choices, [this](auto) { return random_() % 2 == 0; });
+            one.choices.push_back(kept);
+        }
+    }
 
     /// Some tables first, and then anything.
     std::vector<std::string> script(int length) {
@@ -136,13 +143,13 @@ private:
         const std::size_t open = text.find('<');
         if (open == std::string_view::npos) return std::string{text};
         const std::size_t close = text.find('>', open);
-        const auto& choices =
-            std::ranges::find(grammar(), text.substr(open + 1, close - open - 1), &rule::name)->choices;
+        const auto& choices = std::ranges::find(rules_, text.substr(open + 1, close - open - 1), &rule::name)->choices;
         const std::string chosen = expanded(choices[random_() % choices.size()]);
         return fmt::format("{}{}{}", text.substr(0, open), chosen, expanded(text.substr(close + 1)));
     }
 
     std::mt19937 random_;
+    std::vector<rule> rules_;
 };
 
 }  // namespace sql_tests

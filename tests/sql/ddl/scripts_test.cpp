@@ -132,6 +132,11 @@ TEST_CASE("a view's dictionary is that of the database in which it was created")
         {dictionary("g.names", "String DEFAULT 'of g'"), dictionary("h.names", "String DEFAULT 'of h'"), "USE h",
          "CREATE VIEW g.v AS SELECT dictGet('names', 'w', toUInt64(id)) AS a, dictHas(names, id) AS b FROM g.t"});
     CHECK(run.inlined_views == 1);
+    CHECK(agreed({dictionary("h.names", "String DEFAULT 'of h'"), "USE h",
+                  "CREATE FUNCTION ddl_get AS (n, k) -> dictGet(n, 'w', toUInt64(k))",
+                  "CREATE VIEW v AS WITH 'names' AS n SELECT dictGet(n, 'w', toUInt64(id)) AS a, ddl_get('h.names', "
+                  "id) AS b FROM g.t"})
+              .inlined_views == 1);
     const auto unknown = pushdown::catalog::from_text(
         table_t + "; USE h; CREATE VIEW v AS SELECT dictGet('names', 'w', id) AS a FROM t");
     CHECK(to_sql(push_down(unknown.parse("SELECT * FROM h.v"))).ends_with("FROM h.v"));
@@ -143,11 +148,14 @@ TEST_CASE("tables are dropped, altered and made from others as on the engine") {
     agreed({"CREATE TABLE h.a (b UInt8) ORDER BY b", "TRUNCATE ALL TABLES FROM h", "CREATE VIEW h.v AS SELECT 1 AS one",
             "TRUNCATE DATABASE h"});
     agreed({"CREATE TABLE a (b UInt8) ORDER BY b", "DROP TABLE IF EXISTS IF EMPTY a"});
+    agreed({"DETACH TABLE t PERMANENTLY SYNC", "CREATE TABLE IF NOT EXISTS t (b UInt8) ORDER BY b", "ATTACH TABLE t"});
     agreed({"CREATE TABLE a ENGINE = Alias(t)", "CREATE VIEW v AS SELECT * FROM a", "ALTER TABLE a ADD COLUMN y UInt8",
             "ALTER TABLE t MODIFY COLUMN x UInt64"});
     agreed({"CREATE TABLE a AS numbers(10)", "CREATE TABLE b AS generateRandom('p UInt8, q String')",
             "CREATE TABLE c AS merge('g', '^t$')", "CREATE TABLE e AS cluster(local, g, t)",
             "CREATE TABLE f ENGINE = Distributed(local, g, t)", "ALTER TABLE t ADD COLUMN y UInt8"});
+    agreed({"CREATE TABLE h.t (other Date) ENGINE = Memory", "CREATE TABLE h.a ENGINE = Alias(t)",
+            "CREATE TABLE h.m ENGINE = Merge(currentDatabase(), '^t$')"});
     agreed({"CREATE TABLE s (s String) ENGINE = Null", "INSERT INTO s FORMAT CSV it's\n", "ALTER TABLE t DROP COLUMN x",
             "INSERT INTO s FORMAT CSV that's\n"});
 }
