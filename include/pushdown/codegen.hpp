@@ -154,6 +154,8 @@ private:
         }
         for (const std::string& source : paths_of(sources_of(subject))) arguments += ",\n    " + source;
         std::string spelled = "pushdown::parsed_relation<" + arguments + '>';
+        if (subject.is_view() && subject.body.nodes[subject.root].as_written_only)
+            spelled = "pushdown::kept_as_created<" + spelled + '>';
         if (subject.has_row_policy) spelled = "pushdown::under_row_policy<" + spelled + '>';
         made_.text += fmt::format("\ninline constexpr auto {} = {}{{}};\n", names_[&subject].name, spelled);
     }

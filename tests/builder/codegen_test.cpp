@@ -35,6 +35,14 @@ TEST_CASE("A table that a column's default reads is a source too", "[codegen]") 
     CHECK_THAT(header.text, contains("::schema::rates>{};"));
 }
 
+TEST_CASE("A view that has lost its types is not inlined by the compiler either", "[codegen]") {
+    const generated_header header = generate_header(catalog::from_text(R"(
+        CREATE TABLE t (a UInt8) ENGINE = Memory;
+        CREATE VIEW v AS SELECT arrayReduce('max', [a]) AS m FROM t;
+        ALTER TABLE t MODIFY COLUMN a UInt64)"));
+    CHECK_THAT(header.text, contains("auto v = pushdown::kept_as_created<"));
+}
+
 TEST_CASE("A view that cannot be resolved is left out with a warning", "[codegen]") {
     const generated_header header = generate_header(
         catalog::from_text("CREATE TABLE t (a UInt8) ENGINE = Memory; CREATE VIEW `v\n` AS SELECT b FROM t"));

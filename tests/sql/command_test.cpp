@@ -145,6 +145,8 @@ TEST_CASE("bad input exits with 2, and prints only a message") {
         {run_cli({"schema", "--schema", "absent.sql"}), "absent.sql: error: cannot read it"},
         {on_example({"explain", "--format", "yaml", one_day}), "yaml"},
         {on_example({"explain", "--set", "final", one_day}), "--set takes name=value"},
+        {on_example({"explain", "--set", "use_primary_ky=0", one_day}),
+         "--set: error: no setting `use_primary_ky`; did you mean `use_primary_key`?"},
         {on_example({"rewrite", "SELECT dya FROM dm.daily"}),
          "<query>:1:8: error: no column `dya` in dm.daily; did you mean `day`?"},
         {on_example({"rewrite", "--enable", "magic", one_day}), "no rule is called `magic`"},

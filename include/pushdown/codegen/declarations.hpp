@@ -14,6 +14,15 @@ struct under_row_policy : Definition {
     }
 };
 
+/// A view whose text may have meant something else when it was created, and which is therefore never inlined.
+template <class Definition>
+struct kept_as_created : Definition {
+    static constexpr void build(detail::workspace& w) {
+        w.written.head.outlived_its_types = true;
+        Definition::build(w);
+    }
+};
+
 template <const auto&... Relations>
 struct relation_set {};
 

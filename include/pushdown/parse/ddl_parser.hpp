@@ -32,11 +32,12 @@ public:
     /// The statement's own SETTINGS come last and bear on all of it, so it is read again where they matter.
     constexpr creation create(const creation_settings& session = {}) {
         const int start = tokens.position();
+        const relation blank = head;
         define_under(session);
         const creation how = created();
         if (stated == assumed || tokens.problem.failed) return how;
         assumed = stated;
-        head = {};
+        head = blank;
         as_written_only = false;
         tokens.resume_at(start);
         return created();
@@ -264,18 +265,13 @@ private:
         }
     }
 
-    /// Other builds of the server have further engines, so only a near miss of a MergeTree's name is refused.
+    /// A short name may be near another by chance, as Hive is to File.
     constexpr void engine() {
         tokens.accept("=");
-        const int position = tokens.position();
+        const token name = tokens.current();
         head.engine = tokens.name("an engine's name");
-        const text unshared = head.engine.starts_with("Shared") ? head.engine.from(6) : head.engine;
-        if (!is_among(engine_names::table_engines, unshared)) {
-            suggestion hint{head.engine};
-            for (const std::string_view known : engine_names::table_engines)
-                if (known.ends_with("MergeTree")) hint.offer(text{known});
-            if (!hint.best().empty()) tokens.fail(position, "no engine `", head.engine, '`', hint);
-        }
+        if (head.engine.size > 7 && !head.engine.starts_with("Shared"))
+            refuse_near_miss(name, engine_names::table_engines, "engine");
         if (tokens.at("(")) head.engine_arguments = list_of(bracketed());
     }
 

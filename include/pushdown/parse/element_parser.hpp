@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "pushdown/parse/query_parser.hpp"
 
 namespace pushdown::detail {
@@ -34,9 +36,10 @@ protected:
         named_column added{.name = name};
         const bool is_simple = simple_type_index.contains(tokens.current().value);
         if (!is_simple && assumed.flattens_nested && tokens.accept("Nested", "(")) return nested(name, out);
-        if (is_simple ||
-            (!at_element_end() && !at_default() && !at_column_option() && !tokens.at("NULL") && !tokens.at("NOT")))
+        if (is_simple)
             added.result = type_parser{tokens}.parse();
+        else if (!at_element_end() && !at_default() && !at_column_option() && !tokens.at("NULL") && !tokens.at("NOT"))
+            added.result = other_type();
         if (assumed.nullable_by_default) added.result.nullable = true;
         if (!tokens.at(",")) column_properties(added);
         out.push(added);
@@ -45,6 +48,7 @@ protected:
     /// The rest of an index, from its TYPE.
     constexpr expr_id index(const token& name, expr_id expressions) {
         tokens.expect("TYPE");
+        refuse_near_miss(tokens.current(), engine_names::data_skipping_index_types, "type of index");
         const expr_id kind = graph.add_string(tokens.name("an index's type"));
         const int start = tokens.position();
         const bool spaced = !tokens.at("(");
@@ -94,6 +98,15 @@ protected:
             tokens.fail(position, "a table has at most ", limits::table_indexes, " indexes and projections");
     }
 
+    /// Other builds and versions of the server know further names, so only one that is near a known one is misspelt.
+    constexpr void refuse_near_miss(const token& name, const auto& known, const text& what) {
+        if (is_among(known, name.value)) return;
+        suggestion hint{name.value};
+        for (const std::string_view one : known) hint.offer(text{one});
+        if (!hint.best().empty() && !equal_ignoring_case(hint.best(), name.value))
+            tokens.fail(name.position, "no ", what, " `", name.value, '`', hint);
+    }
+
     constexpr void skip_brackets() { tokens.at("(") ? tokens.skip_balanced() : tokens.expect("("); }
 
     constexpr void skip_string() {
@@ -121,6 +134,14 @@ private:
         token_stream ahead = tokens;
         ahead.accept("tuple");
         return ahead.at("(") && ahead.brackets_hold([](const token& t) { return is(t, "DESC") || is(t, "ASC"); });
+    }
+
+    constexpr type other_type() {
+        const token name = tokens.current();
+        const type found = type_parser{tokens}.parse();
+        if (found.family == type_family::other && found.base.starts_with(name.value))
+            refuse_near_miss(name, engine_names::data_type_families, "type");
+        return found;
     }
 
     constexpr void nested(const text& name, list<named_column>& out) {

@@ -851,5 +851,31 @@ inline constexpr const char* table_engines[] = {
     "VersionedCollapsingMergeTree", "View", "WindowView", "YTsaurus",
 };
 
+inline constexpr const char* data_skipping_index_types[] = {
+    "bloom_filter", "hypothesis", "minmax", "ngrambf_v1", "set", "sparse_grams", "text", "tokenbf_v1",
+    "vector_similarity",
+};
+
+inline constexpr const char* data_type_families[] = {
+    "AggregateFunction", "Array", "BFloat16", "BIGINT", "BIGINT SIGNED", "BIGINT UNSIGNED", "BINARY",
+    "BINARY LARGE OBJECT", "BINARY VARYING", "BIT", "BLOB", "BYTE", "BYTEA", "Bool", "CHAR", "CHAR LARGE OBJECT",
+    "CHAR VARYING", "CHARACTER", "CHARACTER LARGE OBJECT", "CHARACTER VARYING", "CLOB", "DEC", "DOUBLE",
+    "DOUBLE PRECISION", "Date", "Date32", "DateTime", "DateTime32", "DateTime64", "Decimal", "Decimal128",
+    "Decimal256", "Decimal32", "Decimal64", "Dynamic", "ENUM", "Enum", "Enum16", "Enum8", "FIXED", "FLOAT",
+    "FixedString", "Float32", "Float64", "GEOMETRY", "Geometry", "INET4", "INET6", "INT", "INT SIGNED", "INT UNSIGNED",
+    "INT1", "INT1 SIGNED", "INT1 UNSIGNED", "INTEGER", "INTEGER SIGNED", "INTEGER UNSIGNED", "IPv4", "IPv6",
+    "Int128", "Int16", "Int256", "Int32", "Int64", "Int8", "IntervalDay", "IntervalHour", "IntervalMicrosecond",
+    "IntervalMillisecond", "IntervalMinute", "IntervalMonth", "IntervalNanosecond", "IntervalQuarter",
+    "IntervalSecond", "IntervalWeek", "IntervalYear", "JSON", "LONGBLOB", "LONGTEXT", "LineString", "LowCardinality",
+    "MEDIUMBLOB", "MEDIUMINT", "MEDIUMINT SIGNED", "MEDIUMINT UNSIGNED", "MEDIUMTEXT", "Map", "MultiLineString",
+    "MultiPolygon", "NATIONAL CHAR", "NATIONAL CHAR VARYING", "NATIONAL CHARACTER", "NATIONAL CHARACTER LARGE OBJECT",
+    "NATIONAL CHARACTER VARYING", "NCHAR", "NCHAR LARGE OBJECT", "NCHAR VARYING", "NUMERIC", "NVARCHAR", "Nested",
+    "Nothing", "Nullable", "Point", "Polygon", "QBit", "REAL", "Ring", "SET", "SIGNED", "SINGLE", "SMALLINT",
+    "SMALLINT SIGNED", "SMALLINT UNSIGNED", "SimpleAggregateFunction", "String", "TEXT", "TIMESTAMP", "TINYBLOB",
+    "TINYINT", "TINYINT SIGNED", "TINYINT UNSIGNED", "TINYTEXT", "Time", "Time64", "Tuple", "UInt128", "UInt16",
+    "UInt256", "UInt32", "UInt64", "UInt8", "UNSIGNED", "UUID", "VARBINARY", "VARCHAR", "VARCHAR2", "Variant", "YEAR",
+    "bool", "boolean",
+};
+
 // clang-format on
 }  // namespace pushdown::detail::engine_names

@@ -84,7 +84,7 @@ protected:
                     return print_column(value);
         if (used.node >= 0 && has_label(graph.nodes[used.node]) &&
             (used.node != scope_.only_source || scope_.hiding.find(used.name) != none ||
-             variables.contains(used.name))) {
+             scope_.hiding.find(graph.nodes[used.node].alias) != none || variables.contains(used.name))) {
             print_label(used.node);
             out << '.';
         }

@@ -50,6 +50,8 @@ TEST_CASE("the generated names are the engine's") {
     check("settings", generated::settings);
     check("merge_tree_settings", generated::merge_tree_settings);
     check("table_engines", generated::table_engines);
+    check("data_skipping_index_types", generated::data_skipping_index_types);
+    check("data_type_families", generated::data_type_families);
 }
 
 TEST_CASE("a function is expanded as it is when a view or a table is created") {
@@ -191,10 +193,11 @@ TEST_CASE("a query that is pushed down means what it meant") {
          {"SELECT COLUMNS('^m_') FROM m, v WHERE id = 1",
           "SELECT * FROM t AS prev JOIN t ON t.id = prev.id + 1 WHERE prev.id IN (SELECT id FROM v)",
           "SELECT id FROM v WHERE id IN ids OR id NOT IN (g.ids)", "SELECT id IN ids FROM v", "SELECT * FROM listed",
-          "SELECT joinGet(weights, 'w', id) AS w FROM v", "SELECT g.id FROM t AS g JOIN v ON g.id = v.id",
-          "SELECT v.id FROM g JOIN v ON g.id = v.id", "SELECT id FROM v WHERE id = ddl_last(5)",
-          "SELECT id FROM (SELECT id FROM v) ORDER BY * DESC", "SELECT * FROM v GROUP BY *",
-          "SELECT tags FROM m ARRAY JOIN COLUMNS('^tags')", "SELECT _table, id FROM v WHERE _table = 'v'",
+          "SELECT k.id AS k FROM v AS k", "SELECT joinGet(weights, 'w', id) AS w FROM v",
+          "SELECT g.id FROM t AS g JOIN v ON g.id = v.id", "SELECT v.id FROM g JOIN v ON g.id = v.id",
+          "SELECT id FROM v WHERE id = ddl_last(5)", "SELECT id FROM (SELECT id FROM v) ORDER BY * DESC",
+          "SELECT * FROM v GROUP BY *", "SELECT tags FROM m ARRAY JOIN COLUMNS('^tags')",
+          "SELECT _table, id FROM v WHERE _table = 'v'",
           "SELECT _part_granule_offset FROM t WHERE id IN (SELECT id FROM v)"}) {
         const std::string sent = to_sql(push_down(schema.parse(query)));
         INFO(query << '\n' << sent);
