@@ -27,13 +27,13 @@ protected:
         if (is_nest) heed_final_settings();
         list<named_column> added;
         column(name, added);
+        if (optional && (columns().find(name) != none || (is_nest && last_of_nest(name) != none)))
+            return skip_placement();
         int place = placement(columns().now().size);
-        if (optional && is_nest && last_of_nest(name) != none) return;
         for (const named_column& one : added) {
-            if (columns().find(one.name) == none)
-                columns().add(place++, one, moment);
-            else if (!optional)
-                tokens.fail(position, head.id, " has a column `", one.name, "` already");
+            if (columns().find(one.name) != none)
+                return tokens.fail(position, head.id, " has a column `", one.name, "` already");
+            columns().add(place++, one, moment);
         }
         schema.note_addition(moment);
     }
@@ -76,12 +76,13 @@ protected:
         else
             restate(changed);
         const bool moves = tokens.at("FIRST") || tokens.at("AFTER");
-        if (place == none) return void(placement(0));
+        if (place == none) return skip_placement();
         const named_column& before = columns().now()[place];
         if (!moves && changed.result == before.result && changed.in_star() == before.in_star())
             return void(columns().edit(place) = changed);
+        const int wanted = placement(place);
         take(place);
-        columns().insert(placement(place), changed, moment);
+        columns().insert(wanted > place ? wanted - 1 : wanted, changed, moment);
     }
 
     /// The place of the column named next. Its absence is a failure unless `optional`.
@@ -140,6 +141,10 @@ private:
         const int place = columns().find(name) != none ? columns().find(name) : last_of_nest(name);
         if (place == none) report_missing(name, position);
         return place + 1;
+    }
+
+    void skip_placement() {
+        if (!tokens.accept("FIRST") && tokens.accept("AFTER")) column_name();
     }
 
     /// The SETTINGS that end the statement hold for all of it.

@@ -24,11 +24,12 @@ public:
         }
     }
 
-    /// Some tables first, and then anything.
+    /// Some tables and views first, and then anything.
     std::vector<std::string> script(int length) {
         std::vector<std::string> all;
         for (const char* start :
-             {"CREATE FUNCTION <f> AS x -> <body>", "CREATE TABLE t1 <definition>", "CREATE TABLE t2 <definition>"})
+             {"CREATE FUNCTION <f> AS x -> <body>", "CREATE TABLE t1 <definition>", "CREATE TABLE t2 <definition>",
+              "CREATE VIEW v1 AS <query>", "CREATE VIEW v2 AS <query>"})
             all.push_back(expanded(start));
         while (std::ssize(all) < length) all.push_back(expanded("<statement>"));
         return all;

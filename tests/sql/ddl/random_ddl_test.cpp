@@ -38,7 +38,7 @@ void check_random_scripts(std::uint32_t first_seed, int count) {
     CHECK(inlined_views > count / 3);
 }
 
-TEST_CASE("random DDL leaves what it leaves on the engine") { check_random_scripts(0, 20); }
+TEST_CASE("random DDL leaves what it leaves on the engine") { check_random_scripts(0, 30); }
 
 TEST_CASE("much random DDL leaves what it leaves on the engine", "[.long]") {
     const auto given = [](const char* name, int otherwise) {

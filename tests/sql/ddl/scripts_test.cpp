@@ -158,6 +158,8 @@ TEST_CASE("tables are dropped, altered and made from others as on the engine") {
             "CREATE TABLE f ENGINE = Distributed(local, g, t)", "ALTER TABLE t ADD COLUMN y UInt8"});
     agreed({"CREATE TABLE h.t (other Date) ENGINE = Memory", "CREATE TABLE h.a ENGINE = Alias(t)",
             "CREATE TABLE h.m ENGINE = Merge(currentDatabase(), '^t$')"});
+    agreed(
+        {"ALTER TABLE t MODIFY COLUMN x UInt64 AFTER x", "ALTER TABLE t ADD COLUMN IF NOT EXISTS x Date AFTER gone"});
     agreed({"CREATE TABLE s (s String) ENGINE = Null", "INSERT INTO s FORMAT CSV it's\n", "ALTER TABLE t DROP COLUMN x",
             "INSERT INTO s FORMAT CSV that's\n"});
 }
