@@ -73,7 +73,7 @@ SELECT profile FROM maybe_v WHERE id IS NULL;
 -- case: filter_outside_view over GROUP BY
 SELECT cents FROM daily_sales WHERE next = '2026-03-04';
 -- case: filter_outside_view of a view that runs as its definer
-SELECT sum(cents) FROM sale_guarded WHERE age < 10;
+SELECT sum(cents), max(day) FROM sale_guarded WHERE age < 10;
 -- case: filter_inside_view for a column that the view hides
 SELECT sum(cents) FROM aged WHERE age < 10;
 -- case: filter_inside_view in a join
@@ -153,6 +153,8 @@ SELECT sum(cents) FROM sale_v WHERE day = '2026-03-04' AND shop = 3;
 SELECT sum(cents) FROM sale_v WHERE age < 10 AND day >= '2026-06-25';
 -- case: none inside a view that runs as its definer
 SELECT sum(cents) FROM aged_guarded WHERE age < 10;
+-- case: none by a column of such a view that the query does not use
+SELECT sum(cents) FROM sale_guarded WHERE age < 10;
 -- case: none that searches the table of such a view
 SELECT * FROM client_guarded WHERE phone = 'p301';
 -- case: none where a LIMIT ends the read early

@@ -140,8 +140,8 @@ constexpr void note_demands(rewrite_demands& demands, range_of<trace_entry> trac
         const auto is = [&](auto... ids) { return ((entry.rule_name == name_of(ids)) || ...); };
         demands.changes_settings |=
             is(rule_id::filter_inside_view, rule_id::prune_partitions_before_final, rule_id::inline_view);
-        demands.varies |=
-            is(rule_id::filter_inside_view, rule_id::look_up_keys, rule_id::look_up_groups, rule_id::look_up_join_keys);
+        demands.varies |= is(rule_id::inline_view, rule_id::filter_inside_view, rule_id::look_up_keys,
+                             rule_id::look_up_groups, rule_id::look_up_join_keys);
     }
 }
 

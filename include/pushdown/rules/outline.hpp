@@ -13,7 +13,8 @@ public:
 
     /// Whether any change to the plan might change the rows, however sound it is in logic.
     constexpr bool is_fragile() const {
-        return relabels_zone_ || has_ambiguous_name_ || (traits_ & has::granule_dependence) != 0 ||
+        return relabels_zone_ || has_ambiguous_name_ || (remote_reads_ > 0 && (traits_ & has::correlation) != 0) ||
+               (traits_ & has::granule_dependence) != 0 ||
                (has_text_index_ && (traits_ & (has::token_search | has::unknown_function)) != 0);
     }
 

@@ -61,7 +61,7 @@ constexpr expr_id as_membership(gain_context& c, expr_id conjunct, node_id selec
 constexpr void decorrelate_exists(gain_context& c, node_id select) {
     const expr_id written = c.graph.nodes[select].where;
     if (written == none || !c.graph[written].uses(has::correlation) || !c.allows(rule_id::decorrelate_exists) ||
-        c.kept_view_around(select) != none || c.scope.remote_reads > 0)
+        c.kept_view_around(select) != none)
         return;
     list<expr_id> conjuncts = conjuncts_of(c.graph, written);
     for (expr_id& conjunct : conjuncts) {

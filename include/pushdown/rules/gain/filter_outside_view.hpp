@@ -58,6 +58,12 @@ constexpr expr_id said_of_view(gain_context& c, const wanted_filter& wanted, con
             term = none;
         }
     }
+    // A definer's view is where rights on single columns are given, so the filter must ask for no further one.
+    if (term != none && view.has_definer) {
+        const list<answer> used = c.demand_for(view.id);
+        if (!all_columns(graph, term, [&](const expr& column) { return used[column.index] == answer::yes; }))
+            return none;
+    }
     // Over a view, the engine turns `x IS NULL` or `s != ''` into a test of a subcolumn, which no index knows.
     return any_term(graph, term, has::column, [&](expr_id id) { return may_be_subcolumn(graph, id); }) ? none : term;
 }
@@ -77,7 +83,7 @@ constexpr bool filter_outside_view(plan& graph, opened_view& view, expr_id term,
     term = replace_columns(graph, term, [&](expr_id use) {
         return graph.add_column_use(view.id, graph[use].index, {graph[use].name, graph[use].result});
     });
-    if (contains_same(graph, conjuncts_of(graph, graph.nodes[view.select].where), term)) return false;
+    if (has_conjunct(graph, graph.nodes[view.select].where, term)) return false;
     add_conjunct(graph, view.select, &node::where, term, origin);
     return true;
 }

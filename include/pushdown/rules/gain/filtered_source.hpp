@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pushdown/print/expression_printer.hpp"
 #include "pushdown/rules/gain/implication.hpp"
 #include "pushdown/rules/inline_view.hpp"
 #include "pushdown/rules/push_through_projection.hpp"
@@ -38,6 +39,21 @@ constexpr node_id wrap_source(plan& graph, node_id place) {
         graph.add({.input = graph.add(moved), .passes_input = true, .size = moved.size + 1, .depth = moved.depth + 1});
     replace_source(graph, place, query);
     return query;
+}
+
+/// Conditions are recognised by their text, as that is all that a printed rewrite keeps of them.
+constexpr string_buffer spelled(const plan_view& graph, expr_id term) {
+    constexpr int most_terms = 10'000;
+    string_buffer out;
+    if (graph[term].size <= most_terms) out << shown{graph, term, INT32_MAX / 2};
+    return out;
+}
+
+constexpr bool has_conjunct(const plan_view& graph, expr_id clause, expr_id term) {
+    const string_buffer wanted = spelled(graph, term);
+    for (const expr_id part : conjuncts_of(graph, clause))
+        if (spelled(graph, part).view() == wanted.view()) return true;
+    return false;
 }
 
 /// Adds a conjunct to a WHERE or a PREWHERE. `origin` is the written one that it comes from.

@@ -159,18 +159,15 @@ public:
 
     constexpr bool is_uniform(expr_id term) const { return same_for_all_versions(graph, term, table()); }
 
-    /// Whether the read has this condition already. By its text, as that is all that a printed rewrite keeps.
+    /// Whether the read has this condition already.
     constexpr bool has(expr_id term, bool in_prewhere = false) {
         const string_buffer wanted = spelled(graph, term);
         for (const arrival& a : as_written_->arrivals)
             if ((a.in_prewhere || !in_prewhere) && a.certain == answer::yes &&
                 spelled(c.found.terms, a.term).view() == wanted.view())
                 return true;
-        if (!is_direct()) return false;
-        for (const expr_id clause : {graph.nodes[select_].prewhere, in_prewhere ? none : graph.nodes[select_].where})
-            for (const expr_id part : conjuncts_of(graph, clause))
-                if (spelled(graph, part).view() == wanted.view()) return true;
-        return false;
+        return is_direct() && (has_conjunct(graph, graph.nodes[select_].prewhere, term) ||
+                               (!in_prewhere && has_conjunct(graph, graph.nodes[select_].where, term)));
     }
 
     /// Whether a comparison or a list that the engine has already is at least as strict.
@@ -267,12 +264,6 @@ private:
             return is_stored || (depth < 3 && own[value].size < 50 && !own[value].uses(varying) &&
                                  is_alike_in_each_read(own, value, depth + 1));
         });
-    }
-
-    static constexpr string_buffer spelled(const plan_view& owner, expr_id term) {
-        string_buffer out;
-        if (owner[term].size <= 10 * gain_context::most_terms) out << shown{owner, term, INT32_MAX / 2};
-        return out;
     }
 
     node_id written_id_;
