@@ -1,5 +1,5 @@
 #include "pushdown/analysis/final.hpp"
-#include "pushdown/catalog.hpp"
+#include "pushdown/catalog.hpp"  // NOLINT(misc-header-include-cycle)
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "pushdown/parse/files.hpp"
+#include "pushdown/parse/files.hpp"  // NOLINT(misc-header-include-cycle)
 
 #include <algorithm>
 #include <filesystem>

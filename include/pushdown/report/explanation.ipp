@@ -1,4 +1,4 @@
-#include "pushdown/report/explanation.hpp"
+#include "pushdown/report/explanation.hpp"  // NOLINT(misc-header-include-cycle)
 
 #include "pushdown/analysis/key_range.hpp"
 #include "pushdown/analysis/model.hpp"

@@ -1,4 +1,4 @@
-#include "pushdown/runtime/printing.hpp"
+#include "pushdown/runtime/printing.hpp"  // NOLINT(misc-header-include-cycle)
 
 #include "pushdown/print/ddl_printer.hpp"
 #include "pushdown/print/statement_printer.hpp"

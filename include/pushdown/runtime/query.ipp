@@ -1,4 +1,4 @@
-#include "pushdown/runtime/query.hpp"
+#include "pushdown/runtime/query.hpp"  // NOLINT(misc-header-include-cycle)
 
 #include "pushdown/rules/driver.hpp"
 #include "pushdown/runtime/query_state.hpp"

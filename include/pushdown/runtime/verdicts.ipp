@@ -1,4 +1,4 @@
-#include "pushdown/runtime/verdicts.hpp"
+#include "pushdown/runtime/verdicts.hpp"  // NOLINT(misc-header-include-cycle)
 
 #include "pushdown/analysis/judge.hpp"
 #include "pushdown/support/linkage.hpp"
