@@ -17,6 +17,7 @@ const harness::cluster& guarded_shop() {
          {.name = "policy_on_key", .policies = {{"orders", "id % 3 = 1"}}},
          {.name = "policy_on_versions", .policies = {{"orders", "tenant = 1"}}},
          {.name = "view_only", .grants = {"SELECT ON default.guarded"}},
+         {.name = "some_columns", .grants = {"SELECT(id, age, phone, note) ON default.guarded"}},
          {.name = "filtered", .settings = {{"additional_table_filters", "{'default.orders':'tenant = 1'}"}}},
          {.name = "readonly_1", .settings = {{"readonly", "1"}}},
          {.name = "readonly_2", .settings = {{"readonly", "2"}}}}};
@@ -64,6 +65,12 @@ TEST_CASE("a view runs as its definer, whether the schema knows it or not") {
     const std::string sql = "SELECT id, note FROM guarded WHERE " + condition;
     const auto both = on_cluster::check_same_rows(guarded_shop().connect(user), schema.parse(sql));
     CHECK(both.written.row_count() == rows_without_a_filter(sql));
+}
+
+TEST_CASE("a rewrite asks for no further column of a definer's view") {
+    const auto schema = pushdown::catalog::from_text(on_cluster::shop + definer_view);
+    const pushdown::query written = schema.parse("SELECT id, note FROM guarded WHERE age < 3");
+    CHECK(on_cluster::check_same_rows(guarded_shop().connect("some_columns"), written).written.row_count() > 0);
 }
 
 TEST_CASE("a rewrite gives no right that the reader lacks") {

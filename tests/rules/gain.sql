@@ -9,6 +9,7 @@ CREATE TABLE total (id UInt32, cents UInt32, profile String) ENGINE = SummingMer
 CREATE TABLE visit (client UInt32, ts DateTime('UTC'), profile String, rev UInt8) ENGINE = ReplacingMergeTree(rev) PARTITION BY toYYYYMM(ts) ORDER BY (intHash32(client), toDate(ts)) SETTINGS index_granularity = 32;
 CREATE TABLE daily (id UInt32, ts DateTime('UTC'), rev UInt8) ENGINE = ReplacingMergeTree(rev) PARTITION BY toDate(ts) ORDER BY (id, toDate(ts)) SETTINGS index_granularity = 32;
 CREATE TABLE fine (id UInt32, ts DateTime64(3, 'Europe/Berlin')) ENGINE = ReplacingMergeTree ORDER BY (toDate(ts), id) SETTINGS index_granularity = 32;
+CREATE TABLE local_time (ts DateTime, n UInt32) ENGINE = MergeTree PARTITION BY toYYYYMM(ts) ORDER BY ts SETTINGS index_granularity = 32;
 CREATE TABLE stamp (ts DateTime('UTC'), day Date MATERIALIZED toDate(ts), n UInt32) ENGINE = MergeTree ORDER BY ts SETTINGS index_granularity = 32;
 CREATE TABLE dated (ts DateTime('UTC'), day Date MATERIALIZED toDate(ts), n UInt32) ENGINE = MergeTree ORDER BY day SETTINGS index_granularity = 32;
 CREATE TABLE client_notes (id UInt32, phone String, profile String, note String) ENGINE = ReplacingMergeTree ORDER BY id SETTINGS index_granularity = 32;
@@ -42,12 +43,15 @@ INSERT INTO daily SELECT number % 50, toDateTime('2026-01-01 06:00:00', 'UTC') +
 INSERT INTO daily SELECT number % 50, toDateTime('2026-01-01 20:00:00', 'UTC') + intDiv(number, 50) * 86400, 2 FROM numbers(1000);
 INSERT INTO stamp SELECT toDateTime('2026-01-01 00:00:00', 'UTC') + number * 3600, number FROM numbers(2000);
 INSERT INTO fine SELECT n, if(n = 5, toDateTime64('2205-07-20', 3, 'UTC'), ts) FROM stamp;
+INSERT INTO local_time SELECT ts, n FROM stamp;
 INSERT INTO dated SELECT * FROM stamp;
 
 -- case: add_preimage through a view
 SELECT sum(cents) FROM sale_v WHERE age < 10;
 -- case: add_preimage of a view's argument
 SELECT sum(cents) FROM sale_of(day = '2026-03-04');
+-- case: add_preimage of a time without a zone
+SELECT sum(n) FROM local_time WHERE formatDateTime(ts, '%F') = '2026-02-01';
 -- case: add_preimage in a subquery
 SELECT count() FROM shop WHERE id IN (SELECT cents FROM sale_v WHERE age = 180);
 -- case: add_preimage beside a view in a join, whose columns keep their names

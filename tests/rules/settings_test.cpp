@@ -83,3 +83,16 @@ TEST_CASE("a lookup opens its gate under settings that nobody told it of") {
     both.server.query("SET max_rows_in_set = 10, set_overflow_mode = 'break'");
     CHECK(rules::answer_to(both.server, to_sql(better)) == rules::answer_to(both.server, sql));
 }
+
+TEST_CASE("a condition on a time without a zone gives way to a session's zone that nobody told it of") {
+    conformance::twin both{harness::read_file(harness::source_path("tests/rules/gain.sql"))};
+    const std::string sql = "SELECT n FROM local_time WHERE addDays(toDate(ts), 1) = '2026-02-02'";
+    const pushdown::query better = rewrite(both.schema.parse(sql));
+    CHECK(pushdown::verdicts::uses_primary_key(better).is_yes());
+    CHECK(
+        pushdown::verdicts::uses_primary_key(better, pushdown::profile{}.set("session_timezone", "UTC")).is_unknown());
+    for (const char* zone : {"Asia/Tokyo", "America/Los_Angeles"}) {
+        both.server.query(fmt::format("SET session_timezone = '{}'", zone));
+        CHECK(rules::answer_to(both.server, to_sql(better)) == rules::answer_to(both.server, sql));
+    }
+}

@@ -5,6 +5,7 @@
 #include "conformance/twin.hpp"
 #include "harness/catch.hpp"
 #include "pushdown/functions/monotonicity.hpp"
+#include "pushdown/functions/table.hpp"
 #include "pushdown/functions/totality.hpp"
 
 namespace {

@@ -54,11 +54,14 @@ public:
         for (int i = 0; i < conjuncts.size(); ++i)
             found.forms.push({none, first + i, at, conjuncts[i], kind,
                               found.steps[at].own && !graph[as_written[i]].uses(has::view_origin)});
+        const bool is_guarded = active.session_timezone && any_term(terms, whole, has::query_value, [this](expr_id id) {
+                                    return asks_for_session_zone(terms, id);
+                                });
         clause_simplifier simplify{terms, found.store, active, !active.join_use_nulls};
         for (const simplified_conjunct& simple : simplify(whole))
             out.push({.form = first + simple.written,
                       .term = simple.term,
-                      .certain = simplify.is_unsure ? answer::unknown : answer::yes,
+                      .certain = simplify.is_unsure || is_guarded ? answer::unknown : answer::yes,
                       .in_prewhere = kind == clause::prewhere});
         if (simplify.drops_terms) found.steps[at].simplified = true;
     }

@@ -134,15 +134,22 @@ private:
 
 enum class rewrite_goal : std::uint8_t { lowest, gain };
 
-constexpr void note_demands(rewrite_demands& demands, range_of<trace_entry> trace) {
-    demands.is_rewritten = true;
-    for (const trace_entry& entry : trace) {
-        const auto is = [&](auto... ids) { return ((entry.rule_name == name_of(ids)) || ...); };
-        demands.changes_settings |=
-            is(rule_id::filter_inside_view, rule_id::prune_partitions_before_final, rule_id::inline_view);
-        demands.varies |= is(rule_id::inline_view, rule_id::filter_inside_view, rule_id::look_up_keys,
-                             rule_id::look_up_groups, rule_id::look_up_join_keys);
-    }
+/// Conservative: what the query asked for as it was written counts too.
+constexpr rewrite_demands demands_of(const relation& query) {
+    const plan_view& graph = query.body;
+    rewrite_demands demands{.is_rewritten = true};
+    for_each_node(graph, query.root, [&](node_id id) {
+        for (const expr_id item : graph.operands(graph.nodes[id].settings)) {
+            // A lookup pins this one at its default, which a reader may do.
+            demands.changes_settings |= graph[item].name != "empty_result_for_aggregation_by_empty_set";
+            demands.varies |= graph[item].name == "additional_table_filters";
+        }
+        for_each_expression(graph, graph.nodes[id], [&](expr_id term) {
+            demands.varies |=
+                graph[term].uses(has::query_value | has::array_join | has::randomness | has::unknown_function);
+        });
+    });
+    return demands;
 }
 
 /// Fills `result` with the query after the rules. False if the query is to stay as it was written.
@@ -184,7 +191,7 @@ constexpr bool apply_rules(const relation& query, rewrite_goal goal, const profi
         if (inlines_views && goal == rewrite_goal::gain && !assumed.inlines_views) continue;
         if (!(goal == rewrite_goal::lowest ? push_all_down(inlines_views) : gain(inlines_views))) break;
         if (!server_limits::admit(result.get(), leeway.max_query_size)) continue;
-        note_demands(result.head.demands, trace);
+        result.head.demands = demands_of(result.get());
         return true;
     }
     trace.truncate(0);

@@ -2,6 +2,7 @@
 
 #include "pushdown/analysis/survey.hpp"
 #include "pushdown/functions/preimage/moments.hpp"
+#include "pushdown/rules/gain/need.hpp"
 
 /// A true condition still loses rows if an index misjudges it. These say where the engine's are known to be right.
 namespace pushdown::detail {
@@ -13,6 +14,21 @@ constexpr bool misleads_indexes(const plan_view& graph, expr_id term) {
             graph[id].callee->stands_for.empty() ? graph[id].callee->name : graph[id].callee->stands_for;
         return graph[id].result.family == type_family::floating || callee == "toDayOfWeek";
     });
+}
+
+constexpr bool has_zoneless_time(const plan_view& graph, expr_id term) {
+    return !all_columns(graph, term, [](const expr& used) {
+        return used.result.family != type_family::datetime || !used.result.time_zone().empty();
+    });
+}
+
+/// Under a `session_timezone` that nobody told us of, a DateTime without a zone is in the server's zone to some
+/// functions and indexes and in the session's to others. A condition on one then lets every row pass.
+constexpr expr_id unless_session_has_zone(plan& graph, expr_id term) {
+    if (!has_zoneless_time(graph, term) || graph[term].uses(has::subquery)) return term;
+    const expr_id name = graph.add_string("session_timezone");
+    const expr_id zone = add_call(graph, "getSetting", types::string, {&name, 1});
+    return joined(graph, op::or_, term, add_predicate(graph, "notEquals", zone, graph.add_string({})));
 }
 
 /// Whether the engine may prune by a function of a DateTime64 or a Date32, which wraps around for far dates. Under

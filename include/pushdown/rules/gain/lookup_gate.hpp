@@ -83,6 +83,7 @@ private:
         };
         assume("set_overflow_mode", graph_.add_string("throw"));
         assume("read_overflow_mode", graph_.add_string("throw"));
+        if (has_zoneless_time(graph_, filter_)) assume("session_timezone", graph_.add_string({}));
         if (distinct_) assume("distinct_overflow_mode", graph_.add_string("throw"));
         assume("enable_shared_storage_snapshot_in_query", graph_.add_integer(1));
         assume("enable_parallel_replicas", graph_.add_integer(0));

@@ -193,7 +193,10 @@ public:
 
     /// Adds a conjunct to the WHERE or PREWHERE directly over the read, or asks for it there. False if it can have
     /// none.
-    constexpr bool add(expr_id node::* clause, const need& served) {
+    constexpr bool add(expr_id node::* clause, need served) {
+        const expr_id bare = std::exchange(served.term, unless_session_has_zone(graph, served.term));
+        if (served.term != bare && (!c.scope.leeway.may_vary || has(served.term, clause == &node::prewhere)))
+            return false;
         if (!offers(served.term) || !tolerates(served.term) || (!is_in_kept_view() && !make_direct())) return false;
         added_.push(served.term);
         if (is_in_kept_view()) {

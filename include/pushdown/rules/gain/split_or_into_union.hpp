@@ -18,7 +18,8 @@ constexpr bool split_or_into_union(scan& read, const need& either) {
     const node s = graph.nodes[read.select()];
     if (graph[either.term].role != op::or_ || read.is_final() || !read.is_local() || read.is_in_kept_view() ||
         s.input != read.id || s.limit != none || s.passes_input || !read.c.allows(rule_id::split_or_into_union) ||
-        !is_movable(graph, either.term) || !read.tolerates(either.term) || !read.is_alike_in_each_read(either.term))
+        !is_movable(graph, either.term) || !read.tolerates(either.term) || !read.is_alike_in_each_read(either.term) ||
+        has_zoneless_time(graph, either.term))
         return false;
     key_conditions indexes{read, false};
     list<expr_id> by_partition;
