@@ -1,8 +1,8 @@
-#include "pushdown/analysis/final.hpp"
 #include "pushdown/catalog.hpp"  // NOLINT(misc-header-include-cycle)
 
 #include <algorithm>
 
+#include "pushdown/analysis/final.hpp"
 #include "pushdown/parse/loaded_schema.hpp"
 #include "pushdown/parse/one_statement.hpp"
 #include "pushdown/print/ddl_printer.hpp"

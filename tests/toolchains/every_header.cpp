@@ -100,6 +100,9 @@ constexpr auto errors = ksql::ddl<"CREATE STREAM errors AS SELECT ip, status FRO
 static_assert(ksql::keyed_by<errors, "IP">());
 
 void use_ksql() {
+    double real = 0;
+    expect(detail::read_number("-1.5e+2", real) && real == -150 && !detail::read_number("0x10", real),
+           "a double is read");
     ksql::test_driver driver{push_filters(ksql::pipeline_of<errors>(), {"ERRORS"})};
     expect_in(ksql::describe(driver.send({.topic = "clicks", .key = "a", .value = {{"status", "404"}}})), "404");
 }

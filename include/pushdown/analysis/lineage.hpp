@@ -80,6 +80,7 @@ class relations_below {
 public:
     constexpr explicit relations_below(const relation& top) {
         all.push(&top);
+        // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way
         for (int i = 0; i < all.size(); ++i) {
             const relation& next = *all[i];
             searched_.truncate(0);

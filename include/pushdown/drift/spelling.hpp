@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -10,6 +9,7 @@
 
 #include "pushdown/parse/numbers.hpp"
 #include "pushdown/parse/token_stream.hpp"
+#include "pushdown/support/read_number.hpp"
 
 namespace pushdown::detail {
 
@@ -33,9 +33,7 @@ inline std::vector<std::pair<token_kind, std::string>> gist_of(std::string_view 
         const token next = tokens.take();
         std::string& spelled = gist.emplace_back(next.kind, next.value.view()).second;
         if (next.kind != token_kind::number || integer_value(next.value)) continue;
-        double fraction = 0;
-        if (std::from_chars(next.value.begin(), next.value.end(), fraction).ptr == next.value.end())
-            spelled = fmt::format("{:a}", fraction);
+        if (double fraction = 0; read_number(next.value.view(), fraction)) spelled = fmt::format("{:a}", fraction);
     }
     if (problem.failed) return {{token_kind::end, std::string{sql}}};
     return gist;

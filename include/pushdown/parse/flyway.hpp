@@ -83,8 +83,7 @@ public:
     file_list in_order() && {
         using enum flyway_file::role;
         for (const std::string_view event : {"beforeCreateSchema", "createSchema", "beforeMigrate"}) call(event);
-        const auto latest =
-            std::find_if(files_.rbegin(), files_.rend(), [](const auto& one) { return one.kind == baseline; });
+        const auto latest = std::ranges::find(files_.rbegin(), files_.rend(), baseline, &flyway_file::kind);
         if (latest != files_.rend()) migrate(*latest);
         for (const flyway_file& one : files_)
             if (one.kind == versioned && (latest == files_.rend() || is_older(*latest, one))) migrate(one);

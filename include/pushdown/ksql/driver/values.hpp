@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "pushdown/ksql/model/spelling.hpp"
+#include "pushdown/support/read_number.hpp"
 
 /// The values of columns, which behave as Java's do.
 namespace pushdown::ksql::detail {
@@ -79,10 +80,7 @@ inline std::string_view trimmed(std::string_view chars) {
 inline std::optional<datum> parse_number(std::string_view chars, const type& to) {
     if (!is_whole(to)) chars = trimmed(chars);
     if (chars.starts_with('+') && !chars.starts_with("+-")) chars.remove_prefix(1);
-    const auto read = [digits = text{chars}](auto& into) {
-        const auto [end, problem] = std::from_chars(digits.begin(), digits.end(), into);
-        return problem == std::errc{} && end == digits.end();
-    };
+    const auto read = [chars](auto& into) { return pushdown::detail::read_number(chars, into); };
     if (std::int64_t whole = 0; is_whole(to) && read(whole) && whole >= lowest_of(to) && whole <= highest_of(to))
         return datum(whole);
     if (double real = 0; !is_whole(to) && read(real) && (std::isfinite(real) || double_text(real) == chars))

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <algorithm>
+#include <cerrno>
+#include <charconv>
+#include <clocale>
+#include <cmath>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+
+namespace pushdown::detail {
+
+/// Reads all of `chars` as `std::from_chars` does, which libc++ has for `double` only from version 20 on.
+template <class Number>
+bool read_number(std::string_view chars, Number& into) {
+    if constexpr (requires { std::from_chars(chars.data(), chars.data(), into); }) {
+        const auto [end, problem] = std::from_chars(chars.data(), chars.data() + chars.size(), into);
+        return problem == std::errc{} && end == chars.data() + chars.size();
+    } else {
+        // Unlike it, strtod takes white space, a plus sign, hexadecimal digits and the locale's decimal point.
+        if (chars.empty() || chars[0] == '+' || chars.find_first_of(" \t\n\v\f\r,xX") != std::string_view::npos)
+            return false;
+        std::string local{chars};
+        std::ranges::replace(local, '.', *std::localeconv()->decimal_point);
+        char* end = nullptr;
+        errno = 0;
+        into = std::strtod(local.c_str(), &end);
+        return end == local.c_str() + local.size() && (errno == 0 || std::fpclassify(into) == FP_SUBNORMAL);
+    }
+}
+
+}  // namespace pushdown::detail
