@@ -91,7 +91,7 @@ constexpr verdict judge_key_exposure(const relation& view, const text& name, con
                                      const profile_data& assumed) {
     const int index = find_column(columns_of(view), name);
     if (index == none) return no_such_column(view, name);
-    const named_column& column = columns_of(view)[index];
+    const named_column column = columns_of(view)[index];
     const auto judge_filter = [&](const text& comparison_name) {
         owned_relation probe;
         plan& graph = probe.graph;

@@ -26,7 +26,7 @@ public:
 
 private:
     constexpr void from_relation(const relation& owner, int index, bool may_end = true) {
-        const named_column& column = columns_of(owner)[index];
+        const named_column column = columns_of(owner)[index];
         const bool ends = may_end && owner.id == until_;
         if (owner.is_view() && !ends) return from_node(owner, owner.root, index);
         if (column.kind == column_kind::alias && !ends) {

@@ -55,7 +55,8 @@ constexpr const function& find_function(const text& name) {
     if (listed.kind != function_kind::unknown || name.size > 64) return listed;
     for (const text& suffix : entries::combinators) {
         if (!name.ends_with(suffix)) continue;
-        const function& base = find_function(name.first(name.size - suffix.size));
+        const text stem = name.first(name.size - suffix.size);
+        const function& base = find_function(stem);
         if (base.kind != function_kind::aggregate) break;
         return (suffix == "If" || suffix == "Distinct") && base.role == op::other ? base : entries::combined_aggregate;
     }

@@ -77,7 +77,7 @@ protected:
             restate(changed);
         const bool moves = tokens.at("FIRST") || tokens.at("AFTER");
         if (place == none) return skip_placement();
-        const named_column& before = columns().now()[place];
+        const named_column before = columns().now()[place];
         if (!moves && changed.result == before.result && changed.in_star() == before.in_star())
             return void(columns().edit(place) = changed);
         const int wanted = placement(place);

@@ -243,7 +243,7 @@ private:
     constexpr expr_id element_for(expr_id used, node_id from) {
         const column_match match = find_in_sources(graph, from, graph[used].name);
         if (!match.found() || graph.nodes[match.source].kind != node_kind::array_join) return used;
-        const named_column& element = columns_of(graph, match.source)[match.index];
+        const named_column element = columns_of(graph, match.source)[match.index];
         return element.named_by_engine && same(graph, element.value, used) ? use_of(match) : used;
     }
 

@@ -196,7 +196,7 @@ private:
 
     constexpr named_column star_column(const column_match& match, node& s) {
         const node& source = graph.nodes[match.source];
-        const named_column& own = columns_of(graph, match.source)[match.index];
+        const named_column own = columns_of(graph, match.source)[match.index];
         const text& label = source.alias.empty() ? source.name : source.alias;
         string_buffer name;
         if (!label.empty() && needs_qualifier(match.source, own.name)) {
@@ -224,7 +224,7 @@ private:
 
     /// A USING column stands once for both sides', before all others; an element without an alias stands for its array.
     constexpr void merge_into(list<named_column>& out, const column_match& match) {
-        const named_column& merged = columns_of(graph, match.source)[match.index];
+        const named_column merged = columns_of(graph, match.source)[match.index];
         const bool is_using = graph.nodes[match.source].kind == node_kind::join;
         const auto whole = [&] {
             return named_column{.name = merged.name, .result = merged.result, .value = use_of(match)};

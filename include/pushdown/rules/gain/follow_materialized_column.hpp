@@ -7,7 +7,7 @@ namespace pushdown::detail {
 
 /// What a MATERIALIZED column holds, with the cast to its type; or `none`.
 constexpr expr_id definition_of(scan& read, int index) {
-    const named_column& column = columns_of(read.table())[index];
+    const named_column column = columns_of(read.table())[index];
     if (column.kind != column_kind::materialized || column.value == none || read.is_merge()) return none;
     const expr_id value = read.own(column.value);
     const expr& e = read.graph[value];
