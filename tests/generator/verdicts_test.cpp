@@ -17,7 +17,7 @@ TEST_CASE("no verdict on a generated query of the modelled shapes is false") {
         INFO(asked.sent.sql << '\n' << conformance::describe(predicted) << '\n' << conformance::describe(measured));
         CHECK(conformance::grade_of(predicted, measured) != conformance::grade::false_claim);
     };
-    generator::check_schemas(
-        {.server = server, .shapes = generator::modelled_shapes, .seed = 2, .on_agreement = check_verdicts}, 8);
+    generator::check_schemas({.server = server, .shapes = generator::modelled_shapes, .on_agreement = check_verdicts},
+                             8);
     CHECK(graded > 200);
 }

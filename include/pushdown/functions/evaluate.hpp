@@ -13,10 +13,13 @@ constexpr range_of<expr_id> members_of(const plan_view& graph, expr_id membershi
                                                                           : range_of<expr_id>{set, 1};
 }
 
-/// `getSetting('session_timezone')`, by which a rewrite guards a condition. It is taken to be at its default.
+/// `getSetting('session_timezone') != ''`, by which a rewrite guards a condition. It is taken to be false.
 constexpr bool asks_for_session_zone(const plan_view& graph, expr_id id) {
-    const expr& e = graph.exprs[id];
-    return e.operands.count == 1 && e.name == "getSetting" && graph[graph.operand(id, 0)].name == "session_timezone";
+    if (graph.exprs[id].role != op::not_equals) return false;
+    const expr_id asked = graph.operand(id, 0);
+    const expr& blank = graph[graph.operand(id, 1)];
+    return graph[asked].name == "getSetting" && graph[asked].operands.count == 1 &&
+           graph[graph.operand(asked, 0)].name == "session_timezone" && blank.is_string_literal() && blank.name.empty();
 }
 
 /// Computes the few functions whose value decides where a filter goes. Everything else is unknown.
@@ -49,7 +52,7 @@ private:
         if (e.name == "getSubcolumn" && e.operands.count == 2)
             return subcolumn(argument(id, 0), graph_[graph_.operand(id, 1)].name);
         if (e.callee->determinism == determinism::per_query && is_clock(e.callee->name)) return clock(e.result);
-        if (e.uses(has::query_value) && asks_for_session_zone(graph_, id)) return string_constant({});
+        if (e.uses(has::query_value) && asks_for_session_zone(graph_, id)) return truth_constant(false);
         return e.operands.count > 0 ? call(id, e) : value{};
     }
 

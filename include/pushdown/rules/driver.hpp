@@ -77,6 +77,7 @@ private:
         if (written == none || graph_[written].uses(has::state | has::correlation) ||
             graph_[written].operands.count > clause_simplifier::most_compared)
             return;
+        if (shields_a_fault(written, active)) return;
         list<expr_id> conditions{1, written};
         list<expr_id> staying;
         int additions = 0;
@@ -96,6 +97,14 @@ private:
             if (at.result != site::outcome::gone) staying.push(at.condition);
         }
         graph_.edit(select).*member = add_connective(graph_, op::and_, staying);
+    }
+
+    /// The engine never computes a clause whose parts contradict each other. Apart, one of them might throw.
+    constexpr bool shields_a_fault(expr_id clause, const settings& active) {
+        if (graph_[clause].role != op::and_ || never_throws(graph_, clause)) return false;
+        const list<simplified_conjunct> left =
+            clause_simplifier{graph_, store_, active, !active.join_use_nulls}(clause);
+        return left.size() == 1 && is_false(graph_[left[0].term]);
     }
 
     constexpr bool uses_outer_query(const site& at) const {

@@ -31,6 +31,10 @@ public:
 
     constexpr void derive(needs& out, const need& from) {
         if (!c_.allows(rule_id::follow_materialized_column) && !touches_index(from.term)) return;
+        if (is_shielded(from.term)) {
+            out.push({from.term, from.origin});
+            return;
+        }
         const int first = out.size();
         fired_ = 0;
         imply_from_or(c_, out, from, 0, [this](expr_id atom) { return of_atom(atom, 0); });
@@ -45,7 +49,7 @@ public:
     constexpr expr_id shielded(expr_id term) {
         const expr_id column = wide_column_in(term);
         if (column == none) return term;
-        return joined(graph_, op::or_, term, add_predicate(graph_, "greater", column, graph_.add_string("2200-01-01")));
+        return joined(graph_, op::or_, term, add_predicate(graph_, "greater", column, graph_.add_string(far_date)));
     }
 
     /// What a derived condition prunes by, once it is shielded.
@@ -82,6 +86,14 @@ public:
 
 private:
     static constexpr int most_steps = 6;
+    static constexpr text far_date = "2200-01-01";
+
+    /// What an earlier round or rewrite has derived, and from which nothing more follows.
+    constexpr bool is_shielded(expr_id term) const {
+        for (const expr_id branch : graph_.operands(graph_[term].role == op::or_ ? term : none))
+            if (graph_[branch].role == op::greater && graph_[graph_.operand(branch, 1)].name == far_date) return true;
+        return false;
+    }
 
     constexpr bool touches_index(expr_id term) const {
         return !all_columns(graph_, term, [this](const expr& used) { return !columns_.contains(used.index); });
