@@ -32,7 +32,8 @@ public:
     constexpr void derive(needs& out, const need& from) {
         if (!c_.allows(rule_id::follow_materialized_column) && !touches_index(from.term)) return;
         if (is_shielded(from.term)) {
-            out.push({from.term, from.origin});
+            if (is_movable(graph_, from.term) && !misleads_indexes(graph_, from.term))
+                out.push({from.term, from.origin});
             return;
         }
         const int first = out.size();
