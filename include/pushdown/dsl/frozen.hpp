@@ -134,9 +134,9 @@ using if_failed = std::conditional_t<failing<Recipe>, Suspect, void>;
 /// wrong. `well_begun`: the same for a query that is not finished.
 #ifdef __clang__
 template <class Recipe, auto Why = objection_to<if_failed<Recipe, Recipe>>>
-concept well_formed = Why.text[0] == 0;
+concept well_formed = upheld<Why, Why.text[0] == 0>;
 template <class Query, auto Why = objection_to<if_failed<Query, draft<Query>>>>
-concept well_begun = Why.text[0] == 0;
+concept well_begun = upheld<Why, Why.text[0] == 0>;
 #else
 template <class Recipe>
 concept unopposed = upheld<objection_to<Recipe>, objection_to<Recipe>.text[0] == 0>;

@@ -1,14 +1,14 @@
 #pragma once
 
 #include <string_view>
-#include <type_traits>
 
 #include "pushdown/analysis/judge.hpp"
 #include "pushdown/dsl/query.hpp"
 #include "pushdown/runtime/verdicts.hpp"
 
 /// Verdicts on what is declared in C++. At run time they go through `run_time_judge`, so that a program which links
-/// `pushdown::compiled` generates no code for the model.
+/// `pushdown::compiled` generates no code for the model. Unoptimised, g++ drops the other branch only for the
+/// builtin, not for `std::is_constant_evaluated`.
 namespace pushdown {
 
 namespace detail {
@@ -18,7 +18,7 @@ constexpr verdict judge_type(const claim& asked, const profile& assumed) {
     if constexpr (first_build<Query>.failed) {
         return failure_of<Query>;
     } else {
-        if (std::is_constant_evaluated()) return judge(frozen<Query>().head, asked, data_of(assumed));
+        if (__builtin_is_constant_evaluated()) return judge(frozen<Query>().head, asked, data_of(assumed));
         return run_time_judge::query(frozen<Query>().head, asked, data_of(assumed));
     }
 }
@@ -37,7 +37,8 @@ template <const auto& View>
 constexpr verdict exposes_key(std::string_view column, const profile& assumed = {}, std::string_view table = {}) {
     const detail::relation& view = detail::relation_of<View>;
     const detail::qualified_name below = split_name(detail::text{table});
-    if (std::is_constant_evaluated()) return judge_key_exposure(view, detail::text{column}, below, data_of(assumed));
+    if (__builtin_is_constant_evaluated())
+        return judge_key_exposure(view, detail::text{column}, below, data_of(assumed));
     return detail::run_time_judge::key_exposure(view, detail::text{column}, below, data_of(assumed));
 }
 
@@ -45,13 +46,14 @@ template <const auto& View>
 constexpr verdict is_rename_of(std::string_view column, std::string_view original, std::string_view table = {}) {
     const detail::relation& view = detail::relation_of<View>;
     const detail::qualified_name below = split_name(detail::text{table});
-    if (std::is_constant_evaluated()) return judge_rename(view, detail::text{column}, below, detail::text{original});
+    if (__builtin_is_constant_evaluated())
+        return judge_rename(view, detail::text{column}, below, detail::text{original});
     return detail::run_time_judge::rename(view, detail::text{column}, below, detail::text{original});
 }
 
 template <const auto& Table>
 constexpr verdict versions_share_partition() {
-    if (std::is_constant_evaluated()) return judge_versions(detail::relation_of<Table>);
+    if (__builtin_is_constant_evaluated()) return judge_versions(detail::relation_of<Table>);
     return detail::run_time_judge::versions(detail::relation_of<Table>);
 }
 
