@@ -108,10 +108,10 @@ public:
     }
 
     /// How many matches a key lookup may find before it gives up: from 1 to 1,000,000.
-    [[nodiscard]] constexpr profile lookup_limit(int matches) const {
-        if (matches < 1 || matches > 1'000'000) throw std::invalid_argument{"the lookup limit is from 1 to 1000000"};
+    [[nodiscard]] constexpr profile lookup_limit(int most) const {
+        if (most < 1 || most > 1'000'000) throw std::invalid_argument{"the lookup limit is from 1 to 1000000"};
         profile changed = *this;
-        changed.data_.lookup_limit = matches;
+        changed.data_.lookup_limit = most;
         return changed;
     }
 
