@@ -146,6 +146,7 @@ private:
         const bool is_special = first.kind == token_kind::word && special_words.contains(first.value);
         if (is_special && !tokens.at(",") && !tokens.at("."))
             if (const expr_id form = keyword_form(first); form != none) return form;
+        if (tokens.at("(") && is(first, "FROM")) tokens.fail(first.position, "expected an expression, found `FROM`");
         if (tokens.at("(")) return function_call(first);
         if (is_special && !tokens.at("."))
             if (const expr_id constant = keyword_constant(first); constant != none) return constant;
