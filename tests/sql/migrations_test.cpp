@@ -114,8 +114,8 @@ TEST_CASE("the rows of an INSERT end where a statement starts") {
                                    "JSONEachRow {\"s\": \"it's; \\\"\"}\n\n{}; -- done\n"}) {
         const std::string insert = "INSERT INTO a FORMAT " + rows;
         INFO(insert);
-        CHECK(relation_names(pushdown::catalog::from_text("CREATE TABLE a (x UInt8) ORDER BY x;" + insert +
-                                                          "RENAME TABLE a TO b;" + insert)) == names{"default.b"});
+        const auto script = fmt::format("CREATE TABLE a (x UInt8) ORDER BY x;{0}RENAME TABLE a TO b;{0}", insert);
+        CHECK(relation_names(pushdown::catalog::from_text(script)) == names{"default.b"});
     }
 }
 

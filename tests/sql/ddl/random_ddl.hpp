@@ -82,8 +82,8 @@ private:
               "CREATE TABLE <t> ENGINE = Distributed(local, g, t1)", "CREATE TABLE <t> ENGINE = Merge(g, '^t2$')",
               "CREATE TEMPORARY TABLE scratch (id UInt8)", "CREATE TEMPORARY TABLE t4 (id UInt8)",
               "DROP TEMPORARY TABLE IF EXISTS t2",
-              "CREATE OR REPLACE DICTIONARY <dictionary> (id UInt64, w <number>) PRIMARY KEY id SOURCE(NULL()) "
-              "LAYOUT(FLAT()) LIFETIME(0)"}},
+              "CREATE OR REPLACE DICTIONARY <dictionary> (id UInt64, w <number>) <layout>"}},
+            {"layout", {"PRIMARY KEY id SOURCE(NULL()) LAYOUT(FLAT()) LIFETIME(0)"}},
             {"dictionary", {"d1", "d1", "h.d1"}},
             {"table function", {"numbers(3)", "zeros(2)", "values('id UInt8, a Int8', (1, 2))"}},
             {"item",

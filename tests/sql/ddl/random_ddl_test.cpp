@@ -10,13 +10,13 @@ namespace sql_tests {
 namespace {
 
 /// Without the statements that the difference does not need.
-std::string smallest_report(replay::lines script) {
+std::string smallest_report(replay::lines script, const std::string& difference) {
     for (std::size_t i = script.size(); i-- > 0;) {
         replay::lines shorter = script;
         shorter.erase(shorter.begin() + static_cast<std::ptrdiff_t>(i));
-        if (replay run{shorter}; run.refused.empty() && !run.difference().empty()) script = shorter;
+        if (replay run{shorter}; run.refused.empty() && run.difference() == difference) script = shorter;
     }
-    return fmt::format("{};\n{}", fmt::join(script, ";\n"), replay{script}.difference());
+    return fmt::format("{};\n{}", fmt::join(script, ";\n"), difference);
 }
 
 void check_random_scripts(std::uint32_t first_seed, int count) {
@@ -27,7 +27,8 @@ void check_random_scripts(std::uint32_t first_seed, int count) {
     int inlined_views = 0;
     for (std::uint32_t seed = first_seed; seed < first_seed + count; ++seed) {
         replay run{random_ddl{seed}.script(length)};
-        if (!run.difference().empty()) FAIL_CHECK("seed " << seed << '\n' << smallest_report(run.accepted));
+        if (const std::string found = run.difference(); !found.empty())
+            FAIL_CHECK("seed " << seed << '\n' << smallest_report(run.accepted, found));
         accepted += static_cast<int>(run.accepted.size());
         known_types += run.known_types;
         inlined_views += run.inlined_views;

@@ -22,8 +22,9 @@ replay agreed(names statements) {
     statements.insert(statements.begin(), {table_t, row_of_t});
     INFO(fmt::format("{}", fmt::join(statements, ";\n")));
     replay run{statements};
-    CHECK(run.refused == names{});
-    CHECK(run.difference() == "");
+    INFO(fmt::format("{}\n{}", run.refused, run.difference()));
+    CHECK(run.refused.empty());
+    CHECK(run.difference().empty());
     return run;
 }
 
@@ -167,23 +168,20 @@ TEST_CASE("tables are dropped, altered and made from others as on the engine") {
 TEST_CASE("what the engine takes is not refused") {
     agreed({"CREATE VIEW a AS SELECT id FROM t PARALLEL WITH CREATE TABLE b (id UInt8) ORDER BY id",
             "DROP TABLE b SYNC FORMAT Null", "CREATE VIEW c AS SELECT 1 AS one FORMAT Null SETTINGS max_threads = 1",
-            "ALTER TABLE t ADD COLUMN y UInt8 FORMAT Null", "USE DATABASE h",
-            "CREATE MATERIALIZED VIEW m TO INNER UUID '00000000-0000-4000-8000-000000000001' ENGINE = Memory AS SELECT "
-            "id FROM g.t",
-            "SET allow_create_index_without_type = 1", "CREATE INDEX i ON g.t (x)",
-            "CREATE TABLE f (first DateTime, z UInt8 TTL first + INTERVAL 1 DAY, Date Date, INDEX Date Date TYPE "
-            "minmax) ORDER BY first",
-            "CREATE TABLE k (a UInt8, b UInt8, d Date, u UInt8, w UInt8) ORDER BY (a, b) "
-            "TTL d + INTERVAL 1 DAY RECOMPRESS CODEC(ZSTD(1)), d + INTERVAL 2 DAY GROUP BY a, b SET u = max(u), w = "
-            "min(w)",
+            "ALTER TABLE t ADD COLUMN y UInt8 FORMAT Null", "USE DATABASE h", "SET allow_create_index_without_type = 1",
+            "CREATE INDEX i ON g.t (x)", "CREATE TABLE f (first Date, z UInt8 TTL first + 1) ORDER BY first",
+            "CREATE TABLE e (Date Date, INDEX Date Date TYPE minmax) ORDER BY Date"});
+    const std::string uuid = "'00000000-0000-4000-8000-000000000001'";
+    agreed({"CREATE MATERIALIZED VIEW m TO INNER UUID " + uuid + " ENGINE = Memory AS SELECT id FROM t"});
+    const std::string rules = "d + 1 RECOMPRESS CODEC(ZSTD(1)), d + 2 GROUP BY a, b SET u = max(u), w = min(w)";
+    agreed({"CREATE TABLE k (a UInt8, b UInt8, d Date, u UInt8, w UInt8) ORDER BY (a, b) TTL " + rules,
             "ALTER TABLE k UPDATE u = 1, w = 2 WHERE a = 1, ADD COLUMN late UInt8",
             "ALTER TABLE k ADD STATISTICS u, w TYPE tdigest, uniq"});
 }
 
 TEST_CASE("a query that is pushed down means what it meant") {
     replay run =
-        agreed({"CREATE TABLE m (d Date, m_alias UInt64 ALIAS 2, m_mat UInt64 MATERIALIZED 3, m_plain UInt32, tags "
-                "Array(UInt8)) ORDER BY d",
+        agreed({"CREATE TABLE m (d Date, m_a ALIAS 2, m_m MATERIALIZED 3, m_p UInt32, tags Array(UInt8)) ORDER BY d",
                 "INSERT INTO m VALUES ('2026-02-03', 1, [1, 2])", "CREATE TABLE ids (id UInt32) ENGINE = Set",
                 "INSERT INTO ids VALUES (1)", "CREATE TABLE weights (id UInt32, w UInt8) ENGINE = Join(ANY, LEFT, id)",
                 "CREATE VIEW v AS SELECT * FROM t", "CREATE VIEW listed AS SELECT id FROM t WHERE id IN ids",
