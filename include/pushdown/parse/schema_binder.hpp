@@ -87,6 +87,13 @@ private:
         binder.run();
         const int blocker = binder.unusable;
         if (blocker != none && items[blocker].stage == item::state::waiting) return blocker;
+        // A materialized view is read from its table, which outlives the sources of its query.
+        if (relation& head = own.written->head; own.problem.failed && head.kind == relation_kind::materialized_view &&
+                                                head.outlived_its_types && head.declared.count > 0 &&
+                                                head.root != none) {
+            head.root = none;
+            return attempt(index, stack);
+        }
 
         own.stage = item::state::done;
         own.in_circle = blocker != none && (blocker == index || items[blocker].stage == item::state::started);

@@ -218,9 +218,15 @@ private:
 
     /// For `CREATE TABLE copy AS model`, whose model may come later.
     bool take_structure(definition& copy) {
-        definition* const model = definitions_.unaliased(definitions_.find(copy.how.like, copy.path()));
-        if (model == nullptr || model == &copy || !model->how.like.name.empty() || !settle(*model)) return false;
-        copy_from(*model, copy);
+        definition* const named = definitions_.find(copy.how.like, copy.path());
+        definition* const model = definitions_.unaliased(named);
+        if (named != nullptr && named->is_alias() && copy.written.head.engine.empty())
+            copy_structure(named->written.get(), {}, copy.written);
+        else if (model != nullptr && model != &copy && model->how.like.name.empty() && settle(*model))
+            copy_from(*model, copy);
+        else
+            return false;
+        copy.written.get();  // its head must see the engine's arguments that it has just got
         copy.how.like = {};
         return true;
     }

@@ -28,6 +28,7 @@ public:
         if (as_written && subject_.is_view() && !subject_.options.empty()) out << ' ' << subject_.options;
         if (!subject_.engine.empty()) print_engine();
         if (subject_.runs_as_definer) out << " SQL SECURITY DEFINER";
+        if (subject_.root == none && materialized) out << " AS\n" << subject_.query_text;
         if (subject_.root == none) return;
         out << " AS\n";
         if (as_written)

@@ -22,9 +22,10 @@ replay agreed(names statements) {
     statements.insert(statements.begin(), {table_t, row_of_t});
     INFO(fmt::format("{}", fmt::join(statements, ";\n")));
     replay run{statements};
-    INFO(fmt::format("{}\n{}", run.refused, run.difference()));
+    const std::string difference = run.difference();
+    INFO(fmt::format("{}\n{}", run.refused, difference));
     CHECK(run.refused.empty());
-    CHECK(run.difference().empty());
+    CHECK(difference.empty());
     return run;
 }
 
@@ -135,11 +136,11 @@ TEST_CASE("a view's dictionary is that of the database in which it was created")
         {dictionary("g.names", "String DEFAULT 'of g'"), dictionary("h.names", "String DEFAULT 'of h'"), "USE h",
          "CREATE VIEW g.v AS SELECT dictGet('names', 'w', toUInt64(id)) AS a, dictHas(names, id) AS b FROM g.t"});
     CHECK(run.inlined_views == 1);
-    CHECK(agreed({dictionary("h.names", "String DEFAULT 'of h'"), "USE h",
-                  "CREATE FUNCTION ddl_get AS (n, k) -> dictGet(n, 'w', toUInt64(k))",
-                  "CREATE VIEW v AS WITH 'names' AS n SELECT dictGet(n, 'w', toUInt64(id)) AS a, ddl_get('h.names', "
-                  "id) AS b FROM g.t"})
-              .inlined_views == 1);
+    const std::string lookups = "dictGet(n, 'w', toUInt64(id)) AS a, ddl_get('h.names', id) AS b";
+    const replay indirect = agreed({dictionary("h.names", "String DEFAULT 'of h'"), "USE h",
+                                    "CREATE FUNCTION ddl_get AS (n, k) -> dictGet(n, 'w', toUInt64(k))",
+                                    "CREATE VIEW v AS WITH 'names' AS n SELECT " + lookups + " FROM g.t"});
+    CHECK(indirect.inlined_views == 1);
     const auto unknown = pushdown::catalog::from_text(
         table_t + "; USE h; CREATE VIEW v AS SELECT dictGet('names', 'w', id) AS a FROM t");
     CHECK(to_sql(push_down(unknown.parse("SELECT * FROM h.v"))).ends_with("FROM h.v"));
@@ -161,6 +162,9 @@ TEST_CASE("tables are dropped, altered and made from others as on the engine") {
             "CREATE TABLE h.m ENGINE = Merge(currentDatabase(), '^t$')"});
     agreed(
         {"ALTER TABLE t MODIFY COLUMN x UInt64 AFTER x", "ALTER TABLE t ADD COLUMN IF NOT EXISTS x Date AFTER gone"});
+    agreed({"CREATE TABLE a ENGINE = Alias(later)", "CREATE TABLE b AS a", "RENAME TABLE t TO later"});
+    agreed({"CREATE MATERIALIZED VIEW m ORDER BY id AS SELECT id FROM t", "CREATE VIEW v AS SELECT id FROM m",
+            "DROP TABLE t SYNC"});
     agreed({"CREATE TABLE s (s String) ENGINE = Null", "INSERT INTO s FORMAT CSV it's\n", "ALTER TABLE t DROP COLUMN x",
             "INSERT INTO s FORMAT CSV that's\n"});
 }
