@@ -63,7 +63,9 @@ set(pushdown_quick_syntax_check ${pushdown_syntax_check})
 if(PUSHDOWN_PRECOMPILE)
     set(header ${CMAKE_CURRENT_BINARY_DIR}/precompiled.hpp)
     file(CONFIGURE OUTPUT ${header} CONTENT [[
+#ifdef __clang__  // g++ would instantiate its templates again in each test
 #include "@PROJECT_SOURCE_DIR@/.cmake/third_party.hpp"
+#endif
 #include "pushdown/pushdown.hpp"
 ]])
     if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
