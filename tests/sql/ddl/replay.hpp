@@ -58,10 +58,10 @@ public:
     std::string difference() {
         try {
             const pushdown::catalog ours = schema();
-            lines names;
-            for (const auto& info : ours.relations()) names.push_back(info.name());
-            std::ranges::sort(names);
-            expect("tables", names,
+            lines tables;
+            for (const auto& info : ours.relations()) tables.push_back(info.name());
+            std::ranges::sort(tables);
+            expect("tables", tables,
                    ask("SELECT database || '.' || name FROM system.tables WHERE database IN ('g', 'h') AND name NOT "
                        "LIKE '.%' ORDER BY 1"));
             for (const auto& info : ours.relations()) compare(ours, info);
