@@ -63,9 +63,15 @@ constexpr bool maps_ranges(const plan_view& graph, expr_id call, expr_id variabl
 /// Whether that is also true of every value. Days go on after a DateTime's seconds have run out.
 constexpr bool keeps_order(const plan_view& graph, expr_id call, expr_id variable) {
     const expr& e = graph[call];
-    if (graph[variable].result.is(type_family::date) && e.result.is(type_family::datetime)) return false;
+    const type& from = graph[variable].result;
+    if (from.is(type_family::date) && e.result.is(type_family::datetime)) return false;
+    const bool holds_all = e.result.is_integer()
+                               ? e.result.bytes <= 8 && from.is_temporal() && highest_of(e.result) >= highest_of(from)
+                               : e.result.is(type_family::datetime);
+    const bool keeps_count = e.role == op::convert && from.is_temporal() && holds_all &&
+                             (from.is(type_family::datetime) || e.name != "toUnixTimestamp");
     return maps_ranges(graph, call, variable) && e.result.is_known() &&
-           (e.callee->in_truth == monotonicity::always || e.name == "toDate");
+           (e.callee->in_truth == monotonicity::always || e.name == "toDate" || keeps_count);
 }
 
 }  // namespace pushdown::detail

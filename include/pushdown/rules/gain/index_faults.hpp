@@ -16,6 +16,15 @@ constexpr bool misleads_indexes(const plan_view& graph, expr_id term) {
     });
 }
 
+/// Whether the engine turns a range on a time into one on this indexed expression, which does not keep its order.
+constexpr bool maps_ranges_wrongly(const plan_view& graph, expr_id indexed) {
+    return any_term(graph, indexed, has::column, [&](expr_id id) {
+        const expr_id variable = graph[id].kind == expr_kind::call ? sole_variable(graph, id) : none;
+        return variable != none && graph[variable].result.is_temporal() && maps_ranges(graph, id, variable) &&
+               !keeps_order(graph, id, variable);
+    });
+}
+
 constexpr bool has_zoneless_time(const plan_view& graph, expr_id term) {
     return !all_columns(graph, term, [](const expr& used) {
         return used.result.family != type_family::datetime || !used.result.time_zone().empty();

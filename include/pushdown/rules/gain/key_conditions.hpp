@@ -25,8 +25,13 @@ public:
         note(table.order_by);
         note(table.partition_by);
         for (const expr_id index : table.body.operands(table.indexes)) note(table.body.operand(index, 0));
-        for (const expr_id element : indexed_)
-            for_each_column(graph_, element, [&](const expr& used) { columns_.push(used.index); });
+        for (const expr_id element : indexed_) {
+            const bool is_unordered = maps_ranges_wrongly(graph_, element);
+            for_each_column(graph_, element, [&](const expr& used) {
+                columns_.push(used.index);
+                if (is_unordered) unordered_.push(used.index);
+            });
+        }
     }
 
     constexpr void derive(needs& out, const need& from) {
@@ -55,6 +60,7 @@ public:
 
     /// What a derived condition prunes by, once it is shielded.
     constexpr index_set use_of(expr_id term) const {
+        if (bounds_unordered_column(term)) return 0;
         const index_use use = read_.use_of(term, final_);
         // An index sees each part's own value, which is not the sum that FINAL may return.
         const bool tells_versions_apart = use.drops_versions || !read_.final_picks_rows();
@@ -74,10 +80,16 @@ public:
 
     /// Whether the indexes judge an atom rightly, if they see it at all.
     constexpr bool is_safe_for_indexes(expr_id atom) const {
-        if (misleads_indexes(graph_, atom)) return false;
+        if (misleads_indexes(graph_, atom) || bounds_unordered_column(atom)) return false;
         if (is_plain_test(atom)) return !needs_shield(atom) && read_.use_of(atom, false).is_transparent;
         const auto is_followed = [this](expr_id id) { return graph_[id].callee->to_engine != monotonicity::none; };
         return !touches_index(atom) && !any_term(graph_, atom, has::column, is_followed);
+    }
+
+    /// Whether a condition is of the kind that is derived: the indexes can use it as it is.
+    constexpr bool is_derived_form(expr_id term) const {
+        return all_atoms(graph_, term,
+                         [this](expr_id atom) { return graph_[atom].is_constant() || is_plain_test(atom); });
     }
 
     /// A written atom for another read. No index sees through `identity`.
@@ -94,6 +106,15 @@ private:
         for (const expr_id branch : graph_.operands(graph_[term].role == op::or_ ? term : none))
             if (graph_[branch].role == op::greater && graph_[graph_.operand(branch, 1)].name == far_date) return true;
         return false;
+    }
+
+    constexpr bool bounds_unordered_column(expr_id term) const {
+        return !unordered_.empty() && any_term(graph_, term, has::column, [this](expr_id id) {
+            const comparison c = comparison_in(graph_, id);
+            return c && c.role != op::equals && c.role != op::not_equals &&
+                   (graph_[c.subject].kind == expr_kind::column || !contains_same(graph_, indexed_, c.subject)) &&
+                   !all_columns(graph_, id, [this](const expr& used) { return !unordered_.contains(used.index); });
+        });
     }
 
     constexpr bool touches_index(expr_id term) const {
@@ -204,6 +225,7 @@ private:
     bool final_;
     list<expr_id> indexed_;
     list<int> columns_;
+    list<int> unordered_;  ///< The columns on which a range would mislead an index.
     rule_set fired_ = 0;
 };
 

@@ -80,6 +80,14 @@ constexpr expr_id implied(plan& graph, expr_id id, const auto& weaken, bool nega
     return joined(graph, connective, parts);
 }
 
+/// Whether `test` holds for each operand of the ANDs and ORs of a condition.
+constexpr bool all_atoms(const plan_view& graph, expr_id id, const auto& test) {
+    if (graph[id].role != op::and_ && graph[id].role != op::or_) return test(id);
+    for (const expr_id operand : graph.operands(id))
+        if (!all_atoms(graph, operand, test)) return false;
+    return true;
+}
+
 /// The expression with one subterm replaced wherever it stands.
 constexpr expr_id replaced(plan& graph, expr_id id, expr_id subterm, expr_id replacement) {
     return copy_expr(graph, id, graph, [&](expr_id term) {

@@ -23,6 +23,15 @@ constexpr index_set keys(key_set places) { return (places << 1U) & any_key; }
 constexpr index_set skip(int place) { return place < 32 ? index_set{1} << (32 + place) : 0; }
 }  // namespace by_index
 
+/// The indexes by which a condition may prune.
+constexpr index_set prunes_by(const arrival& a) {
+    index_set uses = a.primary.excludes == answer::no ? 0 : by_index::keys(a.primary.perhaps);
+    if (either(a.minmax.excludes, a.partition.excludes) != answer::no) uses |= by_index::partitions;
+    for (int i = 0; i < a.skips.size(); ++i)
+        if (a.skips[i].excludes != answer::no) uses |= by_index::skip(i);
+    return uses;
+}
+
 /// What one condition does for a scan.
 struct index_use {
     index_set prunes = 0;
@@ -130,11 +139,8 @@ public:
         read.arrivals.push({.term = term});
         index_analysis{graph, read}.run();
         const arrival& a = read.arrivals[0];
-        index_use use{by_index::keys(a.primary.perhaps), either(a.minmax.reaches, a.partition.reaches) != answer::no};
-        if (a.primary.excludes == answer::no) use.prunes = 0;
-        if (either(a.minmax.excludes, a.partition.excludes) != answer::no) use.prunes |= by_index::partitions;
+        index_use use{prunes_by(a), either(a.minmax.reaches, a.partition.reaches) != answer::no};
         for (int i = 0; i < a.skips.size(); ++i) {
-            if (a.skips[i].excludes != answer::no) use.prunes |= by_index::skip(i);
             if (a.skips[i].reaches != answer::no && !active().use_skip_indexes_if_final_exact_mode)
                 use.drops_versions = true;
             if (a.skips[i].reaches != answer::no &&
@@ -154,6 +160,19 @@ public:
             for (int i = 0; i < a.skips.size(); ++i)
                 if (a.skips[i].excludes == answer::yes) uses |= by_index::skip(i);
         }
+        return uses;
+    }
+
+    constexpr bool may_arrive(expr_id origin) const {
+        for (const arrival& a : as_written_->arrivals)
+            if (prunes_by(a) != 0 && same(c.found.terms, c.found.written(a.form).term, graph, origin)) return true;
+        return false;
+    }
+
+    /// What any of the conditions that arrive may prune by.
+    constexpr index_set possible_use() const {
+        index_set uses = 0;
+        for (const arrival& a : as_written_->arrivals) uses |= prunes_by(a);
         return uses;
     }
 
@@ -195,8 +214,8 @@ public:
     /// none.
     constexpr bool add(expr_id node::* clause, need served) {
         const expr_id bare = std::exchange(served.term, unless_session_has_zone(graph, served.term));
-        if (served.term != bare && (!c.scope.leeway.may_vary || has(served.term, clause == &node::prewhere)))
-            return false;
+        if (served.term != bare && has(served.term, clause == &node::prewhere)) return false;
+        if (!c.scope.leeway.may_vary && graph[served.term].uses(has::query_value)) return false;
         if (!offers(served.term) || !tolerates(served.term) || (!is_in_kept_view() && !make_direct())) return false;
         added_.push(served.term);
         if (is_in_kept_view()) {

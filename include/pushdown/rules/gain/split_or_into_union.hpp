@@ -25,9 +25,7 @@ constexpr bool split_or_into_union(scan& read, const need& either) {
     list<expr_id> by_partition;
     list<expr_id> by_key;
     for (const expr_id branch : graph.operands(either.term)) {
-        bool is_safe = true;
-        implied(graph, branch,
-                [&](expr_id atom) { return is_safe = is_safe && indexes.is_safe_for_indexes(atom), atom; });
+        const bool is_safe = all_atoms(graph, branch, [&](expr_id atom) { return indexes.is_safe_for_indexes(atom); });
         const bool prunes_by_key = (indexes.use_of(branch) & by_index::first_key) != 0;
         if (!is_safe || (!prunes_by_key && (!indexes.picks_whole_partitions(branch) || graph[branch].result.nullable)))
             return false;

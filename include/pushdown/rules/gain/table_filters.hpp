@@ -84,8 +84,11 @@ private:
         needs all = rows_;
         all.append(list_short_range(c_, rows_));
         for (int i = 0; i < all.size(); ++i) {
-            const index_set unaided = read_.engine_use(all[i].origin);
+            index_set unaided = read_.engine_use(all[i].origin);
             index_set served = unaided;
+            // An image has a preimage, which has an image. What an earlier round may have added must find a new index.
+            if (i < rows_.size() && indexes_.is_derived_form(all[i].term) && read_.may_arrive(all[i].origin))
+                unaided |= read_.possible_use();
             needs derived;
             indexes_.derive(derived, all[i]);
             if (read_.is_in_kept_view()) derived.append(added_by_own_rules(read_, all[i]));
