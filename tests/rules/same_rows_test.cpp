@@ -52,6 +52,6 @@ TEST_CASE("where a rule that is sound in logic would change the rows, they stay"
     CHECK(changed > 0);
 }
 
-TEST_CASE("the benchmark's queries keep their rows") {
+TEST_CASE("the benchmark's queries keep their rows", "[.long]") {
     CHECK(check_same_rows(harness::source_path("bench/rewrite/events.sql"), false) >= 8);
 }
