@@ -102,7 +102,9 @@ TEST_CASE("at each layer, one day of eight reads a small part of both shards' ro
 TEST_CASE("the warehouse's rewrites return the same rows from two shards, and read less") {
     const std::string condition = GENERATE("dateDiff('day', event_date, toDate('2026-06-04')) < 1", "watch_id = 77");
     const warehouse& layers = the_warehouse();
-    const auto both = on_cluster::check_same_rows(layers.nodes.connect(),
-                                                  layers.schema.parse("SELECT * FROM dds.event_v WHERE " + condition));
+    // A lookup gets to the shards only where the views above them are inlined.
+    const auto assumed = pushdown::profile{}.inline_views(condition.starts_with("watch_id"));
+    const auto both = on_cluster::check_same_rows(
+        layers.nodes.connect(), layers.schema.parse("SELECT * FROM dds.event_v WHERE " + condition), assumed);
     CHECK(both.rewritten.bytes_read < both.written.bytes_read);
 }

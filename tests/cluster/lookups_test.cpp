@@ -48,6 +48,7 @@ TEST_CASE("shards with different keys keep their rows, whichever node is asked")
             CHECK(compare("SELECT *, address FROM all_orders FINAL WHERE phone = 'p500'").reads_less());
             CHECK(compare("SELECT *, address FROM all_orders FINAL WHERE phone = 'only here'").reads_less());
             CHECK(compare(on_cluster::through_shards).reads_less());
+            compare("SELECT * FROM all_aged WHERE age < 3");
             compare("SELECT * FROM all_aged WHERE phone = 'only here'");
             compare("SELECT id, phone, note FROM all_orders FINAL WHERE phone LIKE 'p5%'");
             compare("SELECT count() FROM all_orders AS o JOIN all_aged AS a ON o.id = a.id WHERE a.age < 3");

@@ -13,9 +13,12 @@ const harness::cluster& guarded_shop() {
     static const harness::cluster nodes{
         2,
         {{.name = "policy_on_views",
-          .policies = {{"dated", "tenant = 1"}, {"aged", "tenant = 1"}, {"all_aged", "tenant = 1"}}},
+          .policies = {{"dated", "tenant = 1"}, {"aged", "tenant = 1"}, {"all_dated", "tenant = 1"}}},
          {.name = "policy_on_key", .policies = {{"orders", "id % 3 = 1"}}},
          {.name = "policy_on_versions", .policies = {{"orders", "tenant = 1"}}},
+         {.name = "policy_by_set", .policies = {{"aged", "note IN (SELECT note FROM orders WHERE id % 2 = 0)"}}},
+         {.name = "policy_by_scalar", .policies = {{"aged", "age > (SELECT count() FROM orders) / 1000000"}}},
+         {.name = "policy_by_other_table", .policies = {{"aged", "tenant IN (SELECT number FROM numbers(2))"}}},
          {.name = "view_only", .grants = {"SELECT ON default.guarded"}},
          {.name = "some_columns", .grants = {"SELECT(id, age, phone, note) ON default.guarded"}},
          {.name = "filtered", .settings = {{"additional_table_filters", "{'default.orders':'tenant = 1'}"}}},
@@ -46,6 +49,18 @@ TEST_CASE("a row policy that the schema does not mention holds, and the rewrite 
     const auto both = on_cluster::check_same_rows(guarded_shop().connect(user), shop_query(sql));
     CHECK(both.written.row_count() < rows_without_a_filter(sql));
     CHECK(both.reads_less());
+}
+
+TEST_CASE("a filter inside a view never reaches the subquery of a row policy") {
+    const std::string sql = GENERATE(on_cluster::by_hidden_key, on_cluster::through_two_views);
+    const pushdown::query written = shop_query(sql);
+    const std::string user = GENERATE("policy_by_set", "policy_by_scalar");
+    CHECK_THROWS_WITH(guarded_shop().connect(user).query(to_statement(rewrite(written))),
+                      harness::contains("Disable filter_inside_view"));
+    CHECK(on_cluster::check_same_rows(guarded_shop().connect("policy_by_other_table"), written).reads_less());
+
+    const auto told = pushdown::catalog::from_text(on_cluster::shop + "CREATE ROW POLICY p ON aged USING 1 TO ALL;");
+    on_cluster::check_same_rows(guarded_shop().connect(user), told.parse(sql));
 }
 
 TEST_CASE("inlining on the user's word is what passes a view's policy by") {

@@ -19,6 +19,8 @@ CREATE VIEW aged AS
     SELECT id, dateDiff('day', day, toDate('2026-04-11')) AS age, tenant, phone, note FROM orders FINAL;
 CREATE VIEW all_aged AS
     SELECT id, dateDiff('day', day, toDate('2026-04-11')) AS age, tenant, phone, note FROM all_orders FINAL;
+CREATE VIEW all_dated AS
+    SELECT id, day, dateDiff('day', day, toDate('2026-04-11')) AS age, tenant, phone, note FROM all_orders FINAL;
 CREATE VIEW stacked AS SELECT id, age, note FROM aged;
 )";
 
@@ -27,6 +29,6 @@ inline const std::string by_shown_key = "SELECT * FROM dated WHERE dateDiff('day
 inline const std::string by_hidden_key = "SELECT * FROM aged WHERE age < 3";
 inline const std::string by_lookup = "SELECT * FROM dated WHERE phone = 'p500'";
 inline const std::string through_two_views = "SELECT * FROM stacked WHERE age < 3";
-inline const std::string through_shards = "SELECT * FROM all_aged WHERE age < 3";
+inline const std::string through_shards = "SELECT * FROM all_dated WHERE age < 3";
 
 }  // namespace on_cluster

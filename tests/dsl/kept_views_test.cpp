@@ -91,7 +91,8 @@ TEST_CASE("a filter inside a view never replaces the session's own") {
     using namespace kept_views;
     filled both;
     both.server.query("SET additional_table_filters = {'logs': 'id < 5'}");
-    CHECK_THROWS_WITH(both.server.query(to_statement(rewrite(recent))), harness::contains("tell pushdown so"));
+    CHECK_THROWS_WITH(both.server.query(to_statement(rewrite(recent))),
+                      harness::contains("Disable filter_inside_view"));
     const auto told = profile{}.set("additional_table_filters", "{'logs': 'id < 5'}");
     CHECK(trace(rewrite(both.schema.parse("SELECT * FROM aged WHERE age < 3"), told)).empty());
 }

@@ -19,6 +19,8 @@ CREATE VIEW sale_of AS SELECT * FROM sale WHERE addDays(day, 1) = {day:Date};
 CREATE VIEW sale_guarded DEFINER = default SQL SECURITY DEFINER AS SELECT * FROM sale_v;
 CREATE VIEW aged AS SELECT cents, note, dateDiff('day', day, toDate('2026-07-01')) AS age FROM sale;
 CREATE VIEW aged_twice AS SELECT * FROM aged WHERE cents < 9 UNION ALL SELECT * FROM aged WHERE cents > 99;
+CREATE VIEW ages AS SELECT DISTINCT age FROM aged;
+CREATE VIEW ages_twice AS SELECT DISTINCT age FROM aged_twice;
 CREATE VIEW aged_guarded DEFINER = default SQL SECURITY DEFINER AS SELECT * FROM aged;
 CREATE VIEW client_v AS SELECT * FROM client FINAL;
 CREATE VIEW client_guarded DEFINER = default SQL SECURITY DEFINER AS SELECT * FROM client FINAL;
@@ -80,14 +82,14 @@ SELECT cents FROM daily_sales WHERE next = '2026-03-04';
 SELECT sum(cents), max(day) FROM sale_guarded WHERE age < 10;
 -- case: filter_inside_view for a column that the view hides
 SELECT sum(cents) FROM aged WHERE age < 10;
+-- case: filter_inside_view below DISTINCT
+SELECT * FROM ages WHERE age < 10;
 -- case: filter_inside_view in a join
 SELECT * FROM shop JOIN aged ON shop.id = aged.cents % 400 WHERE age = 3;
 -- case: filter_inside_view that two reads want
 SELECT sum(cents) FROM aged_twice WHERE age < 10;
 -- case: look_up_keys inside a view
 SELECT * FROM client_v WHERE phone = 'p301';
--- case: look_up_keys inside a view, on two shards
-SELECT * FROM client_all_v WHERE phone = 'p301';
 -- case: imply_from_or
 SELECT * FROM (SELECT shop, sum(cents) AS s FROM sale GROUP BY shop) WHERE (shop = 3 AND s > 1) OR (shop = 4 AND s > 2);
 -- case: add_string_pattern
@@ -159,6 +161,10 @@ SELECT sum(cents) FROM sale_v WHERE age < 10 AND day >= '2026-06-25';
 SELECT sum(cents) FROM aged_guarded WHERE age < 10;
 -- case: none by a column of such a view that the query does not use
 SELECT sum(cents) FROM sale_guarded WHERE age < 10;
+-- case: none inside a view over a Distributed table
+SELECT * FROM client_all_v WHERE phone = 'p301';
+-- case: none inside a view where a row policy on `aged` could not be checked
+SELECT * FROM ages_twice WHERE age < 10;
 -- case: none that searches the table of such a view
 SELECT * FROM client_guarded WHERE phone = 'p301';
 -- case: none where a LIMIT ends the read early

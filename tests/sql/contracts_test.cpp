@@ -86,6 +86,7 @@ TEST_CASE("a contract that would check nothing is an error") {
         {"-- expects: final_once\nSELECT 1",
          "q.sql:1:4: error: this contract would not be checked; did you mean `-- expect:`?"},
         {"-- expected: !uses_primary_key\nSELECT 1", "would not be checked"},
+        {"-- note; assert: !final_once\nSELECT 1", "would not be checked"},
         {"-- expect uses_key_prefix(2)\nSELECT 1", "would not be checked"},
         {"-- exepct: final_onse\nSELECT 1", "would not be checked"},
         {"-- expect: final_once\n--   no_wrong_rows\nSELECT 1", "q.sql:2:6: error: this contract would not be checked"},

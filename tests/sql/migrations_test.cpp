@@ -83,6 +83,20 @@ TEST_CASE("a file that ends in `down` is a rollback only beside its migration") 
     CHECK(pushdown::schema_files(given.folder.path() / "2_b_down.sql").empty());
 }
 
+TEST_CASE("a file that may not be meant as it is taken gets a note") {
+    const migrations same_number{{"2_add.sql", "2_scale_down.sql"}};
+    CHECK(same_number.order() == names{"2_add.sql", "2_scale_down.sql"});
+    CHECK(same_number.noted() == names{"2_scale_down.sql"});
+    CHECK(migrations{{"1_a.up.sql", "3_fix.sql"}}.noted() == names{"3_fix.sql"});
+}
+
+TEST_CASE("what follows the rollback mark of tern or MyBatis is not applied") {
+    const std::string mark = GENERATE("---- create above / drop below ----", "-- //@UNDO");
+    const auto schema =
+        pushdown::catalog::from_text("CREATE TABLE a (x UInt8) ORDER BY x;\n" + mark + "\nDROP TABLE a;");
+    CHECK(relation_names(schema) == names{"default.a"});
+}
+
 TEST_CASE("a linked folder is read, once") {
     const migrations elsewhere{{"2_b.sql"}};
     const migrations given{{"1_a.sql"}};

@@ -20,8 +20,19 @@ inline suggestion nearest_contract(const text& name) {
     return hint;
 }
 
+/// Whether a contract's name follows some colon, whatever stands before that.
+inline bool labels_a_contract(std::string_view comment) {
+    for (std::size_t colon = 0; (colon = comment.find(':', colon)) != std::string_view::npos;) {
+        const std::string_view rest =
+            comment.substr(std::min(comment.find_first_not_of(" \t!", ++colon), comment.size()));
+        if (is_one_of(text{rest.substr(0, rest.find_first_of(" \t,(;"))}, contract_names)) return true;
+    }
+    return false;
+}
+
 /// Whether a comment is a contract with a faulty mark, or none. Prose such as `Expected: three rows` is not.
 inline bool lacks_its_mark(std::string_view comment) {
+    if (labels_a_contract(comment)) return true;
     text_store store;
     failure ignored;
     token_stream words{comment, store, ignored};

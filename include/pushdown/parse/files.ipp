@@ -24,7 +24,10 @@ public:
         if (!visited_.insert(std::filesystem::weakly_canonical(place)).second) return;
         const file_list entries = contents_of(place);
         if (add_flyway(entries) || add_flat(entries)) return;
+        const bool has_way_up = std::ranges::any_of(entries, is_way_up);
         for (const std::filesystem::path& entry : entries) {
+            if (has_way_up && is_numbered(entry) && is_sql(entry) && !is_way_up(entry))
+                note(entry, "it is applied, though golang-migrate would run only the `*.up.*` files beside it");
             if (is_folder(entry))
                 add_directory(entry);
             else if (is_sql(entry) && is_dump_of_dbmate(entry))

@@ -95,7 +95,7 @@ inline std::string name_before_rollback_word(const std::filesystem::path& file) 
 }
 
 /// `*.down.sql`, `*.rollback.sql`, `*.undo.*` and Flyway's `U2__name.sql`. As `5_scale_down.sql` may well be a way up,
-/// `*_down.sql` is a rollback only beside the migration of its name or number.
+/// `*_down.sql` is a rollback only beside the migration of its name, or the way up of its number.
 inline bool is_rollback(const std::filesystem::path& file, const file_list& siblings) {
     const std::string name = '.' + lower_name(file);
     const std::size_t version_end = name.find("__");
@@ -107,8 +107,9 @@ inline bool is_rollback(const std::filesystem::path& file, const file_list& sibl
     const std::string base = name_before_rollback_word(file);
     return !base.empty() && std::ranges::any_of(siblings, [&](const std::filesystem::path& other) {
         const std::string own = lower_name(other.stem());
-        const bool has_its_number =
-            is_numbered(file) && own.substr(0, own.find_first_of("_-")) == base.substr(0, base.find_first_of("_-"));
+        const bool is_up = own.ends_with("_up") || own.ends_with("-up") || own.ends_with(".up");
+        const bool has_its_number = is_numbered(file) && (is_up || base == leading_digits(base)) &&
+                                    own.substr(0, own.find_first_of("_-")) == base.substr(0, base.find_first_of("_-"));
         return other.filename() != file.filename() &&
                (own == base || own == base + "_up" || own == base + "-up" || own == base + ".up" || has_its_number);
     });

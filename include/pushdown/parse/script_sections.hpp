@@ -62,6 +62,8 @@ private:
         if (comment.rest().empty()) return false;
         if (comment.take("+goose ") || comment.take("+migrate ")) return annotation(comment);
         if (comment.take("migrate:")) return direction(comment.word());
+        // Of tern and of MyBatis.
+        if (comment.take("-- create above / drop below") || comment.take("//@UNDO")) return direction("down");
         if (comment.take("bun:") || comment.take("migration:")) return comment.rest() == "split";
         if (comment.take("liquibase formatted")) is_liquibase_ = true;
         if (is_liquibase_ && comment.take("ignoreLines:")) return ignore_lines(comment.word());

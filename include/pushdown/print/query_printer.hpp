@@ -173,8 +173,10 @@ private:
         if (defined_.size() > before) line({});
     }
 
-    /// The setting would replace one that the session has, and so show rows that are meant to be hidden. A scalar
-    /// subquery runs before any row is read.
+    /// Two things would let the setting show rows that are meant to be hidden: it replaces the session's own, and it
+    /// also filters the subqueries of row policies. Scalar subqueries, which run before any row is read, rule both out.
+    /// The second asks the view for no rows under filters that throw: the engine then runs a policy's subqueries, and
+    /// no more.
     constexpr void print_guarded(const node& s) {
         out << "SELECT *";
         line("FROM (");
@@ -185,7 +187,15 @@ private:
         line(")");
         line(
             "WHERE NOT (SELECT throwIf(notEmpty(getSetting('additional_table_filters')), "
-            "'This session has additional_table_filters: tell pushdown so, or disable filter_inside_view'))");
+            "'Disable filter_inside_view: this session has additional_table_filters'))");
+        line("    AND (SELECT 1 FROM ");
+        print_source(s.input);
+        text before = " WHERE 0 SETTINGS additional_table_filters = {";
+        for (const expr_id entry : graph.operands(table_filters_of(graph, s)))
+            out << std::exchange(before, text{", "}) << string_literal{graph[entry].name} << ": "
+                << string_literal{
+                       "throwIf(materialize(1), 'Disable filter_inside_view: a row policy reads this table')"};
+        out << "}) IS NULL";
     }
 
     constexpr void print_select(const node& s) {

@@ -78,6 +78,10 @@ private:
             graph_[written].operands.count > clause_simplifier::most_compared)
             return;
         if (shields_a_fault(written, active)) return;
+        list<expr_id> throwing;
+        for (const expr_id conjunct : conjuncts_of(graph_, written))
+            if (!graph_[conjunct].uses(has::unknown_function) && !never_throws(graph_, conjunct))
+                throwing.push(conjunct);
         list<expr_id> conditions{1, written};
         list<expr_id> staying;
         int additions = 0;
@@ -86,7 +90,8 @@ private:
             if (graph_[at.condition].role != op::and_) additions += apply_own_rules(at, conditions, place);
             if (additions > most_additions)
                 problem_.report(none, "the rule `", trace_.back().rule_name, "` keeps adding conditions");
-            if (graph_[at.condition].role != op::and_ && uses_outer_query(at)) at.result = site::outcome::pinned;
+            if (graph_[at.condition].role != op::and_ && (uses_outer_query(at) || may_guard(at.condition, throwing)))
+                at.result = site::outcome::pinned;
             for (const built_in_rule& built_in : built_in_rules) {
                 if (at.result != site::outcome::untouched) break;
                 if (!assumed_.allows(built_in.id) && !only_pins(built_in.id)) continue;
@@ -105,6 +110,17 @@ private:
         const list<simplified_conjunct> left =
             clause_simplifier{graph_, store_, active, !active.join_use_nulls}(clause);
         return left.size() == 1 && is_false(graph_[left[0].term]);
+    }
+
+    /// A conjunct may be what keeps another on the same column from throwing, and the engine merges filters in any
+    /// order.
+    constexpr bool may_guard(expr_id conjunct, range_of<expr_id> throwing) const {
+        for (const expr_id other : throwing)
+            if (!all_columns(graph_, conjunct, [&](const expr& own) {
+                    return all_columns(graph_, other, [&](const expr& used) { return !same_source_column(own, used); });
+                }))
+                return true;
+        return false;
     }
 
     constexpr bool uses_outer_query(const site& at) const {

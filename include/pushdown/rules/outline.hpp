@@ -21,11 +21,14 @@ public:
     /// Reads that may send a part of the query to other servers.
     constexpr int remote_reads() const { return remote_reads_; }
 
+    constexpr bool has_row_policy() const { return has_row_policy_; }
+
     /// How many sources go by this name, in whichever database; `none` if it may read more than can be seen.
     constexpr int sources_called(const text& name) const { return is_complete_ ? names_.find(name) : none; }
 
 private:
     constexpr void enter(const relation& source) {
+        has_row_policy_ = has_row_policy_ || source.has_row_policy;
         if (source.is_view())
             return for_each_node(source.body, source.root, [&](node_id id) { note(source.body, id); });
         for (const expr_id index : source.body.operands(source.indexes))
@@ -97,6 +100,7 @@ private:
     int remote_reads_ = 0;
     bool relabels_zone_ = false;
     bool has_ambiguous_name_ = false;
+    bool has_row_policy_ = false;
     bool has_text_index_ = false;
     bool is_complete_ = true;
 };

@@ -14,7 +14,7 @@ namespace pushdown::detail {
 /// Reads all of `chars` as `std::from_chars` does, which libc++ has for `double` only from version 20 on.
 template <class Number>
 bool read_number(std::string_view chars, Number& into) {
-    if constexpr (requires { std::from_chars(chars.data(), chars.data(), into); }) {
+    if constexpr (requires(const char* at) { std::from_chars(at, at, into); }) {
         const auto [end, problem] = std::from_chars(chars.data(), chars.data() + chars.size(), into);
         return problem == std::errc{} && end == chars.data() + chars.size();
     } else {

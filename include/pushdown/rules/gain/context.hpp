@@ -21,6 +21,7 @@ struct wanted_filter {
     node_id read = none;
     need filter;  ///< Over the table's own row.
     qualified_name place;
+    bool in_expression = false;  ///< The read is in a subquery of one of the view's expressions.
 };
 
 /// What the rules of one pass over a query share.
@@ -115,6 +116,17 @@ public:
             return store.keep(name);
         }
         return names_.set(stem, 1), stem;
+    }
+
+    /// Asks for a filter at a read in a kept view.
+    constexpr void want(node_id read, const need& filter) {
+        wanted_filter asked{kept_view_around(read), read, filter, place};
+        for (int at = step_of(read); found.steps[at].node != views_[asked.view].id; at = found.steps[at].above) {
+            const node& above = graph.nodes[found.steps[found.steps[at].above].node];
+            const bool is_source = above.input == found.steps[at].node || above.right == found.steps[at].node;
+            asked.in_expression = asked.in_expression || (!is_source && above.kind != node_kind::set_operation);
+        }
+        wanted.push(asked);
     }
 
     /// A change to the query at a node, for the need that it serves.

@@ -25,8 +25,11 @@ constexpr void copy_through_subtotals(gain_context& c, needs& out, const needs& 
                 return graph[id].size > graph[key].size && contains_same(graph, keys, id);
             });
             const expr_id of_default = replaced(graph, n.term, key, padded);
-            if (!uses_other_key && evaluator{graph, evaluator::columns::defaults}(of_default).keeps() == answer::no)
-                out.push(n);
+            // Under `group_by_use_nulls`, which the profile may not know of, the default is NULL.
+            const auto fails = [&](evaluator::columns contents) {
+                return evaluator{graph, contents}(of_default).keeps() == answer::no;
+            };
+            if (!uses_other_key && fails(evaluator::columns::defaults) && fails(evaluator::columns::nulls)) out.push(n);
         }
     }
 }

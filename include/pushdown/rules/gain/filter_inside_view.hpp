@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pushdown/rules/gain/filter_outside_view.hpp"
+#include "pushdown/rules/gain/policy_check.hpp"
 
 namespace pushdown::detail {
 
@@ -9,13 +10,15 @@ namespace pushdown::detail {
 ///
 /// The engine puts that filter directly over each read of `db.e` in the view, after FINAL, and the view's policy and
 /// definer hold. So every such read must want it: a view that joins `db.e` with itself may need all rows of one side.
-/// The setting would replace the session's own, so the printer never writes it without a check that there is none.
+/// The printer never writes the setting without a check that it touches neither the session's own nor a row policy.
+/// That check cannot be made through a Distributed table, whose shards run a query even if no row is asked for.
 class filter_inside_view {
 public:
     constexpr filter_inside_view(plan& graph, text_store& store, const rewrite_scope& scope, const opened_view& view)
-        : graph_{graph}, store_{store}, below_{*view.read.source} {
+        : graph_{graph}, store_{store}, below_{*view.read.source}, check_{*view.read.source} {
         is_possible_ = scope.assumed.allows(rule_id::filter_inside_view) && scope.leeway.may_change_settings &&
-                       scope.leeway.may_vary && !view.has_definer && !view.read.open &&
+                       scope.leeway.may_vary && !view.has_definer && !below_.has_row_policy() &&
+                       below_.remote_reads() == 0 && !view.read.open &&
                        can_read_through_subquery(graph, view.select, view.id);
     }
 
@@ -54,29 +57,25 @@ private:
         int reads = 1;
     };
 
-    /// A search names a shard's own table, so only a shard may read it.
-    constexpr qualified_name key_of(const wanted_filter& wanted) const {
-        const relation& source = *graph_.nodes[wanted.read].source;
-        const bool is_for_shards =
-            source.kind == relation_kind::distributed && graph_[wanted.filter.term].uses(has::subquery);
-        return is_for_shards ? source.body.nodes[source.targets.first].source->id : source.id;
+    constexpr const qualified_name& key_of(const wanted_filter& wanted) const {
+        return graph_.nodes[wanted.read].source->id;
     }
 
     /// The server fills in no parameter within the setting's text. `to_statement` does, for the values that it has.
     constexpr bool is_expressible(const wanted_filter& wanted) const {
-        const qualified_name key = key_of(wanted);
-        return is_possible_ && !key.name.contains('.') && !key.database.contains('.') &&
+        const qualified_name& key = key_of(wanted);
+        return is_possible_ && !wanted.in_expression && check_.covers(*graph_.nodes[wanted.read].source) &&
+               !key.name.contains('.') && !key.database.contains('.') &&
                !any_parameter(graph_, wanted.filter.term, [](const expr& parameter) {
                    return parameter.index == none || parameter.result.family == type_family::floating;
                });
     }
 
-    /// One for each table. A shard heeds only one, so a Distributed table's filters follow its lookup, if it has one.
+    /// One for each table.
     constexpr list<expr_id> entries_for(list<wanted_filter> filters) {
         list<expr_id> entries;
         while (!filters.empty()) {
             const relation* table = graph_.nodes[filters[0].read].source;
-            qualified_name key = table->id;
             list<expr_id> conjuncts;
             int left = 0;
             for (const wanted_filter& one : filters) {
@@ -84,12 +83,11 @@ private:
                     filters[left++] = one;
                     continue;
                 }
-                if (key_of(one) != table->id) key = key_of(one);
                 shield_searches(one.filter.term);
                 conjuncts.push(with_origin_of(graph_, one.filter.origin, one.filter.term));
             }
             filters.truncate(left);
-            entries.push(graph_.add({.kind = expr_kind::binding, .name = store_.keep(table_filter_key(key))},
+            entries.push(graph_.add({.kind = expr_kind::binding, .name = store_.keep(table_filter_key(table->id))},
                                     add_connective(graph_, op::and_, conjuncts)));
         }
         return entries;
@@ -115,6 +113,7 @@ private:
     plan& graph_;
     text_store& store_;
     outline below_;
+    policy_check check_;
     bool is_possible_ = false;
     list<candidate> candidates_;
 };

@@ -12,6 +12,15 @@ namespace pushdown::detail {
 constexpr bool can_read_through_subquery(const plan_view& graph, node_id select, node_id source) {
     const node& s = graph.nodes[select];
     bool can = s.prewhere == none;
+    // Joined to a Distributed table, a table is read by each shard, and a subquery by one server for all or by each.
+    for_each_source(graph, s.input, [&](node_id other) {
+        const node& n = graph.nodes[other];
+        const bool is_remote =
+            n.kind == node_kind::table_function
+                ? n.name.starts_with("remote") || n.name.starts_with("cluster")
+                : is_table(graph, other) && n.source->targets.count > 0 && outline{*n.source}.remote_reads() > 0;
+        can = can && (other == source || !is_remote);
+    });
     for_each_expression(graph, s, [&](expr_id holder) {
         can =
             can && !graph[holder].uses(has::correlation | has::raw_sql) &&

@@ -52,6 +52,14 @@ constexpr bool prunes_by_wrapping_function(const plan_view& graph, const arrival
     });
 }
 
+/// The engine prunes by `CAST(id, 'Bool')` as if it were `id`, and loses more rows the narrower its search is.
+constexpr bool converts_to_bool(const plan_view& graph, expr_id term) {
+    return any_term(graph, term, has::column, [&](expr_id id) {
+        return graph[id].kind == expr_kind::call && graph[id].result.base == types::boolean.base &&
+               (graph[id].role == op::cast || graph[id].name == "toBool");
+    });
+}
+
 /// Whether a skip index only rules granules out. A text index with a preprocessor also changes what a search means.
 constexpr bool is_transparent_index(const relation& table, expr_id index) {
     const text& kind = table.body[table.body.operand(index, 1)].name;

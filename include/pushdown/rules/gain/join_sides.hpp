@@ -45,8 +45,11 @@ public:
     constexpr bool rejects_padding(expr_id term, int side) const {
         if (!is_padded(side)) return true;
         if (j.strict == strictness::anti || j.strict == strictness::semi) return false;
-        const auto contents = pads_with_nulls_ ? evaluator::columns::nulls : evaluator::columns::defaults;
-        return evaluator{graph, contents}(term).keeps() == answer::no;
+        // The server may have `join_use_nulls` without the profile knowing.
+        const auto rejects = [&](evaluator::columns contents) {
+            return evaluator{graph, contents}(term).keeps() == answer::no;
+        };
+        return rejects(evaluator::columns::nulls) && (pads_with_nulls_ || rejects(evaluator::columns::defaults));
     }
 
     plan& graph;

@@ -54,7 +54,8 @@ public:
             const bool differs = ++count > 1 && (one.final || as_written_->final);
             is_plain = is_plain && !differs && one.doubt.empty() && !one.table->has_row_policy;
             for (const arrival& a : one.arrivals)
-                is_plain = is_plain && !(one.final && prunes_by_wrapping_function(c.found.terms, a, *one.table));
+                is_plain = is_plain && !converts_to_bool(c.found.terms, a.term) &&
+                           !(one.final && prunes_by_wrapping_function(c.found.terms, a, *one.table));
             if (count == 1) as_written_ = &one;
         });
         if (!is_plain) return;
@@ -219,7 +220,7 @@ public:
         if (!offers(served.term) || !tolerates(served.term) || (!is_in_kept_view() && !make_direct())) return false;
         added_.push(served.term);
         if (is_in_kept_view()) {
-            c.wanted.push({c.kept_view_around(id), id, served, c.place});
+            c.want(id, served);
         } else {
             add_conjunct(graph, select_, clause, over(id, served.term), served.origin);
             c.record(written_id_, served);

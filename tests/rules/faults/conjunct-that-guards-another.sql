@@ -1,0 +1,9 @@
+-- `id = 3` keeps NULLs from the cast, but not once it stands in another filter.
+CREATE TABLE t (id UInt32, d Date32, ts DateTime('UTC'), s String, n Int16, f Float64, tags Array(String), note String, x UInt64, sign Int8, v UInt32) ENGINE = ReplacingMergeTree(v) PARTITION BY tuple() ORDER BY id SETTINGS index_granularity = 2, allow_nullable_key = 1;
+CREATE TABLE u (id Nullable(UInt32), d Date, ts DateTime('UTC'), s String, n Int16, f Float64, tags Array(String), note String, x UInt64, sign Int8, v UInt32) ENGINE = MergeTree PARTITION BY tuple() ORDER BY id SETTINGS index_granularity = 2, allow_nullable_key = 1;
+CREATE VIEW other AS SELECT id, d, ts, s, n, f, tags, note, x, v FROM u;
+CREATE VIEW layer0 AS SELECT id, d, ts, s, n, f, tags, note, x, v FROM t FINAL;
+CREATE VIEW layer1 AS SELECT b.id AS id, a.d AS d, a.ts AS ts, a.s AS s, a.n AS n, a.f AS f, a.tags AS tags, a.note AS note, a.x AS x, b.v AS v FROM layer0 AS a ASOF LEFT JOIN other AS b ON a.id = b.id AND a.v < b.v;
+INSERT INTO t (id, d, ts, s, n, f, tags, note, x, sign, v) WITH (k -> cityHash64(number % 44, k, 11)) AS h SELECT nullIf(h(1) % 13, 12), toDate32(['2026-03-28', '2026-03-29', '2026-03-30', '2026-01-31', '2026-02-28', '1970-01-02', '2205-09-01'][h(2) % 7 + 1]), toDateTime64(['2026-03-28 21:00:00', '2026-03-29 00:30:00', '2026-03-29 20:59:59.5', '2025-12-31 22:00:00', '1970-01-01 01:00:00'][h(3) % 5 + 1], 3, 'UTC') + h(4) % 3 * 7200, ['ab', 'Ab', 'abc', 'b%', 'b', '', '7', 'a\\'][h(5) % 8 + 1], nullIf(toInt32(cityHash64(number, 11) % 14) - 4, 9), [0, -0., 1.5, nan][h(7) % 4 + 1], arraySlice(['a', 'b', 'ab'], h(8) % 4 + 1), toString(number), ['0', '3', '4', '300', '5000000000'][if(number < 4, 5, h(10) % 4 + 1)], if(h(9) % 5 = 0, -1, 1), number FROM numbers(0, 24);
+-- case: written
+SELECT id, d, ts, s, n, note, v FROM layer1 WHERE ((d + 1 < '2026-10-25') AND (if(CAST(id, 'Int8') = 3, 'a', 'b') = 'a')) AND (id = 3);
