@@ -57,10 +57,10 @@ private:
     static script undoing(const script& statements) {
         static const std::regex creation{R"(^CREATE (TABLE|VIEW|FUNCTION|DICTIONARY|DATABASE) ([\w.]+))"};
         script drops{"SET database_atomic_wait_for_drop_and_detach_synchronously = 1, check_table_dependencies = 0"};
-        for (auto statement = statements.rbegin(); statement != statements.rend(); ++statement)
+        for (const std::string& statement : statements)
             if (std::smatch found;
-                std::regex_search(*statement, found, creation, std::regex_constants::match_continuous))
-                drops.push_back(found.format("DROP $1 IF EXISTS $2"));
+                std::regex_search(statement, found, creation, std::regex_constants::match_continuous))
+                drops.insert(drops.begin() + 1, found.format("DROP $1 IF EXISTS $2"));
         return drops;
     }
 

@@ -109,7 +109,8 @@ TEST_CASE("what is called total throws for no value", "[.long]") {
         tried += calls.size();
         find_throwing(both.server, calls, throwing);
     });
-    CHECK(throwing == std::vector<std::string>{});
+    CAPTURE(throwing);
+    CHECK(throwing.empty());
     CHECK(tried > 5000);
 }
 
@@ -151,7 +152,7 @@ TEST_CASE("what is said to keep the order does so for all days, and where clocks
         const std::string sorted = "SELECT v = arraySort(v) FROM (SELECT groupArray(y) AS v FROM (" + values + "))";
         if (both.server.query(sorted).text() != "1\n") unordered.push_back(call);
     }
-    CAPTURE(moment);
-    CHECK(unordered == std::vector<std::string>{});
+    CAPTURE(moment, unordered);
+    CHECK(unordered.empty());
     CHECK(tried > 15);
 }

@@ -8,7 +8,7 @@
 
 namespace pushdown::detail {
 
-/// The library's rules. Each has a header of its name in `rules/`, or from `imply_from_or` on in `rules/gain/`.
+/// The library's rules. They are in `rules/`, and from `imply_from_or` on in `rules/gain/`.
 enum class rule_id : std::uint8_t {
     inline_view,
     split_conjuncts,

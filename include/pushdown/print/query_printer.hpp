@@ -177,6 +177,7 @@ private:
     /// also filters the subqueries of row policies. Scalar subqueries, which run before any row is read, rule both out.
     /// The second asks the view for no rows under filters that throw: the engine then runs a policy's subqueries, and
     /// no more.
+    /// They name a column, or the engine would compute them while it plans.
     constexpr void print_guarded(const node& s) {
         out << "SELECT *";
         line("FROM (");
@@ -194,7 +195,7 @@ private:
         for (const expr_id entry : graph.operands(table_filters_of(graph, s)))
             out << std::exchange(before, text{", "}) << string_literal{graph[entry].name} << ": "
                 << string_literal{
-                       "throwIf(materialize(1), 'Disable filter_inside_view: a row policy reads this table')"};
+                       "throwIf(_part_offset >= 0, 'Disable filter_inside_view: a row policy reads this table')"};
         out << "}) IS NULL";
     }
 

@@ -40,15 +40,24 @@ constexpr expr_id unless_session_has_zone(plan& graph, expr_id term) {
     return joined(graph, op::or_, term, add_predicate(graph, "notEquals", zone, graph.add_string({})));
 }
 
-/// Whether the engine may prune by a function of a DateTime64 or a Date32, which wraps around for far dates. Under
-/// FINAL it then loses their rows or not as the granules fall out, and any change to the filter can tip that.
-constexpr bool prunes_by_wrapping_function(const plan_view& graph, const arrival& a, const relation& table) {
+/// Whether the engine may prune by a function of a time that wraps around for far dates. It then loses rows or not as
+/// its search falls out, and any change to the filter can tip that. For DateTime64 and Date32 that takes FINAL.
+constexpr bool prunes_by_wrapping_function(const plan_view& graph, const arrival& a, const table_read& read) {
     if (a.primary.reaches == answer::no && a.minmax.reaches == answer::no) return false;
+    const plan_view& table = read.table->body;
     return any_term(graph, a.term, has::column, [&](expr_id id) {
-        const expr_id variable = graph[id].callee->to_engine == monotonicity::none ? none : sole_variable(graph, id);
-        return variable != none && is_wide_moment(graph[variable].result) && !is_wide_moment(graph[id].result) &&
-               place_among(graph, id, table.body, table.body.operands(table.order_by)) == none &&
-               place_among(graph, id, table.body, table.body.operands(table.partition_by)) == none;
+        const expr& e = graph[id];
+        const expr_id variable = e.callee->to_engine == monotonicity::none ? none : sole_variable(graph, id);
+        if (variable == none || !graph[variable].result.is_temporal() ||
+            place_among(graph, id, table, table.operands(read.table->order_by)) != none ||
+            place_among(graph, id, table, table.operands(read.table->partition_by)) != none)
+            return false;
+        if (is_wide_moment(graph[variable].result)) return read.final && !is_wide_moment(e.result);
+        const bool only_converts =
+            (e.role == op::convert || e.role == op::cast || e.role == op::if_null) &&
+            (e.result.is_string() || is_wide_moment(e.result) || e.result.bare() == graph[variable].result.bare());
+        return engine_monotonicity(graph, id, variable) == monotonicity::always && !only_converts &&
+               !keeps_order(graph, id, variable);
     });
 }
 

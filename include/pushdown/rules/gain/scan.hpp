@@ -55,7 +55,7 @@ public:
             is_plain = is_plain && !differs && one.doubt.empty() && !one.table->has_row_policy;
             for (const arrival& a : one.arrivals)
                 is_plain = is_plain && !converts_to_bool(c.found.terms, a.term) &&
-                           !(one.final && prunes_by_wrapping_function(c.found.terms, a, *one.table));
+                           !prunes_by_wrapping_function(c.found.terms, a, one);
             if (count == 1) as_written_ = &one;
         });
         if (!is_plain) return;
