@@ -50,6 +50,12 @@ constexpr fixed_string by_type_text = "SELECT * FROM dm.daily WHERE type = 'clic
 constexpr auto wide = ddl<wide_text>;
 constexpr auto current = ddl<current_text, wide>;
 constexpr auto daily = ddl<daily_text, current>;
+
+constexpr auto indexed = ddl<
+    "CREATE TABLE indexed (id UInt64, tags Map(String, String) CODEC(ZSTD(1)), at DateTime64(3) TTL toDate(at) + 1, "
+    "INDEX by_id id TYPE bloom_filter(0.01) GRANULARITY 1, PROJECTION p (SELECT id ORDER BY at)) "
+    "ENGINE = MergeTree ORDER BY at SETTINGS index_granularity = 8">;
+static_assert(uses_skip_index<"by_id">(sql<"SELECT at FROM indexed WHERE id = 1", indexed>));
 constexpr auto by_day = sql<by_day_text, daily>;
 constexpr auto by_type = sql<by_type_text, daily>;
 

@@ -271,7 +271,7 @@ private:
         const token name = tokens.current();
         head.engine = tokens.name("an engine's name");
         if (head.engine.size > 7 && !head.engine.starts_with("Shared"))
-            refuse_near_miss(name, engine_names::table_engines, "engine");
+            refuse_near_miss(tokens, name, engine_names::table_engines, "engine");
         if (tokens.at("(")) head.engine_arguments = list_of(bracketed());
     }
 

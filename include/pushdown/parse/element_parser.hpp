@@ -6,6 +6,15 @@
 
 namespace pushdown::detail {
 
+/// Other builds and versions of the server know further names, so only one that is near a known one is misspelt.
+constexpr void refuse_near_miss(token_stream& tokens, const token& name, const auto& known, const text& what) {
+    if (is_among(known, name.value)) return;
+    suggestion hint{name.value};
+    for (const std::string_view one : known) hint.offer(text{one});
+    if (!hint.best().empty() && !equal_ignoring_case(hint.best(), name.value))
+        tokens.fail(name.position, "no ", what, " `", name.value, '`', hint);
+}
+
 /// What stands between a table's brackets: columns, indexes, projections and constraints.
 class element_parser : public query_parser {
 public:
@@ -48,7 +57,7 @@ protected:
     /// The rest of an index, from its TYPE.
     constexpr expr_id index(const token& name, expr_id expressions) {
         tokens.expect("TYPE");
-        refuse_near_miss(tokens.current(), engine_names::data_skipping_index_types, "type of index");
+        refuse_near_miss(tokens, tokens.current(), engine_names::data_skipping_index_types, "type of index");
         const expr_id kind = graph.add_string(tokens.name("an index's type"));
         const int start = tokens.position();
         const bool spaced = !tokens.at("(");
@@ -98,15 +107,6 @@ protected:
             tokens.fail(position, "a table has at most ", limits::table_indexes, " indexes and projections");
     }
 
-    /// Other builds and versions of the server know further names, so only one that is near a known one is misspelt.
-    constexpr void refuse_near_miss(const token& name, const auto& known, const text& what) {
-        if (is_among(known, name.value)) return;
-        suggestion hint{name.value};
-        for (const std::string_view one : known) hint.offer(text{one});
-        if (!hint.best().empty() && !equal_ignoring_case(hint.best(), name.value))
-            tokens.fail(name.position, "no ", what, " `", name.value, '`', hint);
-    }
-
     constexpr void skip_brackets() { tokens.at("(") ? tokens.skip_balanced() : tokens.expect("("); }
 
     constexpr void skip_string() {
@@ -140,7 +140,7 @@ private:
         const token name = tokens.current();
         const type found = type_parser{tokens}.parse();
         if (found.family == type_family::other && found.base.starts_with(name.value))
-            refuse_near_miss(name, engine_names::data_type_families, "type");
+            refuse_near_miss(tokens, name, engine_names::data_type_families, "type");
         return found;
     }
 
