@@ -70,7 +70,7 @@ private:
             c.place = wanted[i].place;
             if (outside[i] == none)
                 left.push(wanted[i]);
-            else if (filter_outside_view(graph_, view, outside[i], wanted[i].filter.origin))
+            else if (filter_outside_view(graph_, view, outside[i], wanted[i].filter))
                 c.record(place, wanted[i].filter, bit_of(rule_id::filter_outside_view));
         }
         return left;

@@ -65,12 +65,14 @@ constexpr bool has_conjunct(const plan_view& graph, expr_id clause, expr_id term
     return false;
 }
 
-/// Adds a conjunct to a WHERE or a PREWHERE. `origin` is the written one that it comes from.
-constexpr void add_conjunct(plan& graph, node_id select, expr_id node::* clause, expr_id term, expr_id origin) {
+/// Adds a conjunct to a WHERE or a PREWHERE.
+constexpr void add_conjunct(plan& graph, node_id select, expr_id node::* clause, expr_id term, const need& served) {
+    const expr_id origin = served.origin;
     list<expr_id> parts = conjuncts_of(graph, graph.nodes[select].*clause);
     for (expr_id& part : parts)
         if (part == origin) part = with_origin_of(graph, part, without_absorbed_branches(graph, part));
-    if (!contains_same(graph, parts, term)) parts.push(with_origin_of(graph, origin, term));
+    if (!contains_same(graph, parts, term))
+        parts.insert(served.leads ? 0 : parts.size(), with_origin_of(graph, origin, term));
     graph.edit(select).*clause = add_connective(graph, op::and_, parts);
     if (graph[term].uses(has::subquery)) ++graph.edit(select).size;
 }

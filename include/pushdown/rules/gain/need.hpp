@@ -14,6 +14,7 @@ struct need {
     expr_id origin = none;  ///< The written conjunct that it comes from.
     rule_set rules = 0;     ///< Those that brought it here.
     text own_rule{};        ///< The user's, if one has made it.
+    bool leads = false;     ///< As a filter, it must stand before the written conjuncts.
 };
 
 using needs = list<need>;

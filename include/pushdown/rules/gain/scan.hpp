@@ -214,6 +214,13 @@ public:
     /// Adds a conjunct to the WHERE or PREWHERE directly over the read, or asks for it there. False if it can have
     /// none.
     constexpr bool add(expr_id node::* clause, need served) {
+        // Pruning may hide a neighbouring row's newest version from FINAL. No condition may throw on the one before.
+        for (const arrival& a : as_written_->arrivals) {
+            if (!is_final() || never_throws(c.found.terms, a.term) || c.found.terms[a.term].uses(has::subquery))
+                continue;
+            if (is_in_kept_view() && !c.found.written(a.form).own) return false;
+            served.leads = true;
+        }
         const expr_id bare = std::exchange(served.term, unless_session_has_zone(graph, served.term));
         if (served.term != bare && has(served.term, clause == &node::prewhere)) return false;
         if (!c.scope.leeway.may_vary && graph[served.term].uses(has::query_value)) return false;
@@ -222,7 +229,7 @@ public:
         if (is_in_kept_view()) {
             c.want(id, served);
         } else {
-            add_conjunct(graph, select_, clause, over(id, served.term), served.origin);
+            add_conjunct(graph, select_, clause, over(id, served.term), served);
             c.record(written_id_, served);
         }
         return true;
