@@ -82,6 +82,7 @@ private:
         for (const expr_id conjunct : conjuncts_of(graph_, written))
             if (!graph_[conjunct].uses(has::unknown_function) && !never_throws(graph_, conjunct))
                 throwing.push(conjunct);
+        may_throw_ = may_throw_ || !throwing.empty();
         list<expr_id> conditions{1, written};
         list<expr_id> staying;
         int additions = 0;
@@ -95,6 +96,7 @@ private:
             for (const built_in_rule& built_in : built_in_rules) {
                 if (at.result != site::outcome::untouched) break;
                 if (!assumed_.allows(built_in.id) && !only_pins(built_in.id)) continue;
+                if (may_throw_ && built_in.id == rule_id::move_to_prewhere) continue;
                 built_in.apply(at);
                 if (at.result != site::outcome::untouched) trace_.push({name_of(built_in.id), at.condition, place});
             }
@@ -155,6 +157,7 @@ private:
     bool inlines_views_;
     list<trace_entry>& trace_;
     list<bool> visited_;
+    bool may_throw_ = false;  ///< A written PREWHERE stops the engine from moving what guards such a condition.
 };
 
 enum class rewrite_goal : std::uint8_t { lowest, gain };
