@@ -57,6 +57,18 @@ TEST_CASE("a rewrite keeps parameters and the order of rows") {
     CHECK(both.server.query(better, values).rows_read() * 20 < both.server.query(sql, values).rows_read());
 }
 
+TEST_CASE("the length of a FixedString, which the engine misreads in some plans, is not copied") {
+    const auto is_rewritten = [](std::string_view type) {
+        const auto schema = pushdown::catalog::from_text(
+            fmt::format("CREATE TABLE t (id UInt32, s {}) ENGINE = ReplacingMergeTree ORDER BY (id, s)", type));
+        const auto query =
+            schema.parse("SELECT id FROM t FINAL WHERE length(s) != 0 SETTINGS optimize_move_to_prewhere_if_final = 1");
+        return !trace(rewrite(query)).empty();
+    };
+    CHECK(is_rewritten("String"));
+    CHECK(!is_rewritten("FixedString(8)"));
+}
+
 TEST_CASE("a profile decides what the rules may do") {
     const auto schema = pushdown::catalog::from_text(harness::read_file(harness::source_path("tests/rules/gain.sql")));
     const pushdown::profile defaults;

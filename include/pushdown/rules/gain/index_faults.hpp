@@ -7,12 +7,14 @@
 /// A true condition still loses rows if an index misjudges it. These say where the engine's are known to be right.
 namespace pushdown::detail {
 
-/// Whether the engine's indexes are known to go wrong on this term: on floats, and on `toDayOfWeek` in a zone.
+/// Whether the engine is known to go wrong on this term: its indexes on floats and on `toDayOfWeek` in a zone, and its
+/// reads on the length of a FixedString, which is 0 in some plans.
 constexpr bool misleads_indexes(const plan_view& graph, expr_id term) {
     return any_term(graph, term, has::column, [&](expr_id id) {
         const text& callee =
             graph[id].callee->stands_for.empty() ? graph[id].callee->name : graph[id].callee->stands_for;
-        return graph[id].result.family == type_family::floating || callee == "toDayOfWeek";
+        return graph[id].result.family == type_family::floating || callee == "toDayOfWeek" ||
+               (callee == "length" && graph[graph.operand(id, 0)].result.is(type_family::fixed_string));
     });
 }
 

@@ -13,7 +13,7 @@ public:
 
     /// Whether it finds every policy that reads this table. The table's own cannot: it would apply to itself.
     constexpr bool covers(const relation& table) const {
-        return !misses_several_ && (missed_.empty() || missed_[0] == &table);
+        return !reads_rows_ && !misses_several_ && (missed_.empty() || missed_[0] == &table);
     }
 
 private:
@@ -30,6 +30,7 @@ private:
                 enter(graph, graph[branch].node, is_reached && n.name == "UNION ALL");
             return;
         }
+        reads_rows_ = reads_rows_ || n.groups != grouping::plain;
         const bool goes_on = is_reached && lets_filter_through(graph, n);
         for_each_source(graph, n.input, [&](node_id id) {
             const node& source = graph.nodes[id];
@@ -50,6 +51,7 @@ private:
 
     list<const relation*> missed_;  ///< The first source whose policies do not run.
     bool misses_several_ = false;
+    bool reads_rows_ = false;  ///< Below subtotals the table is read in spite of the false filter, a false alarm.
 };
 
 }  // namespace pushdown::detail
