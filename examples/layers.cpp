@@ -163,7 +163,8 @@ int main() {
     const auto age = fn<"dateDiff">(lit<"day">, col<"event_date">, toDate(lit<"2026-06-04">));
     compare.before_and_after("`rewrite` on the date inside a function",
                              from<dds_event>.where(age < lit<1>).order_by(col<"watch_id">));
-    compare.before_and_after("`rewrite` on one row under FINAL", from<dds_event>.where(col<"watch_id"> == lit<77>));
+    compare.before_and_after("`rewrite` on one row under FINAL",
+                             from<event_dist>.final().where(col<"WatchID"> == lit<77>));
 
     fmt::print("\n{}\n", compare.all_agreed() ? "Every prediction held." : "The library and the engine disagree.");
     return compare.all_agreed() ? 0 : 1;

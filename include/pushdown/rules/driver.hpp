@@ -93,17 +93,21 @@ private:
                 problem_.report(none, "the rule `", trace_.back().rule_name, "` keeps adding conditions");
             if (graph_[at.condition].role != op::and_ && (uses_outer_query(at) || may_guard(at.condition, throwing)))
                 at.result = site::outcome::pinned;
-            for (const built_in_rule& built_in : built_in_rules) {
-                if (at.result != site::outcome::untouched) break;
-                if (!assumed_.allows(built_in.id) && !only_pins(built_in.id)) continue;
-                if (may_throw_ && built_in.id == rule_id::move_to_prewhere) continue;
-                built_in.apply(at);
-                if (at.result != site::outcome::untouched) trace_.push({name_of(built_in.id), at.condition, place});
-            }
+            apply_built_in_rules(at, place);
             conditions.append(at.added);
             if (at.result != site::outcome::gone) staying.push(at.condition);
         }
         graph_.edit(select).*member = add_connective(graph_, op::and_, staying);
+    }
+
+    constexpr void apply_built_in_rules(site& at, const qualified_name& place) {
+        for (const built_in_rule& built_in : built_in_rules) {
+            if (at.result != site::outcome::untouched) return;
+            if (!assumed_.allows(built_in.id) && !only_pins(built_in.id)) continue;
+            if (may_throw_ && built_in.id == rule_id::move_to_prewhere) continue;
+            built_in.apply(at);
+            if (at.result != site::outcome::untouched) trace_.push({name_of(built_in.id), at.condition, place});
+        }
     }
 
     /// The engine never computes a clause whose parts contradict each other. Apart, one of them might throw.

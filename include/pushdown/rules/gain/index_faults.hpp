@@ -63,6 +63,51 @@ constexpr bool prunes_by_wrapping_function(const plan_view& graph, const arrival
     });
 }
 
+/// Whether the written range on a column may hold dates before 1970 or after 2105, and the primary key gets it.
+constexpr bool admits_far_dates(const plan_view& graph, const table_read& read, const expr& column) {
+    const auto side_in = [&](expr_id test) {
+        for (int side = 0; side < 2 && is_comparison(graph[test].role); ++side)
+            if (const expr& e = graph[graph.operand(test, side)];
+                e.kind == expr_kind::column && e.index == column.index)
+                return side;
+        return int{none};
+    };
+    bool is_tested = false;
+    bool has_start = false;
+    bool has_end = false;
+    for (const arrival& a : read.arrivals) {
+        if (a.primary.reaches == answer::no) continue;
+        is_tested = is_tested || any_term(graph, a.term, has::column, [&](expr_id id) { return side_in(id) != none; });
+        const int side = side_in(a.term);
+        const op role = graph[a.term].role;
+        if (side == none || role == op::not_equals) continue;
+        const auto is_far = [&](expr_id id) {
+            const std::string_view date = graph[id].name.view();
+            return graph[id].kind == expr_kind::literal && date.find('-') == 4 &&
+                   (date < "1970-01-02" || date > "2106");
+        };
+        if (is_far(graph.operand(a.term, 1 - side))) continue;
+        const bool is_end = (role == op::less || role == op::less_or_equals) == (side == 0);
+        has_start = has_start || role == op::equals || !is_end;
+        has_end = has_end || role == op::equals || is_end;
+    }
+    return is_tested && !(has_start && has_end);
+}
+
+/// The same where the function is in the sorting key, as `toDate(ts)` of a DateTime64, and the range is on the column.
+constexpr bool prunes_by_wrapping_key(const plan_view& graph, const table_read& read) {
+    const plan_view& table = read.table->body;
+    for (const expr_id element : table.operands(read.table->order_by))
+        if (any_term(table, element, has::column, [&](expr_id id) {
+                const expr_id variable = table[id].kind == expr_kind::call ? sole_variable(table, id) : none;
+                return variable != none && table[variable].kind == expr_kind::column &&
+                       is_wide_moment(table[variable].result) && !is_wide_moment(table[id].result) &&
+                       maps_ranges(table, id, variable) && admits_far_dates(graph, read, table[variable]);
+            }))
+            return true;
+    return false;
+}
+
 /// The engine prunes by `CAST(id, 'Bool')` as if it were `id`, and loses more rows the narrower its search is.
 constexpr bool converts_to_bool(const plan_view& graph, expr_id term) {
     return any_term(graph, term, has::column, [&](expr_id id) {

@@ -52,7 +52,8 @@ public:
         bool is_plain = true;
         c.for_each_scan(id, [&](const table_read& one) {
             const bool differs = ++count > 1 && (one.final || as_written_->final);
-            is_plain = is_plain && !differs && one.doubt.empty() && !one.table->has_row_policy;
+            is_plain = is_plain && !differs && one.doubt.empty() && !one.table->has_row_policy &&
+                       !prunes_by_wrapping_key(c.found.terms, one);
             for (const arrival& a : one.arrivals)
                 is_plain = is_plain && !converts_to_bool(c.found.terms, a.term) &&
                            !prunes_by_wrapping_function(c.found.terms, a, one);
