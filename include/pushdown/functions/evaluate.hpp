@@ -38,6 +38,9 @@ public:
         return result.at_least ? value{} : result;
     }
 
+    /// The same, or else the least that the value can be.
+    constexpr value lower_bound(expr_id id) const { return of(id); }
+
 private:
     /// No server's clock is behind 2020.
     static constexpr int earliest_today = day_number({2020});

@@ -63,33 +63,32 @@ constexpr bool prunes_by_wrapping_function(const plan_view& graph, const arrival
     });
 }
 
-/// Whether the written range on a column may hold dates before 1970 or after 2105, and the primary key gets it.
+/// Whether a constant is known to lie, in every zone, within the years that a DateTime holds.
+constexpr bool is_near_date(const plan_view& graph, expr_id constant) {
+    const expr& e = graph[constant];
+    if (e.role == op::convert || e.role == op::cast || e.callee->rule == result_rule::datetime64)
+        return e.result.is_temporal() && e.operands.count > 0 && is_near_date(graph, graph.operand(constant, 0));
+    const value earliest = e.is_string_literal() && e.name.size >= 10 ? moment_from(e.name.first(10), types::date)
+                                                                      : evaluator{graph}.lower_bound(constant);
+    return earliest.is_temporal() && order_of(earliest, {value_kind::day, 0}) > 0;
+}
+
+/// Whether the primary key gets a range on the column that is not known to start after 1970 and end before 2106.
 constexpr bool admits_far_dates(const plan_view& graph, const table_read& read, const expr& column) {
-    const auto side_in = [&](expr_id test) {
-        for (int side = 0; side < 2 && is_comparison(graph[test].role); ++side)
-            if (const expr& e = graph[graph.operand(test, side)];
-                e.kind == expr_kind::column && e.index == column.index)
-                return side;
-        return int{none};
+    const auto is_on_column = [&](const comparison& c) {
+        return c && graph[c.subject].kind == expr_kind::column && graph[c.subject].index == column.index;
     };
     bool is_tested = false;
     bool has_start = false;
     bool has_end = false;
     for (const arrival& a : read.arrivals) {
         if (a.primary.reaches == answer::no) continue;
-        is_tested = is_tested || any_term(graph, a.term, has::column, [&](expr_id id) { return side_in(id) != none; });
-        const int side = side_in(a.term);
-        const op role = graph[a.term].role;
-        if (side == none || role == op::not_equals) continue;
-        const auto is_far = [&](expr_id id) {
-            const std::string_view date = graph[id].name.view();
-            return graph[id].kind == expr_kind::literal && date.find('-') == 4 &&
-                   (date < "1970-01-02" || date > "2106");
-        };
-        if (is_far(graph.operand(a.term, 1 - side))) continue;
-        const bool is_end = (role == op::less || role == op::less_or_equals) == (side == 0);
-        has_start = has_start || role == op::equals || !is_end;
-        has_end = has_end || role == op::equals || is_end;
+        is_tested = is_tested || any_term(graph, a.term, has::column,
+                                          [&](expr_id id) { return is_on_column(comparison_in(graph, id)); });
+        const comparison c = comparison_in(graph, a.term);
+        if (!is_on_column(c) || c.role == op::not_equals || !is_near_date(graph, c.constant)) continue;
+        has_start = has_start || (c.role != op::less && c.role != op::less_or_equals);
+        has_end = has_end || (c.role != op::greater && c.role != op::greater_or_equals);
     }
     return is_tested && !(has_start && has_end);
 }
