@@ -38,7 +38,8 @@ public:
         if (wanted_ != detail_level::indexes) {
             const answer top_k = top_k_filter(read, d);
             read.sorts_top_k = top_k == answer::yes;
-            if (top_k != answer::no && read.arrivals.empty() && table.indexes != none && is_indexed(table, d.sort_key))
+            if (top_k != answer::no && read.arrivals.empty() && table.indexes != no_expr &&
+                is_indexed(table, d.sort_key))
                 read.may_get_more = "a minmax index may serve ORDER BY with a small LIMIT";
             prewhere_analysis prewhere{found_, read, top_k};
             prewhere.notes_deferrals = wanted_ == detail_level::everything;
@@ -66,14 +67,14 @@ private:
     /// Folds what the views have made constant, and says whether a filter is left that could move to PREWHERE.
     constexpr answer add_arrivals(table_read& read, const descent& d, index_analysis& indexes) {
         const bool takes_subcolumns =
-            read.table->indexes != none && !read.final && d.active.optimize_functions_to_subcolumns;
+            read.table->indexes != no_expr && !read.final && d.active.optimize_functions_to_subcolumns;
         constant_folder fold{found_.terms, constant_folder::stage::planner};
         bool folded_away = false;
         for (const moving_condition& c : d.conditions) {
             const expr_id term = fold(c.term);
             const answer known = fold.known_truth(term);
             folded_away = folded_away || (known == answer::no && c.certain == answer::yes);
-            for (const expr_id part : conjuncts_of(found_.terms, known == answer::yes ? none : term)) {
+            for (const expr_id part : conjuncts_of(found_.terms, known == answer::yes ? no_expr : term)) {
                 indexes.has_rows = both(indexes.has_rows, opposite(both(c.certain, indexes.is_void(part))));
                 read.arrivals.push({c.form, part, c.certain, c.in_prewhere, c.may_move, c.may_index});
                 read.arrivals.back().by_subcolumn = takes_subcolumns && takes_map_element_at_table(found_, c.form);
@@ -93,7 +94,7 @@ private:
 
     /// For `ORDER BY x LIMIT n`, the engine filters by the n-th best x so far, and that filter takes PREWHERE.
     constexpr answer top_k_filter(const table_read& read, const descent& d) const {
-        if (d.sort_key == none || read.final) return answer::no;
+        if (d.sort_key == no_expr || read.final) return answer::no;
         if (found_.terms[d.sort_key].kind != expr_kind::column) return d.small_limit;
         const type& sorted = found_.terms[d.sort_key].result;
         const range_of<expr_id> key = read.table->body.operands(read.table->order_by);

@@ -8,10 +8,10 @@ namespace pushdown::detail {
 /// `subject role constant`, whichever way round it was written.
 struct comparison {
     op role = op::other;
-    expr_id subject = none;
-    expr_id constant = none;
+    expr_id subject = no_expr;
+    expr_id constant = no_expr;
 
-    constexpr explicit operator bool() const { return subject != none; }
+    constexpr explicit operator bool() const { return subject != no_expr; }
 };
 
 constexpr comparison comparison_in(const plan_view& graph, expr_id id) {

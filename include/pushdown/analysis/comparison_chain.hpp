@@ -6,7 +6,7 @@ namespace pushdown::detail {
 
 /// A conjunct of a clause as the engine sees it, and the written conjunct that it came from.
 struct simplified_conjunct {
-    expr_id term = none;
+    expr_id term = no_expr;
     int written = 0;
     bool settled = false;  ///< The other conjuncts, or its type, have made it true or false.
 };
@@ -103,7 +103,7 @@ public:
 private:
     struct known_bound {
         op role = op::other;
-        expr_id subject = none;
+        expr_id subject = no_expr;
         value bound;
         int place = none;
     };

@@ -70,7 +70,7 @@ private:
         for (const expr_id id : {s.prewhere, s.where, s.having, s.qualify})
             mark(graph, id, here.node, filtered, needed);
         for (const expr_id id : {s.group_by, s.limit_by}) mark(graph, id, here.node, answer::yes, needed);
-        if (s.order_by != none) mark(graph, s.order_by, here.node, keeps_sorting(user), needed);
+        if (s.order_by != no_expr) mark(graph, s.order_by, here.node, keeps_sorting(user), needed);
         return needed;
     }
 
@@ -91,8 +91,8 @@ private:
         for (int at = select; at != none; at = found_.steps[at].above) {
             const node& n = found_.node_at(at);
             if (at != select && n.aggregates) return either(kept, minds_order(found_.steps[at].owner->body, n));
-            if (at != select && n.order_by != none) return kept;
-            if (n.limit != none || n.limit_by != none) return either(kept, answer::yes);
+            if (at != select && n.order_by != no_expr) return kept;
+            if (n.limit != no_expr || n.limit_by != no_expr) return either(kept, answer::yes);
             if (n.distinct || (n.traits & (has::window | has::state)) != 0 || n.kind == node_kind::join)
                 kept = answer::unknown;
         }
@@ -123,7 +123,7 @@ private:
     }
 
     static constexpr void mark(const plan_view& graph, expr_id id, node_id source, answer how, list<answer>& needed) {
-        if (id == none || how == answer::no) return;
+        if (id == no_expr || how == answer::no) return;
         const expr& e = graph.exprs[id];
         if (!e.uses(has::column | has::correlation)) return;
         if (e.kind == expr_kind::subquery)

@@ -9,7 +9,7 @@ namespace pushdown::detail {
 /// A condition on its way down.
 struct moving_condition {
     int form = none;
-    expr_id term = none;
+    expr_id term = no_expr;
     answer certain = answer::yes;
     answer may_move = answer::yes;
     bool in_prewhere = false;
@@ -31,7 +31,7 @@ struct descent {
 
     /// `ORDER BY key LIMIT n` with a small n, while nothing but projections and filters lie between.
     answer small_limit = answer::no;
-    expr_id sort_key = none;
+    expr_id sort_key = no_expr;
 };
 
 /// The bookkeeping that the model's parts share.
@@ -44,7 +44,7 @@ public:
 
     /// Starts the conjuncts of a clause on their way.
     constexpr void set_out(int at, expr_id written, clause kind, const settings& active, list<moving_condition>& out) {
-        if (written == none) return;
+        if (written == no_expr) return;
         const plan_view& graph = found.steps[at].owner->body;
         const int first = found.forms.size();
         const expr_id whole = import(at, written);
@@ -106,8 +106,8 @@ public:
             c.term = term;
             return answer::yes;
         });
-        if (d.sort_key != none) d.sort_key = replace_columns(terms, d.sort_key, definition);
-        if (d.sort_key == none || terms[d.sort_key].kind == expr_kind::column) return;
+        if (d.sort_key != no_expr) d.sort_key = replace_columns(terms, d.sort_key, definition);
+        if (d.sort_key == no_expr || terms[d.sort_key].kind == expr_kind::column) return;
         if (may_be_subcolumn(terms, d.sort_key) || terms[d.sort_key].role == op::cast)
             d.small_limit = both(d.small_limit, answer::unknown);
         else
@@ -129,7 +129,7 @@ public:
 
     static constexpr void forget_limit(descent& d) {
         d.small_limit = answer::no;
-        d.sort_key = none;
+        d.sort_key = no_expr;
     }
 
     survey& found;

@@ -61,7 +61,7 @@ constexpr bool engine_trusts_partitions(const relation& table) {
 
 /// Whether all versions of a row are sure to share a partition, which makes merging each partition by itself safe.
 constexpr bool versions_stay_in_partition(const relation& table) {
-    return table.partition_by == none || same_for_all_versions(table.body, table.partition_by, table);
+    return table.partition_by == no_expr || same_for_all_versions(table.body, table.partition_by, table);
 }
 
 constexpr bool prunes_partitions_before_final(const relation& table, const settings& active) {

@@ -11,7 +11,7 @@ constexpr bool orders_partitions(const relation& table, expr_id column) {
     for (expr_id element : table.body.operands(table.partition_by)) {
         while (table.body[element].kind == expr_kind::call) {
             const expr_id variable = sole_variable(table.body, element);
-            if (variable == none || table.body[element].callee->to_engine != monotonicity::always) break;
+            if (variable == no_expr || table.body[element].callee->to_engine != monotonicity::always) break;
             element = variable;
         }
         if (same(table.body, element, column)) return true;

@@ -92,8 +92,8 @@ public:
         const expr& e = graph_.exprs[subject];
         if (e.role == op::if_ && hangs_on_constant(graph_, subject)) return over_key_in_branch(subject, any_function);
         const expr_id variable =
-            e.kind == expr_kind::call && e.operands.count <= 2 ? sole_variable(graph_, subject) : none;
-        if (variable == none || (own_traits(e) & has::row_value) != 0) return {};
+            e.kind == expr_kind::call && e.operands.count <= 2 ? sole_variable(graph_, subject) : no_expr;
+        if (variable == no_expr || (own_traits(e) & has::row_value) != 0) return {};
         match inner = over_key(variable, any_function);
         inner.exact = false;
         if (inner.found == answer::no) return inner;
@@ -236,7 +236,7 @@ private:
             return e.is_constant() ? answer::no : all;
         }
         const expr_id variable = sole_variable(table_, element);
-        if (variable == none) return answer::no;
+        if (variable == no_expr) return answer::no;
         const answer keeps_order = e.callee->kind == function_kind::unknown
                                        ? answer::unknown
                                        : answer_of(maps_ranges(table_, element, variable));

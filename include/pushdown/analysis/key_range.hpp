@@ -11,7 +11,7 @@ namespace pushdown::detail {
 
 /// The range that literals give to an element of a key, or to a function of one.
 struct bounded_subject {
-    expr_id subject = none;
+    expr_id subject = no_expr;
     value_range range{};
 };
 

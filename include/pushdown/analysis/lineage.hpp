@@ -13,8 +13,8 @@ public:
     struct source {
         const relation* owner = nullptr;
         text column;
-        expr_id computed_by = none;  ///< In the owner's plan.
-        bool is_plain = true;        ///< Neither computed, nor converted, nor lost.
+        expr_id computed_by = no_expr;  ///< In the owner's plan.
+        bool is_plain = true;           ///< Neither computed, nor converted, nor lost.
     };
 
     /// `until` ends the trail early, at a view or a Distributed table of that name.
@@ -36,8 +36,8 @@ private:
         } else if (ends || owner.targets.count == 0) {
             sources.push({&owner, column.name});
         }
-        for (int i = 0; i < owner.targets.count && !ends && column.kind != column_kind::alias; ++i) {
-            const node_id target = owner.targets.first + i;
+        if (ends || column.kind == column_kind::alias) return;
+        for (const node_id target : owner.targets) {
             const int below = find_column(columns_of(owner.body, target), column.name);
             below == none ? static_cast<void>(sources.push({&owner, column.name}))
                           : from_branch(owner, target, below, column);
@@ -49,7 +49,7 @@ private:
         if (index < own.size && own[index].result == above.result)
             from_node(owner, id, index);
         else
-            sources.push({&owner, above.name, none, false});
+            sources.push({&owner, above.name, no_expr, false});
     }
 
     constexpr void from_node(const relation& owner, node_id id, int index) {
@@ -85,7 +85,7 @@ public:
             const relation& next = *all[i];
             searched_.truncate(0);
             if (next.is_view()) search(next.body, next.root);
-            for (int target = 0; target < next.targets.count; ++target) search(next.body, next.targets.first + target);
+            for (const node_id target : next.targets) search(next.body, target);
         }
     }
 
@@ -93,7 +93,7 @@ public:
 
 private:
     constexpr void search(const plan_view& graph, node_id id) {
-        if (id == none || searched_.contains(id)) return;
+        if (id == no_node || searched_.contains(id)) return;
         searched_.push(id);  // a CTE may be read many times
         const node& n = graph.nodes[id];
         if (n.resolved && !all.contains(n.source)) all.push(n.source);
@@ -111,7 +111,7 @@ constexpr verdict judge_rename(const relation& view, int index, const qualified_
     const text& name = columns_of(view)[index].name;
     const lineage trail{view, index, table};
     for (const lineage::source& end : trail.sources) {
-        if (end.computed_by != none)
+        if (end.computed_by != no_expr)
             return because(answer::no, '`', name, "` of ", view.id, " is computed in ", end.owner->id, " as `",
                            shown{end.owner->body, end.computed_by}, "`; expose ", original, " by a rename");
         if (!end.is_plain)

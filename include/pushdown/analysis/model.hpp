@@ -19,7 +19,7 @@ public:
         descent d{.active = tools_.assumed.values};
         if (tools_.assumed.version != measured_version) d.doubt = "only ClickHouse 26.7 was measured";
         found_.terms.reserve(48, 0);
-        visit({none, &query, query.root, none, true}, d);
+        visit({none, &query, query.root, no_expr, true}, d);
     }
 
 private:
@@ -38,7 +38,7 @@ private:
         case node_kind::select: return visit_select(at, n, d);
         case node_kind::set_operation: return visit_set_operation(at, n, d);
         case node_kind::subquery:
-            if (d.sort_key == none) d.small_limit = both(d.small_limit, answer::unknown);
+            if (d.sort_key == no_expr) d.small_limit = both(d.small_limit, answer::unknown);
             return visit(below(at, n.input), d);
         case node_kind::join: return visit_join(at, n, d);
         case node_kind::array_join: return visit_array_join(at, n, d);
@@ -55,9 +55,9 @@ private:
                 return answer_of(all_columns(found_.terms, c.term,
                                              [&](const expr& used) { return lies_under(graph, s.input, used.node); }));
             });
-        const bool has_subqueries = s.size > 1 + (s.input == none ? 0 : graph.nodes[s.input].size);
+        const bool has_subqueries = s.size > 1 + (s.input == no_node ? 0 : graph.nodes[s.input].size);
         if (!has_subqueries)
-            return s.input == none ? tools_.stop_all(d, at, barrier::no_table) : visit(below(at, s.input), d);
+            return s.input == no_node ? tools_.stop_all(d, at, barrier::no_table) : visit(below(at, s.input), d);
 
         tools_.sift(d.conditions, at, barrier::correlated, [this](const moving_condition& c) {
             return answer_of(!found_.terms[c.term].uses(has::correlation));
@@ -68,7 +68,7 @@ private:
                                                  ? text{}
                                                  : text{"the engine may copy conditions into a correlated subquery"},
                              .in_subquery = d.in_subquery};
-        if (s.input != none) visit(below(at, s.input), d);
+        if (s.input != no_node) visit(below(at, s.input), d);
         visit_subqueries(at, s, around);
     }
 
@@ -99,7 +99,7 @@ private:
             apply_inner_settings(d.active, graph, combined.settings);
         }
         if (!combined.name.starts_with("UNION")) tools_.stop_all(d, at, barrier::set_operation);
-        if (d.sort_key != none || combined.name != "UNION ALL") descent_tools::forget_limit(d);
+        if (d.sort_key != no_expr || combined.name != "UNION ALL") descent_tools::forget_limit(d);
         d.small_limit = both(d.small_limit, answer::unknown);
         descent_tools::hide_late_conditions(d.conditions, combined.name == "UNION ALL" ? answer::unknown : answer::no);
         d.in_branch = true;
@@ -133,7 +133,7 @@ private:
     /// A column of the node below in place of `use`, cast to the type that it has above.
     constexpr expr_id converted(expr_id use, int index, const named_column& column) {
         const type& wanted = found_.terms[use].result;
-        const expr_id own = found_.terms.add_column_use(none, index, column);
+        const expr_id own = found_.terms.add_column_use(no_node, index, column);
         // The engine takes two DateTimes for one type, whatever their zones.
         const bool only_zones_differ =
             wanted.family == type_family::datetime && wanted.bytes == 4 &&
@@ -201,23 +201,23 @@ private:
         const relation& source = *read.source;
         if (source.is_view()) {
             d.final = d.above_merge_final = false;
-            return visit(
-                {at, &source, source.root, read.arguments == none ? none : tools_.import(at, read.arguments), false},
-                d);
+            return visit({at, &source, source.root,
+                          read.arguments == no_expr ? no_expr : tools_.import(at, read.arguments), false},
+                         d);
         }
         d.final = d.final || read.final;
         if (!read.sample.empty()) d.may_get_more = "SAMPLE adds a condition on the primary key";
         if (source.has_row_policy) d.may_get_more = "a row policy adds a filter for some users";
         const range_of<named_column> columns = columns_of(source);
         tools_.substitute(d, at, false, [&](expr_id use) { return own_column(at, use, columns, d); });
-        if (d.active.table_filters != none) add_table_filter(source, d);
+        if (d.active.table_filters != no_expr) add_table_filter(source, d);
         if (source.is_merge_tree()) return table_passage{found_, wanted_}.arrive(at, source, d);
         if (source.targets.count == 0) tools_.stop_all(d, at, barrier::no_table);
         d.above_merge_final = source.kind == relation_kind::merge && (d.final || d.active.final);
         // Each shard is sent the whole SELECT. Whether one further up counts depends on the number of shards.
-        if (source.kind == relation_kind::distributed && found_.node_at(found_.steps[at].above).limit == none)
+        if (source.kind == relation_kind::distributed && found_.node_at(found_.steps[at].above).limit == no_expr)
             d.small_limit = both(d.small_limit, answer::unknown);
-        for (int i = 0; i < source.targets.count; ++i) visit_target(at, source, source.targets.first + i, d);
+        for (const node_id target : source.targets) visit_target(at, source, target, d);
     }
 
     /// The engine puts it directly over the read, and from there on it is a filter like any other.
@@ -229,7 +229,7 @@ private:
             if (!key.ends_with(source.id.name) || key != table_filter_key(source.id).str()) continue;
             tools_.set_out(query, graph.operand(entry, 0), clause::where, d.active, d.conditions);
             d.small_limit = both(d.small_limit, answer::unknown);
-            d.active.table_filters = none;
+            d.active.table_filters = no_expr;
             return;
         }
     }
@@ -275,7 +275,7 @@ private:
                                                      .name = used.name,
                                                      .result = used.result});
         });
-        visit({at, &proxy, id, none, false}, d);
+        visit({at, &proxy, id, no_expr, false}, d);
     }
 
     /// Whether a constant, or a condition on `_table`, rules a child of a Merge table out.

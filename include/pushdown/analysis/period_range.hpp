@@ -10,22 +10,22 @@ class period_rewriter {
 public:
     constexpr period_rewriter(plan& graph, text_store& store) : graph_{graph}, store_{store} {}
 
-    /// The range, or `none`.
+    /// The range, or `no_expr`.
     constexpr expr_id operator()(const comparison& c) {
         const expr& subject = graph_.exprs[c.subject];
         const bool yearly = subject.callee->name == "toYear" || subject.callee->name == "YEAR";
-        if ((!yearly && subject.name != "toYYYYMM") || subject.operands.count != 1) return none;
+        if ((!yearly && subject.name != "toYYYYMM") || subject.operands.count != 1) return no_expr;
         const expr_id column = graph_.operand(c.subject, 0);
         const type& moment = graph_[column].result;
         const expr& constant = graph_[c.constant];
         if (graph_[column].kind != expr_kind::column || !moment.is_temporal() || moment.nullable ||
             moment.low_cardinality || !constant.result.is(type_family::unsigned_integer) ||
             constant.uses(has::subquery) || c.role == op::not_distinct)
-            return none;
+            return no_expr;
 
         const value number = evaluator{graph_}(c.constant);
         const period days = number.is_known() ? spelled(number.integer, yearly) : computed(c.constant, yearly);
-        if (days.start == none) return none;
+        if (days.start == no_expr) return no_expr;
         // The engine clamps both ends to the first or last day that the type holds.
         if (c.role == op::equals && number.is_known() && !holds_year(moment, number.integer / (yearly ? 1 : 100)))
             return graph_.add_integer(0);
@@ -43,8 +43,8 @@ public:
 
 private:
     struct period {
-        expr_id start = none;
-        expr_id end = none;
+        expr_id start = no_expr;
+        expr_id end = no_expr;
     };
 
     static constexpr bool holds_year(const type& moment, wide_int year) {

@@ -155,8 +155,8 @@ private:
         for (int i = 0; i < read_.arrivals.size(); ++i) {
             if (!found_.forms[begin[i].form].own) continue;
             if (first_own == none) first_own = i;
-            const expr_id column = wants_prewhere ? none : column_in_key(found_.terms, begin[i].term, table_, key);
-            if (wants_prewhere || (column != none && !is_merely_later(begin[i])))
+            const expr_id column = wants_prewhere ? no_expr : column_in_key(found_.terms, begin[i].term, table_, key);
+            if (wants_prewhere || (column != no_expr && !is_merely_later(begin[i])))
                 return explain_arrival(out, begin[i], column);
         }
         for (const halt& stop : found_.halts)
@@ -198,14 +198,15 @@ private:
 
     constexpr void explain_arrival(string_buffer& out, const arrival& a, expr_id column) const {
         const settings& active = read_.active;
-        out << journey_words{found_, a} << (column == none ? text{" does not move to "} : text{" does not prune by "});
+        out << journey_words{found_, a}
+            << (column == no_expr ? text{" does not move to "} : text{" does not prune by "});
         write_goal(out);
         out << ": ";
         const bool by_skip = asked_.kind == claim_kind::uses_skip_index;
         const bool switched_off = by_skip
                                       ? !active.use_skip_indexes || (read_.final && !active.use_skip_indexes_if_final)
                                       : !(needs_primary_key() ? active.use_primary_key : active.use_partition_pruning);
-        if (column == none)
+        if (column == no_expr)
             write_why_not_prewhere(out, a);
         else if (switched_off)
             out << "a setting turns that index off";
@@ -213,7 +214,7 @@ private:
             out << "FINAL in " << place_of{found_, read_.step}
                 << " must see every partition, as that key is not in the sorting key; put it there, or read without "
                    "FINAL";
-        else if (const expr_id whole = column_behind_subcolumn(found_.terms, a.term); whole != none)
+        else if (const expr_id whole = column_behind_subcolumn(found_.terms, a.term); whole != no_expr)
             write_subcolumn_miss(out, found_.terms[whole].name);
         else if (by_skip && a.by_subcolumn)
             out << "the engine reads the element as a subcolumn, which no index on it matches; index mapKeys or "

@@ -72,29 +72,29 @@ constexpr int where_computed(const survey& found, int form_index) {
     return none;
 }
 
-/// The first column of a condition that the key is computed from, or `none`.
+/// The first column of a condition that the key is computed from, or `no_expr`.
 constexpr expr_id column_in_key(const plan_view& terms, expr_id term, const relation& table, range_of<expr_id> key) {
-    expr_id found = none;
+    expr_id found = no_expr;
     any_term(terms, term, has::column, [&](expr_id id) {
         if (terms[id].kind != expr_kind::column) return false;
         for (const expr_id element : key)
             if (!all_columns(table.body, element, [&](const expr& own) { return own.index != terms[id].index; }))
                 found = id;
-        return found != none;
+        return found != no_expr;
     });
     return found;
 }
 
-/// The call around a column that keeps the engine from pruning by it, or `none`.
+/// The call around a column that keeps the engine from pruning by it, or `no_expr`.
 constexpr expr_id hiding_call(const plan_view& terms, expr_id term, expr_id column) {
-    expr_id found = none;
+    expr_id found = no_expr;
     for_each_term(terms, term, has::column, [&](expr_id id) {
         const expr& e = terms[id];
         if (e.kind != expr_kind::call || is_boolean(e) ||
             all_columns(terms, id, [&](const expr& used) { return used.index != terms[column].index; }))
             return;
-        const expr_id variable = e.operands.count <= 2 ? sole_variable(terms, id) : none;
-        if (variable == none || engine_monotonicity(terms, id, variable) != monotonicity::always) found = id;
+        const expr_id variable = e.operands.count <= 2 ? sole_variable(terms, id) : no_expr;
+        if (variable == no_expr || engine_monotonicity(terms, id, variable) != monotonicity::always) found = id;
     });
     return found;
 }
@@ -124,7 +124,7 @@ constexpr void write_miss(string_buffer& out, const survey& found, const arrival
     const expr_id call = hiding_call(found.terms, a.term, column);
     if (found.terms[a.term].role == op::or_) {
         out << "not every branch of its OR is on the key; give each branch a condition on " << name;
-    } else if (call == none) {
+    } else if (call == no_expr) {
         out << "the index cannot exclude data by this kind of condition; use =, IN or a range on the key itself";
     } else {
         const text& callee = found.terms[call].name;

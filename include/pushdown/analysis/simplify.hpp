@@ -128,8 +128,8 @@ private:
             const expr_id test = rewritten(c.subject);
             return (constant.integer == 1) == (c.role == op::equals) ? test : add_predicate(graph_, "not", {&test, 1});
         }
-        const expr_id range = active_.optimize_time_filter_with_preimage ? period_rewriter{graph_, store_}(c) : none;
-        return range == none ? id : range;
+        const expr_id range = active_.optimize_time_filter_with_preimage ? period_rewriter{graph_, store_}(c) : no_expr;
+        return range == no_expr ? id : range;
     }
 
     /// `x LIKE concat('a', '%')` is `x LIKE 'a%'`.
@@ -162,7 +162,7 @@ private:
 
     constexpr expr_id disjunction(expr_id written, const list<expr_id>& branches, bool whole_clause) {
         const type& written_type = graph_[written].result;
-        if (const expr_id set = as_membership(branches); set != none) return set;
+        if (const expr_id set = as_membership(branches); set != no_expr) return set;
         list<expr_id> common;
         if (active_.optimize_extract_common_expressions) common = common_factors(branches);
         for (int i = 0; i < branches.size() && !common.empty(); ++i) {
@@ -218,11 +218,11 @@ private:
         const comparison first = comparison_in(graph_, branches[0]);
         if (!first || graph_[first.subject].result.nullable ||
             branches.size() < (graph_[first.subject].result.low_cardinality ? 2 : 3))
-            return none;
+            return no_expr;
         list<expr_id> constants;
         for (const expr_id branch : branches) {
             const comparison c = comparison_in(graph_, branch);
-            if (c.role != op::equals || !same(graph_, c.subject, first.subject)) return none;
+            if (c.role != op::equals || !same(graph_, c.subject, first.subject)) return no_expr;
             constants.push(c.constant);
         }
         return add_predicate(graph_, "in", first.subject, add_call(graph_, "tuple", {}, constants));

@@ -21,7 +21,7 @@ public:
     constexpr expr_id operator()(expr_id term) {
         const auto is_hidden = [this](expr_id id) { return terms_.exprs[id].operands.count > 0 && is_asked_for(id); };
         if (!any_term(terms_, term, has::column, is_hidden)) return term;
-        return copy_expr(terms_, term, terms_, [&](expr_id id) { return is_hidden(id) ? as_subcolumn(id) : none; });
+        return copy_expr(terms_, term, terms_, [&](expr_id id) { return is_hidden(id) ? as_subcolumn(id) : no_expr; });
     }
 
 private:
@@ -58,7 +58,7 @@ private:
     }
 
     constexpr bool uses_whole(expr_id id, const expr& column) const {
-        if (id == none || !graph_.exprs[id].uses(has::column)) return false;
+        if (id == no_expr || !graph_.exprs[id].uses(has::column)) return false;
         if (graph_[id].kind == expr_kind::column) return same_source_column(graph_[id], column);
         if (!subcolumn_for(graph_, id).empty()) return false;
         for (const expr_id operand : graph_.operands(id))

@@ -46,9 +46,9 @@ constexpr bool may_be_subcolumn(const plan_view& graph, expr_id id) {
     return graph.exprs[id].kind == expr_kind::member || !subcolumn_for(graph, id).empty();
 }
 
-/// Where a condition has a subcolumn in place of its column, that column; else `none`.
+/// Where a condition has a subcolumn in place of its column, that column; else `no_expr`.
 constexpr expr_id column_behind_subcolumn(const plan_view& graph, expr_id term) {
-    expr_id column = none;
+    expr_id column = no_expr;
     for_each_term(graph, term, has::column, [&](expr_id id) {
         const expr& e = graph.exprs[id];
         const bool made_by_engine =

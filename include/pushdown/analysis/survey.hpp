@@ -12,10 +12,10 @@ namespace pushdown::detail {
 struct step {
     int above = none;
     const relation* owner = nullptr;  ///< Whose plan the node is in.
-    node_id node = none;
-    expr_id arguments = none;  ///< Of the parameterised view around it, among the survey's terms.
-    bool own = false;          ///< In the query itself rather than in a view.
-    bool simplified = false;   ///< The engine drops some terms of its filters.
+    node_id node = no_node;
+    expr_id arguments = no_expr;  ///< Of the parameterised view around it, among the survey's terms.
+    bool own = false;             ///< In the query itself rather than in a view.
+    bool simplified = false;      ///< The engine drops some terms of its filters.
 };
 
 enum class clause : std::uint8_t { prewhere, where, having, qualify, on };
@@ -25,7 +25,7 @@ struct form {
     int previous = none;
     int first = none;
     int step = none;
-    expr_id term = none;
+    expr_id term = no_expr;
     clause written_in = clause::where;
     bool own = false;  ///< The caller wrote it; no view brought it.
 };
@@ -60,7 +60,7 @@ struct halt {
 /// A condition at a table, and what each index makes of it.
 struct arrival {
     int form = none;
-    expr_id term = none;            ///< Over the table's own columns.
+    expr_id term = no_expr;         ///< Over the table's own columns.
     answer certain = answer::yes;   ///< Unknown if the engine may not get it this far.
     bool in_prewhere = false;       ///< As written.
     answer may_move = answer::yes;  ///< As far as its way here decides that, and the next.
@@ -142,7 +142,7 @@ struct survey {
             if (e.kind == expr_kind::parameter) return argument_for(e, steps[at].arguments);
             if (e.kind != expr_kind::call || e.callee->kind != function_kind::unknown ||
                 assumed.find(e.name).kind == function_kind::unknown)
-                return none;
+                return no_expr;
             expr own = e;
             own.callee = &assumed.find(e.name);
             own.result = own.callee->result;
@@ -161,7 +161,7 @@ private:
                        ? given
                        : add_cast(terms, given, parameter.result);
         }
-        return none;
+        return no_expr;
     }
 };
 

@@ -42,7 +42,7 @@ public:
 
 private:
     struct equal_keys {
-        expr_id side[2] = {none, none};
+        expr_id side[2] = {no_expr, no_expr};
     };
 
     constexpr node_id top_of(int side) const { return side == left ? j_.input : j_.right; }
@@ -193,7 +193,7 @@ private:
                     note_pair(terms_.operand(term, 1 - side), keys_[k].side[right]);
     }
 
-    /// The condition over this side's columns alone, by way of the equal keys; or `none`.
+    /// The condition over this side's columns alone, by way of the equal keys; or `no_expr`.
     constexpr expr_id carried_to(expr_id term, int side) {
         bool complete = !terms_[term].uses(has::randomness | has::state);
         const expr_id carried = replace_columns(terms_, term, [&](expr_id use) {
@@ -205,7 +205,7 @@ private:
             complete = false;
             return use;
         });
-        return complete ? carried : none;
+        return complete ? carried : no_expr;
     }
 
     /// Whether a condition on the keys of this side says the same of the other's.
@@ -215,10 +215,10 @@ private:
         return j_.strict == strictness::any ? padding_rejected(side) : answer::no;
     }
 
-    constexpr bool send(moving_condition c, int side, answer certain, expr_id as = none) {
+    constexpr bool send(moving_condition c, int side, answer certain, expr_id as = no_expr) {
         c.certain = both(c.certain, certain);
         if (c.certain == answer::no) return false;
-        if (as != none && as != c.term) tools_.reshape(c, at_, as);
+        if (as != no_expr && as != c.term) tools_.reshape(c, at_, as);
         to[side].push(c);
         return true;
     }
@@ -250,7 +250,7 @@ private:
     /// A condition on one side goes there, and across to the other if it is on keys alone.
     constexpr bool send_from(const moving_condition& c, int home) {
         const expr_id carried = carried_to(c.term, 1 - home);
-        const answer crosses = carried == none ? answer::no : keys_speak_for(home);
+        const answer crosses = carried == no_expr ? answer::no : keys_speak_for(home);
         const bool sent = send(as_padded(c, home), home, either(open_[home], crosses));
         return send(c, 1 - home, crosses, carried) || sent;
     }
@@ -258,7 +258,7 @@ private:
     /// A condition on both sides goes to both if it is on keys alone. Otherwise each may get what it implies.
     constexpr bool send_mixed(const moving_condition& c) {
         const expr_id carried[] = {carried_to(c.term, left), carried_to(c.term, right)};
-        const bool on_keys = carried[left] != none && carried[right] != none && !is_tautology(carried[left]);
+        const bool on_keys = carried[left] != no_expr && carried[right] != no_expr && !is_tautology(carried[left]);
         const answer crosses = on_keys ? both(keys_speak_for(left), keys_speak_for(right)) : answer::no;
         bool sent = false;
         for (const int side : {left, right})

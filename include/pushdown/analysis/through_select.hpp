@@ -25,29 +25,30 @@ public:
           d_{d} {}
 
     constexpr void run() {
-        if (s_.settings != none) take_settings();
-        if (s_.captures != none && !tools_.found.steps[at_].own && d_.active.prefer_column_name_to_alias)
+        if (s_.settings != no_expr) take_settings();
+        if (s_.captures != no_expr && !tools_.found.steps[at_].own && d_.active.prefer_column_name_to_alias)
             d_.doubt = "prefer_column_name_to_alias changes what a view means";
         if (limits_rows(graph_, s_)) past_limit();
-        if (s_.order_by != none && fills_gaps(graph_, s_)) tools_.stop_all(d_, at_, barrier::fill);
-        if (s_.limit_by != none) through_limit_by();
-        if (d_.sort_key != none) top_k_through_select_list();
+        if (s_.order_by != no_expr && fills_gaps(graph_, s_)) tools_.stop_all(d_, at_, barrier::fill);
+        if (s_.limit_by != no_expr) through_limit_by();
+        if (d_.sort_key != no_expr) top_k_through_select_list();
         through_select_list();
-        if (s_.aggregates || s_.distinct || s_.order_by != none || s_.limit_by != none ||
+        if (s_.aggregates || s_.distinct || s_.order_by != no_expr || s_.limit_by != no_expr ||
             (s_.traits & has::window) != 0)
             hold_constants();
-        if (s_.order_by != none) note_sorting();
+        if (s_.order_by != no_expr) note_sorting();
         set_out(s_.qualify, clause::qualify);
         if ((s_.traits & has::window) != 0) through_windows();
         if (s_.aggregates)
             through_aggregation();
         else
             set_out(s_.having, clause::having);
-        if (s_.distinct || s_.aggregates || s_.limit_by != none || (s_.traits & (has::window | has::array_join)) != 0) {
+        if (s_.distinct || s_.aggregates || s_.limit_by != no_expr ||
+            (s_.traits & (has::window | has::array_join)) != 0) {
             descent_tools::forget_limit(d_);
             descent_tools::hide_late_conditions(d_.conditions);
         }
-        if (s_.order_by != none || (s_.where != none && !reads_table()))
+        if (s_.order_by != no_expr || (s_.where != no_expr && !reads_table()))
             descent_tools::hide_late_conditions(d_.conditions, answer::unknown);
         if ((s_.traits & has::state) != 0) below_stateful_function();
         through_filters();
@@ -65,7 +66,7 @@ private:
     }
 
     constexpr void set_out(expr_id written, clause kind) {
-        if (written == none) return;
+        if (written == no_expr) return;
         const int first = d_.conditions.size();
         tools_.set_out(at_, written, kind, d_.active, d_.conditions);
         for (int i = first; i < d_.conditions.size(); ++i)
@@ -76,7 +77,7 @@ private:
 
     constexpr void through_filters() {
         // A filter that unfolds an array is not merged with those above it, and only the lowest filter moves.
-        const bool unfolds = s_.where != none && graph_.exprs[s_.where].uses(has::array_join);
+        const bool unfolds = s_.where != no_expr && graph_.exprs[s_.where].uses(has::array_join);
         if (unfolds)
             for (moving_condition& c : d_.conditions) c.may_move = answer::no;
         set_out(s_.where, clause::where);
@@ -91,10 +92,10 @@ private:
         constexpr int most_rows = 1000;  // query_plan_max_limit_for_top_k_optimization
         tools_.stop_all(d_, at_, barrier::limit);
         descent_tools::forget_limit(d_);
-        if (s_.limit == none || s_.with_ties || !d_.active.use_top_k_dynamic_filtering) return;
+        if (s_.limit == no_expr || s_.with_ties || !d_.active.use_top_k_dynamic_filtering) return;
         const value count = evaluator{terms_}(tools_.import(at_, s_.limit));
         const value skipped =
-            s_.offset == none ? integer_constant(0) : evaluator{terms_}(tools_.import(at_, s_.offset));
+            s_.offset == no_expr ? integer_constant(0) : evaluator{terms_}(tools_.import(at_, s_.offset));
         const bool known = count.kind == value_kind::integer && skipped.kind == value_kind::integer;
         d_.small_limit =
             known ? answer_of(count.integer > 0 && count.integer + skipped.integer <= most_rows) : answer::unknown;
@@ -115,15 +116,15 @@ private:
                 d_.doubt = "a part of the filter is false for every row, which the engine may or may not notice";
         }
         if (is_false == answer::no) return;
-        const bool may_be_gone = !s_.aggregates && !s_.distinct && s_.limit_by == none;
+        const bool may_be_gone = !s_.aggregates && !s_.distinct && s_.limit_by == no_expr;
         tools_.sift(d_.conditions, at_, barrier::constant,
                     [&](const moving_condition&) { return may_be_gone ? answer::unknown : opposite(is_false); });
     }
 
     constexpr void note_sorting() {
         // A second sort is removed, and what is left then depends on whether a filter stood between the two.
-        if (d_.sort_key != none && d_.conditions.empty()) d_.small_limit = both(d_.small_limit, answer::unknown);
-        if (d_.small_limit == answer::no || d_.sort_key != none) return;
+        if (d_.sort_key != no_expr && d_.conditions.empty()) d_.small_limit = both(d_.small_limit, answer::unknown);
+        if (d_.small_limit == answer::no || d_.sort_key != no_expr) return;
         expr_id first = without_modifiers(graph_, graph_.operand(s_.order_by, 0));
         if (graph_[first].role == op::tuple && graph_[first].operands.count > 0)
             first = graph_.operand(first, 0);  // ORDER BY ALL too
@@ -137,7 +138,7 @@ private:
     /// that this SELECT computes is a step of its own, unless the filter needs it.
     constexpr void top_k_through_select_list() {
         const bool in_subquery = tools_.found.node_at(tools_.found.steps[at_].above).kind == node_kind::subquery;
-        const bool builds_set = s_.where != none && graph_[s_.where].uses(has::subquery);
+        const bool builds_set = s_.where != no_expr && graph_[s_.where].uses(has::subquery);
         if (builds_set || (in_subquery && d_.conditions.empty())) return descent_tools::forget_limit(d_);
         if (d_.conditions.empty()) return;
         const list<answer> needed = demand_analysis{tools_.found}.at(at_);
@@ -181,7 +182,7 @@ private:
 
     /// LIMIT BY comes after the SELECT list, so a condition passes only if its columns are themselves BY keys.
     constexpr void through_limit_by() {
-        if (s_.limit_by_offset != none) return tools_.stop_all(d_, at_, barrier::limit_by);
+        if (s_.limit_by_offset != no_expr) return tools_.stop_all(d_, at_, barrier::limit_by);
         const auto is_key = [this](const expr& used) {
             if (used.index == none) return false;
             for (const expr_id key : graph_.operands(s_.limit_by))
@@ -201,7 +202,7 @@ private:
     constexpr bool over_own_keys(const moving_condition& c, const list<expr_id>& keys) const {
         const form& latest = tools_.found.forms[c.form];
         const expr_id above = latest.step != at_        ? latest.term
-                              : latest.previous == none ? none
+                              : latest.previous == none ? no_expr
                                                         : tools_.found.forms[latest.previous].term;
         const auto is_spelled_above = [&](const expr& key) {
             return any_term(terms_, above, has::column,
@@ -216,7 +217,7 @@ private:
     constexpr void through_windows() {
         if (d_.conditions.empty()) return;
         const auto pass = [this](expr_id holder, answer computed) {
-            for_each_term(graph_, computed == answer::no ? none : holder, has::window, [&](expr_id id) {
+            for_each_term(graph_, computed == answer::no ? no_expr : holder, has::window, [&](expr_id id) {
                 if (graph_[id].kind != expr_kind::window) return;
                 const list<expr_id> keys = imported(graph_.operand(id, 1));
                 tools_.sift(d_.conditions, at_, barrier::window, [&](const moving_condition& c) {
@@ -235,7 +236,7 @@ private:
     constexpr void through_aggregation() {
         const int from_outside = d_.conditions.size();
         set_out(s_.having, clause::having);
-        if (s_.with_totals && s_.having != none) return tools_.stop_all(d_, at_, barrier::totals);
+        if (s_.with_totals && s_.having != no_expr) return tools_.stop_all(d_, at_, barrier::totals);
         if (s_.groups == grouping::rollup || s_.groups == grouping::cube)
             return tools_.stop_all(d_, at_, barrier::subtotals);
         const list<expr_id> keys = grouping_keys();
@@ -275,13 +276,13 @@ private:
             if (!terms_[id].uses(has::aggregate)) return id;
             return terms_[id].role == op::pick && contains_same(terms_, keys, terms_.operand(id, 0))
                        ? terms_.operand(id, 0)
-                       : none;
+                       : no_expr;
         });
     }
 
     constexpr bool computes_state() const {
         const list<answer> needed = demand_analysis{tools_.found}.at(at_);
-        bool computes = s_.distinct || (s_.order_by != none && graph_[s_.order_by].uses(has::state));
+        bool computes = s_.distinct || (s_.order_by != no_expr && graph_[s_.order_by].uses(has::state));
         for (int i = 0; i < s_.columns.count; ++i)
             computes = computes ||
                        (needed[i] != answer::no && graph_[graph_.columns[s_.columns.first + i].value].uses(has::state));
@@ -291,11 +292,11 @@ private:
     /// The engine fuses a filter with the SELECT list below it, and the indexes see it there. It goes no further.
     constexpr void below_stateful_function() {
         if (d_.conditions.empty() || !computes_state()) return;
-        const bool fused = s_.order_by == none && !s_.aggregates && !s_.distinct && reads_table();
+        const bool fused = s_.order_by == no_expr && !s_.aggregates && !s_.distinct && reads_table();
         if (fused) tools_.found.side_effects.push({d_.conditions[0].form, at_, false});
         for (moving_condition& c : d_.conditions) {
             if (!fused) c.certain = both(c.certain, answer::unknown);
-            if (s_.where != none) c.may_move = both(c.may_move, answer::unknown);
+            if (s_.where != no_expr) c.may_move = both(c.may_move, answer::unknown);
         }
     }
 

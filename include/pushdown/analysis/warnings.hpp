@@ -166,10 +166,10 @@ private:
         }
         list<expr_id> keys = primary_key_of(table);
         keys.append(table.body.operands(table.partition_by));
-        if (column_behind_subcolumn(found_.terms, a.term) != none) return check_subcolumn(read, a, keys);
+        if (column_behind_subcolumn(found_.terms, a.term) != no_expr) return check_subcolumn(read, a, keys);
         const expr_id column = column_in_key(found_.terms, a.term, table, keys);
-        if (column == none || a.partitions_deferred || where_computed(found_, a.form) == none ||
-            hiding_call(found_.terms, a.term, column) == none)
+        if (column == no_expr || a.partitions_deferred || where_computed(found_, a.form) == none ||
+            hiding_call(found_.terms, a.term, column) == no_expr)
             return;
         string_buffer miss;
         write_miss(miss, found_, a, column);
@@ -183,7 +183,7 @@ private:
             if (a.skips[i].excludes == answer::no)
                 keys.push(table.body.operand(table.body.operand(table.indexes, i), 0));
         const expr_id column = column_behind_subcolumn(found_.terms, a.term);
-        if (column_in_key(found_.terms, column, table, keys) == none) return;
+        if (column_in_key(found_.terms, column, table, keys) == no_expr) return;
         string_buffer miss;
         write_subcolumn_miss(miss, found_.terms[column].name);
         warn(severity::reads_more, "index-lost-to-subcolumn", as_written{found_, a.form}, " in ",

@@ -15,7 +15,7 @@ public:
     explicit source_collector(const plan_view& graph) : graph_{graph} {}
 
     void search_node(node_id id) {
-        if (id == none) return;
+        if (id == no_node) return;
         const node& n = graph_.nodes[id];
         if (n.resolved && std::ranges::find(found, n.source) == found.end()) found.push_back(n.source);
         search_node(n.input);
@@ -45,7 +45,7 @@ inline std::vector<const relation*> sources_of(const relation& subject) {
     source_collector sources{subject.body};
     sources.search_node(subject.root);
     sources.search_columns(subject.declared);
-    for (int i = 0; i < subject.targets.count; ++i) sources.search_node(subject.targets.first + i);
+    for (const node_id target : subject.targets) sources.search_node(target);
     return std::move(sources.found);
 }
 

@@ -26,7 +26,7 @@ public:
         plan& graph = w_.written.graph;
         locate_reads();
         // The server lists a view's columns, and binding them would wrap its query in conversions.
-        const slice listed = head.root == none ? slice{} : std::exchange(head.declared, {});
+        const slice listed = head.root == no_node ? slice{} : std::exchange(head.declared, {});
         w_.bind({names_, w_.store, w_.problem, false, false, database_});
         if (w_.problem.failed) return {{"definition", string_of(definition_, " (", w_.problem.message, ')')}};
 
@@ -36,8 +36,8 @@ public:
         add("sorting key", key_of(bound, bound.order_by));
         if (bound.primary_key != bound.order_by) add("primary key", key_of(bound, bound.primary_key));
         for (const expr_id index : bound.body.operands(bound.indexes)) add_index(bound, index);
-        if (bound.root != none) add("query", query_of(bound));
-        if (bound.root == none || bound.is_view())
+        if (bound.root != no_node) add("query", query_of(bound));
+        if (bound.root == no_node || bound.is_view())
             add_columns(bound, listed.count > 0 ? graph.columns_in(listed) : columns_of(bound));
         return std::move(aspects_);
     }
@@ -51,9 +51,9 @@ private:
         plan& graph = w_.written.graph;
         const text homes[] = {database_, w_.written.head.id.database};
         name_index ctes;
-        for (node_id id = 0; id < graph.node_count(); ++id)
+        for (const node_id id : graph.node_ids())
             for (const expr_id item : graph.operands(graph.nodes[id].with)) ctes.set(graph[item].name, id);
-        for (node_id id = 0; id < graph.node_count(); ++id) {
+        for (const node_id id : graph.node_ids()) {
             node& n = graph.edit(id);
             for (const text& home : homes)
                 if (n.kind == node_kind::read && n.database.empty() && ctes.find(n.name) == none &&
@@ -64,7 +64,7 @@ private:
 
     /// Without a replica's path and name, in which the server expands macros.
     std::string engine_of(const relation& bound) const {
-        if (bound.root != none) {
+        if (bound.root != no_node) {
             if (bound.targets.count == 0) return bound.is_view() ? "View" : "MaterializedView";
             const node& target = bound.body.nodes[bound.targets.first];
             return string_of("MaterializedView TO ", target.database.empty() ? database_ : target.database, '.',
@@ -118,7 +118,8 @@ private:
             result.low_cardinality = result.low_cardinality && !bound.is_view();
             std::string value = result.is_known() ? string_of(result) : "?";
             if (!bound.is_view() && result.is_known()) value += kind_words[static_cast<int>(column.kind)].view();
-            if (!bound.is_view() && result.is_known() && column.value != none && column.kind != column_kind::ephemeral)
+            if (!bound.is_view() && result.is_known() && column.value != no_expr &&
+                column.kind != column_kind::ephemeral)
                 value += spelled(bound, column.value);
             add(string_of("column ", column.name), value);
         }

@@ -100,7 +100,7 @@ struct count_clause : tree<lifted_t<Count>> {
     static_assert(row_count<Count>, "pushdown: LIMIT and OFFSET take an integer; give an optional one its value_or");
     using tree<lifted_t<Count>>::tree;
     static constexpr void lower_into(workspace& w, node& s) {
-        if (s.*Member != none)
+        if (s.*Member != no_expr)
             w.problem.report(none,
                              "the query has that LIMIT or OFFSET already; wrap it in `subquery(...)` for another");
         s.*Member = lifted_t<Count>::lower(w);

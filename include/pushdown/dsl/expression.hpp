@@ -132,7 +132,7 @@ struct call : detail::tree<Arguments...> {
     using is_expression = void;
     using detail::tree<Arguments...>::tree;
     static constexpr detail::expr_id lower(detail::workspace& w) {
-        const detail::expr_id operands[] = {Arguments::lower(w)..., detail::none};
+        const detail::expr_id operands[] = {Arguments::lower(w)..., detail::no_expr};
         return w.written.graph.add({.kind = detail::expr_kind::call, .name = detail::text_of<Function>},
                                    {operands, sizeof...(Arguments)});
     }

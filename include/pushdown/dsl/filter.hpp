@@ -82,9 +82,9 @@ constexpr void append_conjuncts(workspace& w, expr_id id, list<expr_id>& out) {
 }
 
 /// A condition as a filter, joined by AND to the one that was there.
-constexpr expr_id as_filter(workspace& w, expr_id condition, expr_id earlier = none) {
+constexpr expr_id as_filter(workspace& w, expr_id condition, expr_id earlier = no_expr) {
     list<expr_id> conjuncts;
-    if (earlier != none) append_conjuncts(w, earlier, conjuncts);
+    if (earlier != no_expr) append_conjuncts(w, earlier, conjuncts);
     append_conjuncts(w, condition, conjuncts);
     return conjuncts.size() == 1 ? conjuncts[0]
                                  : w.written.graph.add({.kind = expr_kind::call, .name = "and"}, conjuncts);

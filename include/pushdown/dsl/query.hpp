@@ -199,7 +199,7 @@ public:
         w.in_query = true;
         node s{.input = w.written.graph.add(Source::lower_source(w)), .typed = true};
         (Clauses::lower_into(w, s), ...);
-        if (s.groups != detail::grouping::plain && s.group_by == detail::none && !w.is_draft)
+        if (s.groups != detail::grouping::plain && s.group_by == detail::no_expr && !w.is_draft)
             w.problem.report(detail::none, "`with_rollup` and `with_cube` need a `group_by`");
         return w.written.graph.add(s);
     }

@@ -65,7 +65,7 @@ struct raw_sql : detail::tree<Arguments...> {
     using is_expression = void;
     using detail::tree<Arguments...>::tree;
     static constexpr detail::expr_id lower(detail::workspace& w) {
-        const detail::expr_id arguments[] = {Arguments::lower(w)..., detail::none};
+        const detail::expr_id arguments[] = {Arguments::lower(w)..., detail::no_expr};
         return lower_raw(w, detail::text_of<Sql>, Type::value, {arguments, sizeof...(Arguments)});
     }
 };

@@ -78,10 +78,10 @@ constexpr node_id as_source(plan& graph, node_id left, node_id query, bool is_ba
     const node_id source = graph.nodes[query].input;
     if (is_bare) return source;
     node wrapper{.kind = node_kind::subquery, .input = query};
-    if (source != none) {
+    if (source != no_node) {
         const node& inner = graph.nodes[source];
         const text& label = inner.alias.empty() ? inner.name : inner.alias;
-        if (source_labelled(graph, left, {{}, label}) == none) wrapper.alias = label;
+        if (source_labelled(graph, left, {{}, label}) == no_node) wrapper.alias = label;
     }
     return graph.add(wrapper);
 }

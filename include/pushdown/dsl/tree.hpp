@@ -87,7 +87,7 @@ constexpr auto extended([[maybe_unused]] const typename tree<Earlier...>::held& 
 
 template <class... Children>
 constexpr expr_id lower_over(workspace& w, const expr& head) {
-    const expr_id operands[] = {Children::lower(w)..., none};
+    const expr_id operands[] = {Children::lower(w)..., no_expr};
     return w.written.graph.add(head, range_of<expr_id>{operands, sizeof...(Children)});
 }
 

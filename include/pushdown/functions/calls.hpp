@@ -29,9 +29,9 @@ constexpr expr_id add_predicate(plan& graph, const text& name, expr_id first, ex
     return add_predicate(graph, name, {both, 2});
 }
 
-/// The AND or the OR of the parts: the part itself if there is one, `none` if there are none.
+/// The AND or the OR of the parts: the part itself if there is one, `no_expr` if there are none.
 constexpr expr_id add_connective(plan& graph, op connective, range_of<expr_id> parts) {
-    if (parts.size < 2) return parts.empty() ? none : parts[0];
+    if (parts.size < 2) return parts.empty() ? no_expr : parts[0];
     return add_predicate(graph, connective == op::and_ ? text{"and"} : text{"or"}, parts);
 }
 

@@ -4,12 +4,12 @@
 
 namespace pushdown::detail {
 
-/// The one operand of a call that is not constant, or `none`.
+/// The one operand of a call that is not constant, or `no_expr`.
 constexpr expr_id sole_variable(const plan_view& graph, expr_id call) {
-    expr_id found = none;
+    expr_id found = no_expr;
     for (const expr_id operand : graph.operands(call)) {
         if (graph.exprs[operand].is_constant()) continue;
-        if (found != none) return none;
+        if (found != no_expr) return no_expr;
         found = operand;
     }
     return found;

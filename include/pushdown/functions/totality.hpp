@@ -77,7 +77,7 @@ private:
     }
 
     /// Capitals stand for constants.
-    constexpr bool is_of(char letter, expr_id id, expr_id first = none) const {
+    constexpr bool is_of(char letter, expr_id id, expr_id first = no_expr) const {
         const expr& e = graph_.exprs[id];
         const type& t = e.result;
         switch (letter) {

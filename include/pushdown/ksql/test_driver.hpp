@@ -23,7 +23,7 @@ public:
         for (const detail::statement& created : script.statements) {
             topics_[created.made.topic.view()].sources.push_back(&created.made);
             if (!created.is_query()) continue;
-            for (detail::node_id side = 0; side < created.inputs.size(); ++side)
+            for (const detail::node_id side : created.sides())
                 topics_[created.inputs[side].from.topic.view()].readers.push_back(
                     {queries_.size(), side, &created.inputs[side].from});
             queries_.emplace_back(script.graph, created);

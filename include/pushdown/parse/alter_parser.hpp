@@ -205,7 +205,7 @@ private:
     /// The primary key stays what it was.
     void modify_order() {
         tokens.expect("BY");
-        if (head.primary_key == none) head.primary_key = head.order_by;
+        if (head.primary_key == no_expr) head.primary_key = head.order_by;
         head.order_by = key();
     }
 
@@ -215,8 +215,8 @@ private:
         has_own_table ? void(schema.settle(subject)) : schema.before_change_of(head.id, moment);
         subject.made_in = session_;
         subject.made_at = moment;
-        subject.first_node = graph.node_count();
-        subject.first_term = graph.expr_count();
+        subject.stale_nodes = graph.node_count();
+        subject.stale_terms = graph.expr_count();
         defining_query();
         if (!has_own_table && !tokens.problem.failed) schema.renew_columns(subject);
     }

@@ -40,7 +40,7 @@ constexpr void check_call(const plan_view& graph, expr_id call, range_of<expr_id
 
 /// `refused` are the traits that cannot stand in this clause.
 constexpr void check_filter(const plan_view& graph, expr_id filter, unsigned refused, int position, failure& problem) {
-    if (filter == none) return;
+    if (filter == no_expr) return;
     const expr& e = graph[filter];
     if (e.position != none) position = e.position;
     if (e.uses(refused & has::window))
@@ -53,11 +53,11 @@ constexpr void check_filter(const plan_view& graph, expr_id filter, unsigned ref
 }
 
 constexpr void check_prewhere(const plan_view& graph, const node& select, failure& problem) {
-    if (select.prewhere == none) return;
+    if (select.prewhere == no_expr) return;
     node_id first = select.input;
-    while (first != none && graph.nodes[first].kind >= node_kind::join) first = graph.nodes[first].input;
-    const bool is_view = first != none && graph.nodes[first].resolved && graph.nodes[first].source->is_view();
-    if (first == none || graph.nodes[first].kind == node_kind::subquery || (is_view && first == select.input))
+    while (first != no_node && graph.nodes[first].kind >= node_kind::join) first = graph.nodes[first].input;
+    const bool is_view = first != no_node && graph.nodes[first].resolved && graph.nodes[first].source->is_view();
+    if (first == no_node || graph.nodes[first].kind == node_kind::subquery || (is_view && first == select.input))
         problem.report(graph[select.prewhere].position,
                        "PREWHERE needs a table, not a view or a subquery; write WHERE");
 }
@@ -70,7 +70,7 @@ constexpr void check_filters(const plan_view& graph, const node& select, failure
 }
 
 constexpr void check_grouped(const plan_view& graph, expr_id id, range_of<expr_id> keys, failure& problem) {
-    if (id == none || !graph[id].uses(has::column) || graph[id].callee->kind == function_kind::aggregate ||
+    if (id == no_expr || !graph[id].uses(has::column) || graph[id].callee->kind == function_kind::aggregate ||
         graph[id].uses(has::unknown_function) || contains_same(graph, keys, id))
         return;
     if (graph[id].kind == expr_kind::column)

@@ -191,7 +191,7 @@ private:
 
     /// What does not name the column stays shared.
     void rename_in(expr_id& id, const text& old_name, const text& name) {
-        if (id == none) return;
+        if (id == no_expr) return;
         const expr e = graph[id];
         if (e.kind == expr_kind::identifier) {
             const bool is_field = e.operands.count == 1 && old_name.contains('.');

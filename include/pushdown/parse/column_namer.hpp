@@ -21,7 +21,7 @@ protected:
             output.name = e.name;
             return;
         }
-        spelling spelled{.changed = !has_one_source() && here().from != none};
+        spelling spelled{.changed = !has_one_source() && here().from != no_node};
         spell(written, spelled);
         // The engine numbers the subqueries in such a name, so that a change anywhere in the query may show in it.
         if (e.uses(has::own_name | has::subquery)) spelled.changed = spelled.guessed = true;
@@ -32,7 +32,9 @@ protected:
         if (spelled.guessed && names_matter && (spelled.changed || !is_outermost)) s.as_written_only = true;
     }
 
-    constexpr bool has_one_source() { return here().from != none && graph.nodes[here().from].kind < node_kind::join; }
+    constexpr bool has_one_source() {
+        return here().from != no_node && graph.nodes[here().from].kind < node_kind::join;
+    }
     constexpr bool is_alias(const text& name) { return here().find_alias(name) != none; }
 
     /// A qualifier stays in the name only where the bare name would mean something else.
@@ -196,7 +198,7 @@ private:
         for (int parts = 1; parts <= 2 && parts < path.size(); ++parts) {
             const node_id source =
                 source_labelled(graph, here().from, {parts == 2 ? path[0] : text{}, path[parts - 1]});
-            if (source != none && (parts == 2 || !is_member_of_column(path, source)))
+            if (source != no_node && (parts == 2 || !is_member_of_column(path, source)))
                 first = needs_qualifier(source, path[parts]) ? parts - 1 : parts;
         }
         out.name << dotted(path, first, path.size());

@@ -54,7 +54,7 @@ private:
         asked_.erase(&subject);
         // A table has nothing more to do with the query that it was made from.
         if (relation& head = subject.written.head; !head.is_view() && head.kind != relation_kind::materialized_view)
-            head.root = none;
+            head.root = no_node;
         return true;
     }
 
@@ -74,7 +74,7 @@ private:
         const auto is_typed = [](const named_column& column) { return column.result.is_known(); };
         if (subject.written.head.is_view() || std::ranges::all_of(columns, is_typed)) return columns;
         relation table = subject.written.get();
-        table.root = none;
+        table.root = no_node;
         owned_relation bound;
         directory nothing;
         if (bind(table, subject, nothing, bound))

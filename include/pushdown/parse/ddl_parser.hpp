@@ -105,7 +105,7 @@ protected:
     /// Only the settings of the MergeTree family are known by name.
     constexpr void table_setting(const assignment& given) {
         stated.heed(given);
-        if (head.engine.empty() ? head.order_by != none : head.is_merge_tree())
+        if (head.engine.empty() ? head.order_by != no_expr : head.is_merge_tree())
             check_setting(tokens.problem, given.position, given.name, setting_of::merge_tree);
     }
 
@@ -172,8 +172,8 @@ private:
         while (granularity < given.size && !graph[given[granularity]].is_integer_literal()) ++granularity;
         if (granularity >= given.size) return;
         const expr_id sorting = given[granularity - 1];
-        head.partition_by = appended(none, call("toYYYYMM", head.position, given[first]));
-        head.order_by = is_call_of(sorting, "tuple") ? list_of(graph.operands(sorting)) : appended(none, sorting);
+        head.partition_by = appended(no_expr, call("toYYYYMM", head.position, given[first]));
+        head.order_by = is_call_of(sorting, "tuple") ? list_of(graph.operands(sorting)) : appended(no_expr, sorting);
         list<expr_id> rest;
         for (int i = 0; i < given.size; ++i)
             if (i < first || i > granularity) rest.push(given[i]);
@@ -189,18 +189,19 @@ private:
         if (tokens.accept("AS")) {
             if (at_query() || tokens.at("(")) {
                 defining_query();
-                if (head.declared.count > 0) head.root = none;
+                if (head.declared.count > 0) head.root = no_node;
             } else {
                 model(how);
             }
             storage();
         }
-        if (head.declared.count == 0 && head.root == none && how.like.name.empty() &&
+        if (head.declared.count == 0 && head.root == no_node && how.like.name.empty() &&
             (head.engine.empty() || head.is_merge_tree()))
             tokens.expected("the table's columns");
         if (head.engine.empty() && how.like.name.empty())
             head.engine = how.temporary ? text{"Memory"} : assumed.table_engine;
-        if (head.order_by == none && head.primary_key == none && head.is_merge_tree()) keys_from_engine_arguments();
+        if (head.order_by == no_expr && head.primary_key == no_expr && head.is_merge_tree())
+            keys_from_engine_arguments();
         head.kind = kind_of_engine(head.engine);
     }
 

@@ -26,10 +26,9 @@ struct definition {
     script_session made_in;
     std::optional<column_history> columns;  ///< Once they are settled, whatever becomes of its sources.
 
-    /// MODIFY QUERY leaves the earlier queries in the plan, before these.
     int made_at = none;
-    node_id first_node = 0;
-    expr_id first_term = 0;
+    int stale_nodes = 0;  ///< MODIFY QUERY leaves the earlier queries at the start of the plan.
+    int stale_terms = 0;
 
     const qualified_name& id() const { return written.head.id; }
     search_path path() const { return {id().database, made_in.database}; }
@@ -38,12 +37,12 @@ struct definition {
     /// Whether its columns are those of a query. A view may give them names, and leave their types to the query.
     bool takes_columns_from_query() const {
         const relation& head = written.head;
-        return head.root != none &&
+        return head.root != no_node &&
                (head.declared.count == 0 || written.graph.columns[head.declared.first].named_by_engine);
     }
 
     bool has_term(const auto& test) const {
-        for (expr_id term = first_term; term < written.graph.expr_count(); ++term)
+        for (const expr_id term : written.graph.expr_ids(stale_terms))
             if (test(written.graph[term])) return true;
         return false;
     }
@@ -61,12 +60,13 @@ class mentioned_names {
 public:
     mentioned_names(const definition& subject, const macro_table& macros) {
         if (subject.is_alias()) all.push_back(aliased_table(subject.written.head));
-        if (subject.written.head.root != none) search(subject.written.graph, subject.first_node, subject.first_term);
+        if (subject.written.head.root != no_node)
+            search(subject.written.graph, subject.stale_nodes, subject.stale_terms);
         std::unordered_set<const plan*> searched;
         while (!calls_.empty()) {
             const macro_table::macro called = macros.find(calls_.back(), subject.made_at);
             calls_.pop();
-            if (called.lambda != none && searched.insert(called.syntax).second) search(*called.syntax, 0, 0);
+            if (called.lambda != no_expr && searched.insert(called.syntax).second) search(*called.syntax, 0, 0);
         }
     }
 
@@ -74,13 +74,13 @@ public:
     bool has_others = false;  ///< It reads what is known only once it runs: a table function, a computed name.
 
 private:
-    void search(const plan& graph, node_id first_node, expr_id first_term) {
-        for (node_id id = first_node; id < graph.node_count(); ++id) {
+    void search(const plan& graph, int stale_nodes, int stale_terms) {
+        for (const node_id id : graph.node_ids(stale_nodes)) {
             const node& n = graph.nodes[id];
             if (n.kind == node_kind::read) all.push_back({n.database, n.name});
             has_others = has_others || (n.kind == node_kind::table_function && generated_column(n.name).name.empty());
         }
-        for (expr_id id = first_term; id < graph.expr_count(); ++id) {
+        for (const expr_id id : graph.expr_ids(stale_terms)) {
             const expr& e = graph[id];
             if (e.kind != expr_kind::call) continue;
             calls_.push(e.name);

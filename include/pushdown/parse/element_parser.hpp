@@ -32,7 +32,7 @@ protected:
             const int position = tokens.position();
             column(tokens.name("a column's name"), columns);
             named_column& added = columns.back();
-            if (added.result.is_known() || added.value != none) continue;
+            if (added.result.is_known() || added.value != no_expr) continue;
             added.named_by_engine = true;
             if (needs_types) tokens.fail(position, "the column `", added.name, "` needs a type");
         } while (tokens.accept(",") && !tokens.at(")"));
@@ -88,7 +88,7 @@ protected:
             return keys;
         }
         const expr_id whole = expression();
-        if (whole == none) return none;
+        if (whole == no_expr) return no_expr;
         if (tokens.accept("DESC"))
             return list_of(list<expr_id>{1, make(expr_kind::modifier, "DESC", graph[whole].position, whole)});
         tokens.accept("ASC");

@@ -27,7 +27,7 @@ protected:
     constexpr virtual void bind_star(expr_id star, list<expr_id>& out) = 0;
 
     constexpr expr_id bind(expr_id id) final {
-        if (id == none) return none;
+        if (id == no_expr) return no_expr;
         const expr& written = syntax->exprs[id];
         if (problem.failed || ++depth_ > 2 * limits::expression_height)
             return fail(written.position, "more than ", limits::expression_height,
@@ -66,7 +66,7 @@ protected:
         const function& callee = *head.callee;
         if (problem.failed) return fail(head.position);
         if (callee.kind == function_kind::unknown) {
-            if (const expr_id expanded = expand_macro(head, operands); expanded != none) return expanded;
+            if (const expr_id expanded = expand_macro(head, operands); expanded != no_expr) return expanded;
             // These show the names of their arguments, which printing may change.
             as_written_only =
                 as_written_only || head.name.starts_with("formatRow") || head.name == "dumpColumnStructure";
@@ -87,7 +87,7 @@ protected:
     }
 
     constexpr bool is_macro(const expr& call) {
-        return context.names.find_macro(call.name, moment_of(call)).lambda != none ||
+        return context.names.find_macro(call.name, moment_of(call)).lambda != no_expr ||
                here().find_alias(call.name) != none || outer_alias(call.name).first != none;
     }
 
@@ -121,12 +121,13 @@ private:
         expr head = (*syntax)[id];
         expr_id partition = syntax->operand(id, 1);
         expr_id order = syntax->operand(id, 2);
-        for (int steps = 0, named = id; (*syntax)[named].operands.count == 4; ++steps) {
+        expr_id named = id;
+        for (int steps = 0; (*syntax)[named].operands.count == 4; ++steps) {
             const expr& base = (*syntax)[syntax->operand(named, 3)];
-            named = none;
+            named = no_expr;
             for (const expr_id entry : syntax->operands(here().windows))
                 if ((*syntax)[entry].name == base.name) named = syntax->operand(entry, 0);
-            if (named == none || steps > limits::nesting) return fail(base.position, "no window `", base.name, '`');
+            if (named == no_expr || steps > limits::nesting) return fail(base.position, "no window `", base.name, '`');
             if (syntax->operands(partition).empty()) partition = syntax->operand(named, 1);
             if (syntax->operands(order).empty()) order = syntax->operand(named, 2);
             if (head.name.empty()) head.name = (*syntax)[named].name;
@@ -154,11 +155,11 @@ private:
                     bind_star(written.data[i], bound);
                 continue;
             }
-            expr_id special = none;
+            expr_id special = no_expr;
             if (argument.kind == expr_kind::identifier && i == 1 && is_membership(callee.role))
                 special = bind_table_as_set(written[i]);
             if (i == 0 && names_a_table((*syntax)[id].name)) special = table_argument((*syntax)[id].name, written[i]);
-            bound.push(special != none ? special : bind(written.data[i]));
+            bound.push(special != no_expr ? special : bind(written.data[i]));
         }
         return bound;
     }
@@ -201,7 +202,7 @@ private:
         return !in_view ? macro_table::latest : in_macro_ ? outermost_call_ : call.position;
     }
 
-    /// The body of a function made by CREATE FUNCTION or WITH, over these arguments; or `none`.
+    /// The body of a function made by CREATE FUNCTION or WITH, over these arguments; or `no_expr`.
     constexpr expr_id expand_macro(const expr& call, range_of<expr_id> arguments) {
         const macro_table::macro created = context.names.find_macro(call.name, moment_of(call));
         struct {
@@ -213,7 +214,7 @@ private:
             level != none && !in_macro_)
             if (const expr_id value = scopes[level].aliases[index].syntax; (*syntax)[value].kind == expr_kind::lambda)
                 found = {syntax, value};
-        if (found.lambda == none) return none;
+        if (found.lambda == no_expr) return no_expr;
         if (const int wanted = (*found.syntax)[found.lambda].operands.count - 1; wanted != arguments.size)
             return fail(call.position, '`', call.name, "` takes ", wanted, " arguments");
         may_expand(call.position);

@@ -86,9 +86,9 @@ protected:
         if (tokens.at("(")) return parenthesised();
         if (tokens.at("[")) return call("array", position, bracketed("[", "]"));
         if (tokens.at("{")) return braced();
-        if (tokens.accept("*")) return star(none, position);
+        if (tokens.accept("*")) return star(no_expr, position);
         tokens.expected("an expression");
-        return none;
+        return no_expr;
     }
 
 private:
@@ -98,7 +98,7 @@ private:
         if (tokens.accept(")")) return call("tuple", position);
         list<expr_id> items;
         items.push(aliased());
-        if (items[0] != none && graph[items[0]].kind == expr_kind::subquery && !tokens.at(")") && !tokens.at(","))
+        if (items[0] != no_expr && graph[items[0]].kind == expr_kind::subquery && !tokens.at(")") && !tokens.at(","))
             return closed(subquery(set_operations(graph[items[0]].node), position));
         if (tokens.accept(")")) return items[0];
         tokens.expect(tokens.at(",") ? text{","} : text{")"});
@@ -145,11 +145,11 @@ private:
         tokens.name("a name");
         const bool is_special = first.kind == token_kind::word && special_words.contains(first.value);
         if (is_special && !tokens.at(",") && !tokens.at("."))
-            if (const expr_id form = keyword_form(first); form != none) return form;
+            if (const expr_id form = keyword_form(first); form != no_expr) return form;
         if (tokens.at("(") && is(first, "FROM")) tokens.fail(first.position, "expected an expression, found `FROM`");
         if (tokens.at("(")) return function_call(first);
         if (is_special && !tokens.at("."))
-            if (const expr_id constant = keyword_constant(first); constant != none) return constant;
+            if (const expr_id constant = keyword_constant(first); constant != no_expr) return constant;
 
         expr_id path = graph.add({.kind = expr_kind::identifier, .name = first.value, .position = first.position});
         while (tokens.at(".")) {
@@ -173,18 +173,18 @@ private:
                               .position = word.position});
         if (is(word, "WHERE") || is(word, "SELECT") || is(word, "AND") || is(word, "OR"))
             tokens.fail(word.position, "expected an expression, found `", word.value, '`');
-        return none;
+        return no_expr;
     }
 
-    /// The forms that begin with a word and are no plain call, or `none`.
+    /// The forms that begin with a word and are no plain call, or `no_expr`.
     constexpr expr_id keyword_form(const token& word) {
         const token& next = tokens.current();
         if (next.kind == token_kind::string && (is(word, "DATE") || is(word, "TIMESTAMP")))
             return call(is(word, "DATE") ? text{"toDate"} : text{"toDateTime"}, word.position, primary());
         if (is(word, "CASE")) return case_of(word.position);
         if (is(word, "INTERVAL") && starts_interval()) return interval(word.position);
-        if (!tokens.at("(")) return none;
-        if (is(word, "COLUMNS")) return star(none, word.position, true);
+        if (!tokens.at("(")) return no_expr;
+        if (is(word, "COLUMNS")) return star(no_expr, word.position, true);
         if (is(word, "CAST")) return cast_call(word.position);
         if (is(word, "TRIM")) return trim(word.position);
         if (is(word, "POSITION")) return position_call(word.position);
@@ -201,7 +201,7 @@ private:
                                          {"GROUPING", "grouping"}};
         for (const auto& [written, usual] : respelled)
             if (is(word, written)) return function_call({word.kind, usual, word.position});
-        return none;
+        return no_expr;
     }
 
     /// A column may be called `interval`.
@@ -238,7 +238,7 @@ private:
         const int unit = find_time_unit(tokens.current().value);
         if (unit == none) tokens.expected("a unit of time, such as DAY");
         tokens.take();
-        return unit == none ? none : call(time_units[unit].interval, position, count);
+        return unit == none ? no_expr : call(time_units[unit].interval, position, count);
     }
 
     /// `'2 days'`, or `'1 day 2 hours'`, which is a tuple of intervals.
@@ -252,7 +252,7 @@ private:
             const int unit = find_time_unit(words.take().value);
             if (count.kind != token_kind::number || unit == none) {
                 tokens.fail(spelled.position, "expected numbers and units of time in this interval");
-                return none;
+                return no_expr;
             }
             parts.push(call(time_units[unit].interval, spelled.position,
                             number({count.kind, count.value, spelled.position}, negative)));
@@ -322,7 +322,7 @@ private:
         for (const auto& [name, extractor] : other_time_fields)
             if (is(field, name)) return call(extractor, position, time);
         tokens.fail(field.position, "expected a unit of time, such as DAY, found `", field.value, '`');
-        return none;
+        return no_expr;
     }
 
     /// `dateDiff(DAY, a, b)` too.
@@ -401,10 +401,10 @@ private:
         items = std::move(gathered);
     }
 
-    /// What follows `*`, or with `chooses` the word COLUMNS. `qualifier` may be `none`.
+    /// What follows `*`, or with `chooses` the word COLUMNS. `qualifier` may be `no_expr`.
     constexpr expr_id star(expr_id qualifier, int position, bool chooses = false) {
         list<expr_id> parts;
-        if (qualifier != none) parts.push(qualifier);
+        if (qualifier != no_expr) parts.push(qualifier);
         if (chooses)
             parts.push(call("COLUMNS", position, bracketed()));
         else if (tokens.at("LIKE") || tokens.at("ILIKE"))

@@ -89,7 +89,7 @@ private:
             one.in_circle ? cause << "the views form a circle: "
                           : cause << one.written->head.id << " cannot be resolved: ";
             const error found{std::string{(cause << one.problem.message).view()}, place_of(position - starts_[file])};
-            if (one.in_circle || one.written->head.root == none) throw error{found};
+            if (one.in_circle || one.written->head.root == no_node) throw error{found};
             problems_.emplace(index, found);
         }
     }

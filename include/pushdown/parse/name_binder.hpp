@@ -43,7 +43,7 @@ protected:
 
     struct variable {
         text name;
-        expr_id value = none;
+        expr_id value = no_expr;
     };
 
     constexpr scope& here() { return scopes[current]; }
@@ -85,12 +85,12 @@ protected:
     constexpr expr_id bind_identifier(expr_id id) {
         const expr& written = (*syntax)[id];
         if (written.operands.count == 0)
-            if (const expr_id found = bind_name(written.name); found != none) return found;
+            if (const expr_id found = bind_name(written.name); found != no_expr) return found;
         const list<text> path = path_of(id);
         for (int level = current; level != none;
              level = scopes[level].sees_outer_columns ? scopes[level].outer : none) {
             const expr_id found = bind_path(path, level);
-            if (found == none) continue;
+            if (found == no_expr) continue;
             for (int inner = current; inner != level; inner = scopes[inner].outer) scopes[inner].correlated = true;
             return found;
         }
@@ -98,7 +98,7 @@ protected:
             return members(bind_outer_alias(level, index), path, 1);
         if (const text name = function_without_brackets(written.name); path.size() == 1 && !name.empty())
             return add_call(graph, name, find_listed(name).result, {});
-        if (here().from == none && own_columns.empty() && path.back() == "dummy") {  // the one column of system.one
+        if (here().from == no_node && own_columns.empty() && path.back() == "dummy") {  // the one column of system.one
             as_written_only = true;
             return graph.add_integer(0);
         }
@@ -107,7 +107,7 @@ protected:
 
     constexpr list<text> path_of(expr_id id) const {
         list<text> path;
-        for (; id != none; id = (*syntax)[id].operands.count > 0 ? syntax->operand(id, 0) : none)
+        for (; id != no_expr; id = (*syntax)[id].operands.count > 0 ? syntax->operand(id, 0) : no_expr)
             path.insert(0, (*syntax)[id].name);
         return path;
     }
@@ -150,7 +150,7 @@ protected:
 private:
     constexpr expr_id bind_alias(int index) {
         expr_id bound = here().aliases[index].bound;
-        if (bound == none) bound = bind_definition(index);
+        if (bound == no_expr) bound = bind_definition(index);
         // Within a lambda, the engine may let a variable capture a column of the alias.
         for (const variable& shadowing : variables)
             if (!all_columns(graph, bound, [&](const expr& used) { return used.name != shadowing.name; }))
@@ -178,7 +178,7 @@ private:
         return bound;
     }
 
-    /// A name of one part, or `none`.
+    /// A name of one part, or `no_expr`.
     constexpr expr_id bind_name(const text& name) {
         for (int i = variables.size() - 1; i >= first_visible_variable; --i)
             if (variables[i].name == name) return variables[i].value;
@@ -189,7 +189,7 @@ private:
         const int alias = s.find_alias(name);
         if (alias != none && !s.settings.prefers_columns && !s.aliases[alias].binding)
             return captured(name, bind_alias(alias));
-        if (alias != none && !s.settings.prefers_columns && definition_ != none &&
+        if (alias != none && !s.settings.prefers_columns && definition_ != no_expr &&
             s.aliases[alias].syntax != definition_)
             ++circles_;
         if (const column_match match = find_in_sources(graph, s.from, name, s.hint); match.found()) {
@@ -200,13 +200,13 @@ private:
             return graph.add_column_use(own_row, index, own_columns[index]);
         if (alias != none && !s.aliases[alias].binding) return bind_alias(alias);
         const auto [level, index] = outer_alias(name);
-        return level == none ? none : bind_outer_alias(level, index);
+        return level == none ? no_expr : bind_outer_alias(level, index);
     }
 
     /// An outer WITH expression takes its columns from the SELECT that uses it.
     constexpr expr_id bind_outer_alias(int level, int index) {
         const scope::alias known = scopes[level].aliases[index];
-        if (known.bound != none && graph[known.bound].is_constant()) return known.bound;
+        if (known.bound != no_expr && graph[known.bound].is_constant()) return known.bound;
         may_expand((*syntax)[known.syntax].position);
         scopes[level].aliases[index].binding = true;
         const expr_id bound = bind(known.syntax);
@@ -227,15 +227,15 @@ private:
     /// `[[database.]source.]column[.member...]`, where the column's own name may hold dots.
     constexpr expr_id bind_path(const list<text>& path, int level) {
         const node_id from = scopes[level].from;
-        if (const expr_id whole = dotted_column(path, 0, path.size(), from); whole != none) return whole;
+        if (const expr_id whole = dotted_column(path, 0, path.size(), from); whole != no_expr) return whole;
         for (int parts = 1; parts <= 2 && parts < path.size(); ++parts) {
             const node_id source = source_labelled(graph, from, {parts == 2 ? path[0] : text{}, path[parts - 1]});
-            if (source == none) continue;
-            if (const expr_id found = column_with_members(path, parts, source); found != none)
+            if (source == no_node) continue;
+            if (const expr_id found = column_with_members(path, parts, source); found != no_expr)
                 return element_for(found, from);
         }
         if (level == current && path.size() > 1)
-            if (const expr_id head = bind_name(path[0]); head != none) return members(head, path, 1);
+            if (const expr_id head = bind_name(path[0]); head != no_expr) return members(head, path, 1);
         return column_with_members(path, 0, from);
     }
 
@@ -249,10 +249,10 @@ private:
 
     constexpr expr_id column_with_members(const list<text>& path, int first, node_id from) {
         for (int end = path.size(); end > first; --end)
-            if (const expr_id found = dotted_column(path, first, end, from); found != none)
+            if (const expr_id found = dotted_column(path, first, end, from); found != no_expr)
                 return members(found, path, end);
         const node_id source = source_of_unlisted(graph, from, path[first]);
-        if (source == none) return none;
+        if (source == no_node) return no_expr;
         // A view's own `_table` is gone once the view is inlined.
         as_written_only = as_written_only || (!graph.nodes[source].open && !is_table(graph, source));
         const unsigned traits = has::column | (graph.nodes[source].open ? 0 : has::virtual_column);
@@ -265,7 +265,7 @@ private:
         if (const int index = find_column(own_columns, name.str()); index != none)
             return graph.add_column_use(own_row, index, own_columns[index]);
         const column_match match = find_in_sources(graph, from, name.str());
-        return match.found() ? use_of(match) : none;
+        return match.found() ? use_of(match) : no_expr;
     }
 
     constexpr expr_id members(expr_id value, const list<text>& path, int first) {
@@ -288,7 +288,7 @@ private:
     }
 
     int expansions_ = 0;
-    expr_id definition_ = none;  ///< Of the innermost alias being bound.
+    expr_id definition_ = no_expr;  ///< Of the innermost alias being bound.
     int circles_ = 0;
 };
 

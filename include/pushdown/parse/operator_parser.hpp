@@ -75,10 +75,10 @@ public:
             if (infix.binds < weakest) break;
             const expr_id longer =
                 infix.function_name.empty() ? continued(left, weakest) : binary(left, infix, infix.function_name);
-            if (longer == none) break;
+            if (longer == no_expr) break;
             left = longer;
         }
-        return tokens.problem.failed ? none : left;
+        return tokens.problem.failed ? no_expr : left;
     }
 
 protected:
@@ -101,7 +101,7 @@ protected:
     constexpr expr_id lambda(range_of<expr_id> names, expr_id body, int position) {
         list<expr_id> parts;
         for (const expr_id id : names) {
-            if (id == none) return none;
+            if (id == no_expr) return no_expr;
             if (!is_bare_name(id) && graph[id].kind != expr_kind::variable)
                 tokens.fail(position, "only names can stand before `->`");
             parts.push(make(expr_kind::variable, graph[id].name, position));
@@ -114,7 +114,7 @@ protected:
         return graph[id].kind == expr_kind::identifier && graph[id].operands.count == 0;
     }
     constexpr bool is_call_of(expr_id id, const text& name) const {
-        return id != none && graph[id].kind == expr_kind::call && graph[id].name == name;
+        return id != no_expr && graph[id].kind == expr_kind::call && graph[id].name == name;
     }
 
 private:
@@ -154,7 +154,7 @@ private:
 
     /// Whether the value is written with numbers, strings and brackets alone, and is not just a string.
     constexpr bool is_spelled_out(expr_id value, int start) const {
-        if (value == none ||
+        if (value == no_expr ||
             (graph[value].kind != expr_kind::literal && !is_call_of(value, "array") && !is_call_of(value, "tuple")))
             return false;
         constexpr text punctuation[] = {"(", ")", "[", "]", ",", "-"};
@@ -183,7 +183,7 @@ private:
             return make(expr_kind::member, tokens.store.keep(name), position, value);
         }
         const text name = tokens.name("a field's name or number");
-        if (value != none && graph[value].kind == expr_kind::member)
+        if (value != no_expr && graph[value].kind == expr_kind::member)
             return make(expr_kind::member, name, position, value);
         return call("tupleElement", position, value, graph.add_string(name));
     }
@@ -193,7 +193,7 @@ private:
                                                                                   : none;
     }
 
-    /// `left` with the longer form that follows it, or `none` if its first word turns out to start none.
+    /// `left` with the longer form that follows it, or `no_expr` if its first word turns out to start none.
     constexpr expr_id continued(expr_id left, precedence weakest) {
         const int position = tokens.position();
         if (tokens.accept("BETWEEN")) return between(left, position, false);
@@ -214,7 +214,7 @@ private:
             tokens.expect(":");
             return call("if", position, left, then, expression(precedence::ternary));
         }
-        if (!tokens.accept("->")) return none;
+        if (!tokens.accept("->")) return no_expr;
         const expr_id body = expression();
         return lambda(is_call_of(left, "tuple") ? graph.operands(left) : range_of<expr_id>{&left, 1}, body, position);
     }
@@ -223,7 +223,7 @@ private:
         const int position = tokens.position();
         if (weakest <= precedence::between && tokens.accept("NOT", "BETWEEN")) return between(left, position, true);
         const int found = operator_at(tokens.peek());
-        if (found == none || infix_operators[found].negated_name.empty()) return none;
+        if (found == none || infix_operators[found].negated_name.empty()) return no_expr;
         tokens.skip();
         return binary(left, infix_operators[found], infix_operators[found].negated_name);
     }
@@ -253,7 +253,7 @@ private:
     constexpr expr_id quantified(expr_id left, const text& comparison, int position) {
         const bool all = is(tokens.take(), "ALL");
         const expr_id values = primary();
-        if (tokens.problem.failed) return none;
+        if (tokens.problem.failed) return no_expr;
         const bool equates = comparison == "equals" || comparison == "notEquals";
         const text name = !equates ? comparison : comparison == "equals" ? text{"in"} : text{"notIn"};
         if (equates && all == (comparison == "notEquals")) return call(name, position, left, values);

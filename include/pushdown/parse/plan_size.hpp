@@ -20,11 +20,11 @@ constexpr void measure(const plan_view& graph, node& added, bool has_subqueries,
             if (graph[term].kind == expr_kind::subquery) include(graph.nodes[graph[term].node]);
         });
     };
-    if (added.input != none) include(graph.nodes[added.input]);
-    if (added.right != none) include(graph.nodes[added.right]);
+    if (added.input != no_node) include(graph.nodes[added.input]);
+    if (added.right != no_node) include(graph.nodes[added.right]);
     if (added.resolved && added.source->is_view()) include(added.source->body.nodes[added.source->root]);
-    for (int i = 0; added.resolved && i < added.source->targets.count; ++i)
-        include(added.source->body.nodes[added.source->targets.first + i]);
+    if (added.resolved)
+        for (const node_id target : added.source->targets) include(added.source->body.nodes[target]);
     if (has_subqueries && !problem.failed) {
         for (const auto member : node_expressions) include_subqueries(added.*member);
         for (const named_column& column : graph.columns_in(added.columns)) include_subqueries(column.value);

@@ -104,7 +104,7 @@ private:
         }
         for (const expr_id clause :
              {written.prewhere, written.where, written.group_by, written.having, written.qualify, written.order_by})
-            if (clause != none) declare_aliases_in(clause);
+            if (clause != no_expr) declare_aliases_in(clause);
         s.windows = written.windows;
     }
 
@@ -117,7 +117,7 @@ private:
     }
 
     constexpr expr_id bind_settings(expr_id written) {
-        if (written == none) return none;
+        if (written == no_expr) return no_expr;
         heed_settings(written);
         list<expr_id> items;
         for (const expr_id id : syntax->operands(written)) {
@@ -131,11 +131,11 @@ private:
 
     constexpr node bind_select(const node& written, position_of_query where) {
         node s = written;
-        s.with = s.windows = s.arguments = none;
+        s.with = s.windows = s.arguments = no_expr;
         s.columns = {};
         s.settings = bind_settings(written.settings);
         declare_names(written);
-        here().from = s.input = written.input == none ? none : bind_source(written.input);
+        here().from = s.input = written.input == no_node ? no_node : bind_source(written.input);
         bind_select_list(written, s, where == position_of_query::source);
         here().in_filter = true;
         s.prewhere = bind(written.prewhere);
@@ -149,11 +149,11 @@ private:
         s.order_by = bind_keys(written.order_by, s);
         s.limit_by = bind_keys(written.limit_by, s);
         for (const auto count : {&node::limit_by_count, &node::limit_by_offset, &node::limit, &node::offset})
-            if (written.*count != none) s.*count = bind(written.*count);
+            if (written.*count != no_expr) s.*count = bind(written.*count);
         if (!here().captures.empty()) s.captures = graph.add_list(here().captures);
         for (const expr_id late : {s.having, s.qualify, s.order_by})
-            if (late != none) s.traits |= graph[late].traits;
-        s.aggregates = s.group_by != none || (s.traits & has::aggregate) != 0;
+            if (late != no_expr) s.traits |= graph[late].traits;
+        s.aggregates = s.group_by != no_expr || (s.traits & has::aggregate) != 0;
         if (here().uses_merged_column && hides_merged_column(s)) s.as_written_only = true;
         if (!problem.failed) check_filters(graph, s, problem);
         if (!problem.failed && s.typed && s.aggregates && !context.is_draft) check_grouping(s);
@@ -169,7 +169,7 @@ private:
 
     /// A list of keys, where a number means the column at that place, and ORDER BY ALL means every column.
     constexpr expr_id bind_keys(expr_id id, node& s) {
-        if (id == none) return none;
+        if (id == no_expr) return no_expr;
         const expr& key = (*syntax)[id];
         if (const wide_int place = key.integer < 0 ? output_count(s) + key.integer : key.integer - 1;
             key.is_integer_literal() && place >= 0 && place < output_count(s))

@@ -53,7 +53,7 @@ protected:
     constexpr expr_id window(expr_id function) override {
         expr head{.kind = expr_kind::window, .position = tokens.position()};
         const bool bracket = tokens.accept("(");
-        expr_id base = none;
+        expr_id base = no_expr;
         if (!bracket || (is_name(tokens.current()) && !tokens.at("PARTITION") && !tokens.at("ORDER") && !at_frame()))
             base = make(expr_kind::identifier, tokens.name("a window's name"), head.position);
         const expr_id partition = bracket && tokens.accept("PARTITION", "BY") ? key_list() : list_of({});
@@ -61,10 +61,10 @@ protected:
         if (bracket && at_frame()) head.name = frame();
         if (bracket) tokens.expect(")");
         const expr_id parts[] = {function, partition, order, base};
-        return add(head, {parts, base == none ? 3 : 4});
+        return add(head, {parts, base == no_expr ? 3 : 4});
     }
 
-    constexpr expr_id settings(expr_id earlier = none) {
+    constexpr expr_id settings(expr_id earlier = no_expr) {
         list<expr_id> items;
         items.append(graph.operands(earlier));
         do {
@@ -120,7 +120,7 @@ private:
         if (tokens.accept("CURRENT", "ROW")) return void(out << "CURRENT ROW");
         if (tokens.accept("UNBOUNDED")) {
             out << "UNBOUNDED";
-        } else if (const int start = tokens.position(); expression(precedence::sum) != none) {
+        } else if (const int start = tokens.position(); expression(precedence::sum) != no_expr) {
             // It stays text, in which a name would not be expanded.
             const text distance = tokens.source_since(start);
             as_written_only = as_written_only || !integer_value(distance);
@@ -246,7 +246,7 @@ private:
 
     constexpr expr_id cte() {
         const token name = tokens.take();
-        const expr_id names = tokens.at("(") ? list_of(bracketed()) : none;
+        const expr_id names = tokens.at("(") ? list_of(bracketed()) : no_expr;
         tokens.expect("AS");
         if (tokens.accept("MATERIALIZED")) as_written_only = true;
         return make(expr_kind::binding, name.value, name.position, subquery(renamed(branch(), names), name.position));
@@ -254,7 +254,7 @@ private:
 
     /// The query with its columns called `names`, in order: `SELECT *` with these as its arguments.
     constexpr node_id renamed(node_id query, expr_id names) {
-        if (names == none) return query;
+        if (names == no_expr) return query;
         const int position = graph.nodes[query].position;
         const node_id source = graph.add(node{.kind = node_kind::subquery, .input = query, .position = position});
         return graph.add(node{.input = source, .arguments = names, .position = position});
@@ -339,14 +339,14 @@ private:
     }
 
     constexpr void limits_of(node& s) {
-        while (s.limit == none && tokens.accept("LIMIT")) {
+        while (s.limit == no_expr && tokens.accept("LIMIT")) {
             expr_id count = expression();
-            expr_id skipped = none;
+            expr_id skipped = no_expr;
             if (tokens.accept(","))
                 skipped = std::exchange(count, expression());
             else if (tokens.accept("OFFSET"))
                 skipped = expression();
-            if (s.limit_by == none && tokens.accept("BY")) {
+            if (s.limit_by == no_expr && tokens.accept("BY")) {
                 s.limit_by = list_of(comma_separated());
                 s.limit_by_count = count;
                 s.limit_by_offset = skipped;
@@ -385,7 +385,7 @@ private:
                     j.on = aliased();
                 else if (tokens.accept("USING"))
                     j.arguments = key_list(tokens.at("("));
-                else if (j.join < join_kind::cross && j.arguments == none)
+                else if (j.join < join_kind::cross && j.arguments == no_expr)
                     tokens.expected("ON or USING");
             }
             left = graph.add(j);

@@ -61,9 +61,8 @@ constexpr text required_start(const text& regex) {
 constexpr bool for_each_target(const relation& written, const directory& names, const text& current_database,
                                const auto& visit) {
     const plan_view& syntax = written.body;
-    for (int i = 0; i < written.targets.count; ++i)
-        visit(qualified_name{syntax.nodes[written.targets.first + i].database,
-                             syntax.nodes[written.targets.first + i].name});
+    for (const node_id target : written.targets)
+        visit(qualified_name{syntax.nodes[target].database, syntax.nodes[target].name});
     if (written.kind == relation_kind::distributed)
         visit(qualified_name{name_argument(syntax, written, 1), name_argument(syntax, written, 2)});
     if (written.engine == "Buffer" && !name_argument(syntax, written, 1).empty())
@@ -107,9 +106,10 @@ public:
 
     constexpr void run() {
         head_ = written_;
-        head_.declared = head_.targets = {};
+        head_.declared = {};
+        head_.targets = {};
         in_view = !written_.id.name.empty();
-        if (written_.root != none) head_.root = bind_source_query(written_.root);
+        if (written_.root != no_node) head_.root = bind_source_query(written_.root);
         if (problem.failed) return;
         if (written_.is_view()) return convert_to_declared();
         current = scopes.push({});
@@ -117,8 +117,8 @@ public:
         bind_columns();
         head_.engine_arguments = bind_engine_arguments();
         head_.partition_by = bind(written_.partition_by);
-        head_.order_by = bind(written_.order_by != none ? written_.order_by : written_.primary_key);
-        head_.primary_key = written_.primary_key == none ? head_.order_by : bind(written_.primary_key);
+        head_.order_by = bind(written_.order_by != no_expr ? written_.order_by : written_.primary_key);
+        head_.primary_key = written_.primary_key == no_expr ? head_.order_by : bind(written_.primary_key);
         head_.indexes = bind(written_.indexes);
         head_.projections = bind(written_.projections);
         head_.folds = folding_of(head_.engine);
@@ -172,7 +172,7 @@ private:
     }
 
     constexpr void bind_targets() {
-        head_.targets.first = graph.node_count();
+        head_.targets.first = node_id{graph.node_count()};
         const bool understood =
             for_each_target(written_, context.names, context.current_database, [&](const qualified_name& id) {
                 node read{
@@ -188,7 +188,7 @@ private:
 
     constexpr range_of<named_column> columns_as_written() const {
         if (written_.declared.count > 0) return syntax->columns_in(written_.declared);
-        if (head_.root != none) return columns_of(graph, head_.root);
+        if (head_.root != no_node) return columns_of(graph, head_.root);
         return head_.targets.count > 0 ? columns_of(graph, head_.targets.first) : range_of<named_column>{};
     }
 
@@ -199,7 +199,7 @@ private:
         for (named_column& column : columns_) {
             if (written_.declared.count == 0)
                 column = {.name = column.name, .result = column.result, .named_by_engine = true};
-            if (column.value == none) continue;
+            if (column.value == no_expr) continue;
             declare_aliases_in(column.value);
             column.value = bind(column.value);
             if (!column.result.is_known()) column.result = graph[column.value].result.or_null(column.result.nullable);
@@ -237,7 +237,7 @@ private:
 
     /// Those of a MergeTree name its columns. Any other engine's are names of other things, or expressions.
     constexpr expr_id bind_engine_arguments() {
-        if (written_.engine_arguments == none) return none;
+        if (written_.engine_arguments == no_expr) return no_expr;
         list<expr_id> arguments;
         for (const expr_id id : syntax->operands(written_.engine_arguments)) {
             const bool names_columns = written_.is_merge_tree() || (written_.kind == relation_kind::distributed &&

@@ -90,8 +90,8 @@ private:
         // A materialized view is read from its table, which outlives the sources of its query.
         if (relation& head = own.written->head; own.problem.failed && head.kind == relation_kind::materialized_view &&
                                                 head.outlived_its_types && head.declared.count > 0 &&
-                                                head.root != none) {
-            head.root = none;
+                                                head.root != no_node) {
+            head.root = no_node;
             return attempt(index, stack);
         }
 

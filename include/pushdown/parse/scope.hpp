@@ -11,16 +11,16 @@ namespace pushdown::detail {
 struct scope {
     struct alias {
         text name;
-        expr_id syntax = none;
+        expr_id syntax = no_expr;
         int next = none;  ///< In its bucket.
         bool from_with = false;
         bool binding = false;  ///< Within its own definition, the name means the column.
-        expr_id bound = none;
+        expr_id bound = no_expr;
     };
     struct cte {
         text name;
-        node_id syntax = none;
-        node_id bound = none;
+        node_id syntax = no_node;
+        node_id bound = no_node;
         bool binding = false;
     };
 
@@ -31,13 +31,13 @@ struct scope {
     bool typed = false;
     bool in_filter = false;
     bool replaces = false;  ///< It has `* REPLACE`.
-    node_id from = none;
+    node_id from = no_node;
     int hint = 0;
     list<alias> aliases{};
     list<int> alias_buckets{};  ///< Chained by hand: `name_index` would double the cost of a wide view to the compiler.
     list<cte> ctes{};
     list<expr_id> captures{};
-    expr_id windows = none;
+    expr_id windows = no_expr;
     bool uses_merged_column = false;  ///< One of USING or of ARRAY JOIN.
 
     constexpr int find_alias(const text& name) const {
@@ -64,11 +64,11 @@ struct scope {
 
 /// A column of a source, as found by its name.
 struct column_match {
-    node_id source = none;
+    node_id source = no_node;
     int index = none;
     bool ambiguous = false;
 
-    constexpr bool found() const { return source != none; }
+    constexpr bool found() const { return source != no_node; }
 };
 
 inline constexpr text virtual_columns[] = {"_part",
@@ -92,7 +92,7 @@ inline constexpr text virtual_columns[] = {"_part",
 
 /// Looks for a column under a FROM. An ARRAY JOIN's element and a USING column hide those below them.
 constexpr column_match find_in_sources(const plan_view& graph, node_id from, const text& name, int hint = 0) {
-    if (from == none) return {};
+    if (from == no_node) return {};
     const node& source = graph.nodes[from];
     if (const int index = find_column(columns_of(graph, from), name, hint); index != none) return {from, index};
     if (source.kind == node_kind::array_join) return find_in_sources(graph, source.input, name);
@@ -105,26 +105,26 @@ constexpr column_match find_in_sources(const plan_view& graph, node_id from, con
 
 /// The source that may have a column that none lists: one with open columns, or a table, for a virtual column.
 constexpr node_id source_of_unlisted(const plan_view& graph, node_id from, const text& name) {
-    node_id found = none;
+    node_id found = no_node;
     for_each_source(graph, from, [&](node_id id) {
         const node& source = graph.nodes[id];
         const bool is_virtual = source.resolved && source.source->kind == relation_kind::other
                                     ? name.starts_with("_")
                                     : is_one_of(name, virtual_columns);
         const bool is_of_all = source.resolved && (name == "_table" || name == "_database");
-        if (found == none && (source.open || is_of_all || (is_table(graph, id) && is_virtual))) found = id;
+        if (found == no_node && (source.open || is_of_all || (is_table(graph, id) && is_virtual))) found = id;
     });
     return found;
 }
 
 constexpr node_id source_labelled(const plan_view& graph, node_id from, const qualified_name& label) {
-    node_id found = none;
+    node_id found = no_node;
     for_each_source(graph, from, [&](node_id id) {
         const node& source = graph.nodes[id];
         if (source.kind >= node_kind::join) return;
         const bool by_name = source.name == label.name &&
                              (label.database.empty() || qualified_name{source.database, source.name} == label);
-        if ((label.database.empty() && source.alias == label.name) || (by_name && found == none)) found = id;
+        if ((label.database.empty() && source.alias == label.name) || (by_name && found == no_node)) found = id;
     });
     return found;
 }

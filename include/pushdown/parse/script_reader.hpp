@@ -187,7 +187,7 @@ private:
         if (tokens_.problem.failed) return;
         if (body.graph[lambda].kind != expr_kind::lambda)
             tokens_.fail(own_name.position, "a function is defined as `(arguments) -> expression`");
-        else if (replaces || functions_.names.find(own_name.value).lambda == none)
+        else if (replaces || functions_.names.find(own_name.value).lambda == no_expr)
             functions_.names.define(own_name.value, {&body.graph, lambda, moment_});
         else if (!optional)
             tokens_.fail(own_name.position, "the function `", own_name.value, "` exists already");
@@ -287,7 +287,7 @@ private:
 
     void drop_function(bool optional) {
         const token own_name = tokens_.take();
-        if (functions_.names.find(own_name.value).lambda != none)
+        if (functions_.names.find(own_name.value).lambda != no_expr)
             functions_.names.define(own_name.value, {.since = moment_});
         else if (!optional)
             tokens_.fail(own_name.position, "no function `", own_name.value, '`',

@@ -16,7 +16,7 @@ protected:
     /// A SELECT with `arguments` gives its columns those names, in order.
     constexpr void bind_select_list(const node& written, node& s, bool names_matter) {
         const range_of<named_column> items = syntax->columns_in(written.columns);
-        if (written.arguments == none && (items.empty() || (items.size == 1 && is_bare_star(items[0].value)))) {
+        if (written.arguments == no_expr && (items.empty() || (items.size == 1 && is_bare_star(items[0].value)))) {
             s.passes_input = star_passes_input();
             s.open = s.passes_input && graph.nodes[s.input].open;
             s.as_written_only =
@@ -26,12 +26,12 @@ protected:
         list<named_column> outputs;
         outputs.reserve(items.size);
         graph.reserve(items.size + 8, items.size);
-        if (items.empty()) expand_star(none, s, outputs);
+        if (items.empty()) expand_star(no_expr, s, outputs);
         for (int i = bind_plain_columns(items, 0, s, outputs); i < items.size && !problem.failed;
              i = bind_plain_columns(items, i + 1, s, outputs))
             bind_item(items.data[i], s, outputs, names_matter);
         if (outputs.empty() && !s.open) problem.report(s.position, "this SELECT is left without columns");
-        if (written.arguments != none) rename(outputs, syntax->operands(written.arguments), s);
+        if (written.arguments != no_expr) rename(outputs, syntax->operands(written.arguments), s);
         if (here().settings.changes_types())
             for (named_column& output : outputs) allow_nulls(output, s);
         s.columns = graph.add_columns(outputs);
@@ -130,18 +130,18 @@ private:
     /// `star` is `none` for the `*` that a typed query without `select` implies.
     constexpr void expand_star(expr_id star, node& s, list<named_column>& outputs) {
         const range_of<expr_id> parts = syntax->operands(star);
-        const expr_id head = !parts.empty() && (*syntax)[parts[0]].kind != expr_kind::modifier ? parts[0] : none;
-        const bool qualified = head != none && (*syntax)[head].kind == expr_kind::identifier;
+        const expr_id head = !parts.empty() && (*syntax)[parts[0]].kind != expr_kind::modifier ? parts[0] : no_expr;
+        const bool qualified = head != no_expr && (*syntax)[head].kind == expr_kind::identifier;
         const expr_id chooser = chooser_among(parts);
         node_id from = here().from;
         if (qualified) {
             const list<text> path = path_of(head);
             from = source_labelled(graph, from, {path.size() > 1 ? path[0] : text{}, path.back()});
         }
-        if (from == none || here().settings.widens_star) s.open = true;
+        if (from == no_node || here().settings.widens_star) s.open = true;
         list<named_column> found;
-        star_columns(from, s, found, chooser != none);
-        if (chooser != none) found = chosen(chooser, found, s);
+        star_columns(from, s, found, chooser != no_expr);
+        if (chooser != no_expr) found = chosen(chooser, found, s);
         for (named_column& column : found) {
             bool wanted = true;
             for (const expr_id part : parts)
@@ -153,11 +153,11 @@ private:
         s.as_written_only = s.as_written_only || s.open;
     }
 
-    /// The call of COLUMNS, or `none`.
+    /// The call of COLUMNS, or `no_expr`.
     constexpr expr_id chooser_among(range_of<expr_id> parts) const {
         for (const expr_id part : parts)
             if ((*syntax)[part].kind == expr_kind::call) return part;
-        return none;
+        return no_expr;
     }
 
     /// COLUMNS takes what a pattern matches in the order of the source, and names in the order given.
@@ -176,7 +176,7 @@ private:
     }
 
     constexpr void star_columns(node_id from, node& s, list<named_column>& out, bool with_computed) {
-        if (from == none) return;
+        if (from == no_node) return;
         const node& source = graph.nodes[from];
         const range_of<named_column> own = columns_of(graph, from);
         s.open = s.open || source.open;
@@ -264,7 +264,7 @@ private:
 
     /// A function's name or a lambda. With anything else, the columns are not known.
     constexpr bool applied(range_of<expr_id> given, named_column& column, node& s) {
-        const expr& how = (*syntax)[given.empty() ? 0 : given[0]];
+        const expr& how = (*syntax)[given.empty() ? expr_id{} : given[0]];
         const expr_id argument = column.value;
         s.as_written_only = true;
         if (given.size == 1 && how.kind == expr_kind::identifier) {

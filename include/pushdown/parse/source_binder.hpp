@@ -51,7 +51,7 @@ protected:
         }
         if (!read.resolved) return false;
         if (read.database.empty()) read.database = read.source->id.database;
-        read.open = read.source->root != none && read.source->declared.count == 0
+        read.open = read.source->root != no_node && read.source->declared.count == 0
                         ? read.source->body.nodes[read.source->root].open
                         : read.source->declared.count == 0;
         return true;
@@ -61,12 +61,12 @@ protected:
         const list<text> path = path_of(name);
         if (path.size() > 2 || here().find_alias(path[0]) != none ||
             find_in_sources(graph, here().from, path[0]).found())
-            return none;
+            return no_expr;
         const node read{.kind = node_kind::read,
                         .database = path.size() > 1 ? path[0] : text{},
                         .name = path.back(),
                         .position = (*syntax)[name].position};
-        if (find_cte(read).first == none && find_relation({read.database, read.name}) == none) return none;
+        if (find_cte(read).first == none && find_relation({read.database, read.name}) == none) return no_expr;
         return subquery_term(add_measured({.input = bind_read(read), .position = read.position, .passes_input = true}),
                              false, read.position);
     }
@@ -120,7 +120,7 @@ private:
     }
 
     constexpr node_id bind_cte(int level, int index) {
-        if (scopes[level].ctes[index].bound != none) return scopes[level].ctes[index].bound;
+        if (scopes[level].ctes[index].bound != no_node) return scopes[level].ctes[index].bound;
         const int user = std::exchange(current, level);
         scopes[level].ctes[index].binding = true;
         const node_id query = bind_source_query(scopes[level].ctes[index].syntax);
@@ -163,8 +163,8 @@ private:
     }
 
     constexpr node_id bind_join(node j) {
-        const range_of<expr_id> shared = syntax->operands(std::exchange(j.arguments, none));
-        const expr_id on = std::exchange(j.on, none);
+        const range_of<expr_id> shared = syntax->operands(std::exchange(j.arguments, no_expr));
+        const expr_id on = std::exchange(j.on, no_expr);
         j.input = bind_source(j.input);
         j.right = bind_source(j.right);
         list<named_column> merged;
@@ -257,7 +257,7 @@ private:
     }
 
     constexpr node_id bind_array_join(node j) {
-        const range_of<expr_id> arrays = syntax->operands(std::exchange(j.arguments, none));
+        const range_of<expr_id> arrays = syntax->operands(std::exchange(j.arguments, no_expr));
         here().from = j.input = bind_source(j.input);
         list<named_column> elements;
         for (const expr_id id : arrays) {

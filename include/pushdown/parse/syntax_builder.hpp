@@ -20,9 +20,9 @@ public:
     constexpr syntax_builder(token_stream& source, plan& into) : tokens{source}, graph{into} {}
 
 protected:
-    /// Adds a term over operands, unless that passes the limits. A failed parse has `none` among its operands.
+    /// Adds a term over operands, unless that passes the limits. A failed parse has `no_expr` among its operands.
     constexpr expr_id add(const expr& head, range_of<expr_id> operands) {
-        if (tokens.problem.failed) return none;
+        if (tokens.problem.failed) return no_expr;
         const expr_id id = graph.add(head, operands);
         if (graph[id].height > limits::expression_height)
             tokens.fail(head.position, "more than ", limits::expression_height, " operators stand above each other");
@@ -32,7 +32,7 @@ protected:
     }
 
     constexpr expr_id make(expr_kind kind, const text& name, int position, std::same_as<expr_id> auto... operands) {
-        const expr_id ids[] = {operands..., none};
+        const expr_id ids[] = {operands..., no_expr};
         const unsigned traits = kind == expr_kind::alias ? has::alias : 0;
         return add({.kind = kind, .traits = traits, .name = name, .position = position}, {ids, sizeof...(operands)});
     }
@@ -44,7 +44,7 @@ protected:
     }
     constexpr expr_id list_of(range_of<expr_id> items) { return add({.kind = expr_kind::list}, items); }
     constexpr expr_id with_own_name(expr_id id) {
-        if (id == none) return none;
+        if (id == no_expr) return no_expr;
         expr marked = graph[id];
         marked.traits |= has::own_name;
         return graph.add(marked);

@@ -6,10 +6,10 @@
 namespace pushdown::detail {
 
 constexpr expr_id unbound_copy(const plan_view& from, expr_id id, plan& into) {
-    if (id == none) return none;
+    if (id == no_expr) return no_expr;
     return copy_expr(from, id, into, [&](expr_id term) {
         const expr& e = from[term];
-        return e.kind == expr_kind::column ? into.add({.kind = expr_kind::identifier, .name = e.name}) : none;
+        return e.kind == expr_kind::column ? into.add({.kind = expr_kind::identifier, .name = e.name}) : no_expr;
     });
 }
 
@@ -35,9 +35,9 @@ constexpr void copy_structure(const relation& model, range_of<named_column> colu
         if (head.options.empty()) head.options = model.options;
     }
     if (!head.is_merge_tree()) return;
-    if (head.order_by == none && head.primary_key == none) head.order_by = copy(model.order_by);
-    if (head.primary_key == none && model.primary_key != model.order_by) head.primary_key = copy(model.primary_key);
-    if (head.partition_by == none) head.partition_by = copy(model.partition_by);
+    if (head.order_by == no_expr && head.primary_key == no_expr) head.order_by = copy(model.order_by);
+    if (head.primary_key == no_expr && model.primary_key != model.order_by) head.primary_key = copy(model.primary_key);
+    if (head.partition_by == no_expr) head.partition_by = copy(model.partition_by);
     head.indexes = copy(model.indexes);
     head.projections = copy(model.projections);
 }

@@ -68,8 +68,8 @@ class macro_table {
 public:
     struct macro {
         const plan* syntax = nullptr;
-        expr_id lambda = none;  ///< `none` once it is dropped.
-        int since = none;       ///< A position in the schema's text.
+        expr_id lambda = no_expr;  ///< `no_expr` once it is dropped.
+        int since = none;          ///< A position in the schema's text.
         int earlier = none;
         text name{};
     };
@@ -92,7 +92,7 @@ public:
     constexpr suggestion nearest(const text& name) const {
         suggestion hint{name};
         for (const macro& known : all_)
-            if (find(known.name).lambda != none) hint.offer(known.name);
+            if (find(known.name).lambda != no_expr) hint.offer(known.name);
         return hint;
     }
 

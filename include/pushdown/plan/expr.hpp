@@ -8,8 +8,12 @@
 
 namespace pushdown::detail {
 
-using expr_id = int;
-using node_id = int;
+/// Places in a plan. They index its arrays at no cost to a constant evaluation, but no number or other id becomes one.
+enum expr_id : int { no_expr = -1 };
+enum node_id : int {
+    no_node = -1,
+    own_row = -2,  ///< What columns point to in a table's own expressions.
+};
 
 /// Consecutive entries of one of a plan's arrays.
 struct slice {
@@ -73,7 +77,7 @@ struct expr {
     op role = op::other;
     unsigned traits = 0;
     slice operands{};
-    node_id node = none;
+    node_id node = no_node;
     int index = none;
     text name{};
     type result{};

@@ -14,7 +14,7 @@ enum class column_kind : std::uint8_t { plain, defaulted, materialized, alias, e
 struct named_column {
     text name{};
     type result{};
-    expr_id value = none;
+    expr_id value = no_expr;
     column_kind kind = column_kind::plain;
     bool named_by_engine = false;  ///< It has no alias, and is written so that the engine would name it `name` again.
     text options{};                ///< CODEC, COMMENT, TTL and so on, as written.
@@ -41,13 +41,13 @@ enum class grouping : std::uint8_t { plain, rollup, cube, sets };
 /// A source or a query. A SELECT stays one node, as the engine orders its clauses itself and it prints back as written.
 struct node {
     node_kind kind = node_kind::select;
-    node_id input = none;
-    node_id right = none;
+    node_id input = no_node;
+    node_id right = no_node;
     slice columns{};
     text database{};
     text name{};
     text alias{};
-    expr_id arguments = none;  ///< A list, unless the kind says otherwise.
+    expr_id arguments = no_expr;  ///< A list, unless the kind says otherwise.
     int position = none;
 
     const relation* source = nullptr;  ///< Of a read, if `resolved`.
@@ -58,7 +58,7 @@ struct node {
     join_kind join = join_kind::inner;  ///< `left` also for LEFT ARRAY JOIN.
     strictness strict = strictness::all;
     bool global = false;
-    expr_id on = none;
+    expr_id on = no_expr;
 
     bool passes_input = false;     ///< `SELECT *` of one source: its columns are that source's, and are not listed.
     bool open = false;             ///< It has further columns, whose names are not known.
@@ -71,22 +71,22 @@ struct node {
     bool with_totals = false;
     bool with_ties = false;
     grouping groups = grouping::plain;
-    unsigned traits = 0;     ///< Of the SELECT list, HAVING, QUALIFY and ORDER BY.
-    expr_id with = none;     ///< Before binding: aliases and CTEs.
-    expr_id windows = none;  ///< Before binding: named windows.
-    expr_id prewhere = none;
-    expr_id where = none;
-    expr_id group_by = none;
-    expr_id having = none;
-    expr_id qualify = none;
-    expr_id order_by = none;
-    expr_id limit_by = none;
-    expr_id limit_by_count = none;
-    expr_id limit_by_offset = none;
-    expr_id limit = none;
-    expr_id offset = none;
-    expr_id settings = none;
-    expr_id captures = none;  ///< A binding for each alias that a filter names although a column has that name too.
+    unsigned traits = 0;        ///< Of the SELECT list, HAVING, QUALIFY and ORDER BY.
+    expr_id with = no_expr;     ///< Before binding: aliases and CTEs.
+    expr_id windows = no_expr;  ///< Before binding: named windows.
+    expr_id prewhere = no_expr;
+    expr_id where = no_expr;
+    expr_id group_by = no_expr;
+    expr_id having = no_expr;
+    expr_id qualify = no_expr;
+    expr_id order_by = no_expr;
+    expr_id limit_by = no_expr;
+    expr_id limit_by_count = no_expr;
+    expr_id limit_by_offset = no_expr;
+    expr_id limit = no_expr;
+    expr_id offset = no_expr;
+    expr_id settings = no_expr;
+    expr_id captures = no_expr;  ///< A binding for each alias that a filter names although a column has that name too.
 
     int size = 1;  ///< Nodes below and in it with views expanded, up to the limit.
     int depth = 1;

@@ -3,6 +3,7 @@
 #include "pushdown/plan/expr.hpp"
 #include "pushdown/plan/node.hpp"
 #include "pushdown/support/arena.hpp"
+#include "pushdown/support/id_range.hpp"
 #include "pushdown/support/limits.hpp"
 #include "pushdown/support/list.hpp"
 
@@ -17,9 +18,9 @@ struct plan_view {
 
     constexpr const expr& operator[](expr_id id) const { return exprs[id]; }
 
-    /// Nothing for `none`, so an absent clause reads as an empty list.
+    /// Nothing for `no_expr`, so an absent clause reads as an empty list.
     constexpr range_of<expr_id> operands(expr_id id) const {
-        if (id == none || exprs[id].operands.count == 0) return {};
+        if (id == no_expr || exprs[id].operands.count == 0) return {};
         return {operand_ids + exprs[id].operands.first, exprs[id].operands.count};
     }
     constexpr expr_id operand(expr_id id, int i) const { return operand_ids[exprs[id].operands.first + i]; }
@@ -41,6 +42,10 @@ public:
     constexpr int node_count() const { return nodes_.size(); }
     constexpr int column_count() const { return columns_.size; }
 
+    /// All but the first `skipped`.
+    constexpr id_range<expr_id> expr_ids(int skipped = 0) const { return {expr_id{skipped}, expr_count() - skipped}; }
+    constexpr id_range<node_id> node_ids(int skipped = 0) const { return {node_id{skipped}, node_count() - skipped}; }
+
     constexpr void reserve(int expressions, int named_columns) {
         exprs_.reserve(exprs_.size + expressions);
         columns_.reserve(columns_.size + named_columns);
@@ -49,7 +54,7 @@ public:
     }
 
     constexpr expr_id add(const expr& leaf) {
-        const expr_id id = exprs_.push(leaf);
+        const expr_id id{exprs_.push(leaf)};
         exprs = exprs_.data;
         return id;
     }
@@ -70,7 +75,7 @@ public:
             if (size <= limits::expression_size) size += part.size;
             if (part.height >= height) height = part.height + 1;
         }
-        const expr_id id = exprs_.push(head);
+        const expr_id id{exprs_.push(head)};
         expr& added = exprs_.data[id];
         added.traits = traits;
         added.operands = {first, count};
@@ -104,7 +109,7 @@ public:
     }
 
     constexpr node_id add(const node& added) {
-        const node_id id = nodes_.push(added);
+        const node_id id{nodes_.push(added)};
         nodes = nodes_.begin();
         return id;
     }

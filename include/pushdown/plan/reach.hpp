@@ -8,9 +8,9 @@ namespace pushdown::detail {
 
 constexpr void for_each_expression(const plan_view& graph, const node& n, const auto& visit) {
     for (const named_column& column : graph.columns_in(n.columns))
-        if (column.value != none) visit(column.value);
+        if (column.value != no_expr) visit(column.value);
     for (const auto member : node_expressions)
-        if (n.*member != none) visit(n.*member);
+        if (n.*member != no_expr) visit(n.*member);
 }
 
 /// The terms of a node that are subqueries, one for each query. Those of a set operation are its branches.
@@ -30,7 +30,7 @@ constexpr list<expr_id> subqueries_of(const plan_view& graph, const node& n) {
 
 /// Whether `test(id)` holds for a node of the query or of its subqueries. Views are not entered.
 constexpr bool any_node(const plan_view& graph, node_id id, const auto& test) {
-    if (id == none) return false;
+    if (id == no_node) return false;
     if (test(id) || any_node(graph, graph.nodes[id].input, test) || any_node(graph, graph.nodes[id].right, test))
         return true;
     for (const expr_id term : subqueries_of(graph, graph.nodes[id]))

@@ -48,9 +48,6 @@ constexpr string_buffer table_filter_key(const qualified_name& id) {
     return key << id;
 }
 
-/// In a table's own expressions, columns point to this node.
-inline constexpr node_id own_row = -2;
-
 /// A table, a view or a query (a view without a name). It owns nothing.
 struct relation {
     qualified_name id;
@@ -58,38 +55,39 @@ struct relation {
     plan_view body{};
     int position = none;
 
-    slice declared{};     ///< A table's columns. Those that a view declares become casts in its query when it is bound.
-    node_id root = none;  ///< A view's query.
-    text query_text{};    ///< The SELECT of a view that was parsed, as written.
+    slice declared{};  ///< A table's columns. Those that a view declares become casts in its query when it is bound.
+    node_id root = no_node;  ///< A view's query.
+    text query_text{};       ///< The SELECT of a view that was parsed, as written.
     bool runs_as_definer = false;
     bool outlived_its_types = false;  ///< A view whose query may now give other types than it did at its creation.
     rewrite_demands demands{};
 
     text engine;
     folding folds = folding::no_final;
-    expr_id engine_arguments = none;
-    expr_id partition_by = none;  ///< A list, as the next two.
-    expr_id order_by = none;
-    expr_id primary_key = none;  ///< Once bound, `order_by` if none was written.
-    expr_id indexes = none;      ///< Bindings, each of its expressions, its type and the text after that.
-    text options{};              ///< SAMPLE BY, TTL, SETTINGS and COMMENT, as written.
-    expr_id projections = none;  ///< A list of bindings, each with its text as a literal.
+    expr_id engine_arguments = no_expr;
+    expr_id partition_by = no_expr;  ///< A list, as the next two.
+    expr_id order_by = no_expr;
+    expr_id primary_key = no_expr;  ///< Once bound, `order_by` if none was written.
+    expr_id indexes = no_expr;      ///< Bindings, each of its expressions, its type and the text after that.
+    text options{};                 ///< SAMPLE BY, TTL, SETTINGS and COMMENT, as written.
+    expr_id projections = no_expr;  ///< A list of bindings, each with its text as a literal.
     bool has_row_policy = false;
-    slice targets{};  ///< Read nodes: the local table of a Distributed one, the children of a Merge, the TO of a view.
+    /// Read nodes: the local table of a Distributed one, the children of a Merge, the TO of a view.
+    id_range<node_id> targets{};
 
     constexpr bool is_view() const { return kind == relation_kind::view; }
     constexpr bool is_merge_tree() const { return engine.ends_with("MergeTree"); }
 };
 
 constexpr bool is_table(const plan_view& graph, node_id id) {
-    return id != none && graph.nodes[id].resolved && !graph.nodes[id].source->is_view();
+    return id != no_node && graph.nodes[id].resolved && !graph.nodes[id].source->is_view();
 }
 
 constexpr range_of<named_column> columns_of(const plan_view& graph, node_id id);
 
 constexpr range_of<named_column> columns_of(const relation& source) {
-    return source.declared.count > 0 || source.root == none ? source.body.columns_in(source.declared)
-                                                            : columns_of(source.body, source.root);
+    return source.declared.count > 0 || source.root == no_node ? source.body.columns_in(source.declared)
+                                                               : columns_of(source.body, source.root);
 }
 
 /// The columns that a source offers or a query returns. Their `value`s belong to the node that lists them.
@@ -111,7 +109,7 @@ constexpr int find_column(range_of<named_column> columns, const text& name, int 
 
 /// Calls `visit` with each source under a FROM, left to right: reads, subqueries, and the joins themselves.
 constexpr void for_each_source(const plan_view& graph, node_id from, const auto& visit) {
-    if (from == none) return;
+    if (from == no_node) return;
     const node_kind kind = graph.nodes[from].kind;
     if (kind == node_kind::join || kind == node_kind::array_join)
         for_each_source(graph, graph.nodes[from].input, visit);

@@ -34,8 +34,8 @@ struct settings {
     bool session_timezone = false;  ///< Whether one is set.
     bool older_compatibility = false;
 
-    expr_id table_filters = none;  ///< Those that a rewrite has added, in the query's own plan.
-    text unmeasured;               ///< A setting whose effect on the plan was never measured, if one is changed.
+    expr_id table_filters = no_expr;  ///< Those that a rewrite has added, in the query's own plan.
+    text unmeasured;                  ///< A setting whose effect on the plan was never measured, if one is changed.
 };
 
 struct modelled_setting {
@@ -196,7 +196,7 @@ constexpr bool limits_rows(const plan_view& graph, const node& query) {
         if ((graph[item].name == "limit" || graph[item].name == "offset") &&
             setting_value(graph[graph.operand(item, 0)]) != "0")
             return true;
-    return query.limit != none || query.offset != none;
+    return query.limit != no_expr || query.offset != no_expr;
 }
 
 }  // namespace pushdown::detail

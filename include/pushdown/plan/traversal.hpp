@@ -63,7 +63,7 @@ constexpr bool contains_same(const plan_view& graph, range_of<expr_id> items, ex
 
 /// Whether `test` holds for some term. Only terms with one of the `traits` are looked at, or into.
 constexpr bool any_term(const plan_view& graph, expr_id id, unsigned traits, const auto& test) {
-    if (id == none || (graph.exprs[id].traits & traits) == 0) return false;
+    if (id == no_expr || (graph.exprs[id].traits & traits) == 0) return false;
     if (test(id)) return true;
     for (int i = 0; i < graph.exprs[id].operands.count; ++i)
         if (any_term(graph, graph.operand(id, i), traits, test)) return true;
@@ -90,9 +90,9 @@ constexpr void for_each_column(const plan_view& graph, expr_id id, const auto& v
     });
 }
 
-/// Copies an expression into a plan, which may be its own. `replace` gives the id to use for a term, or `none`.
+/// Copies an expression into a plan, which may be its own. `replace` gives the id to use for a term, or `no_expr`.
 constexpr expr_id copy_expr(const plan_view& from, expr_id id, plan& into, const auto& replace) {
-    if (const expr_id replacement = replace(id); replacement != none) return replacement;
+    if (const expr_id replacement = replace(id); replacement != no_expr) return replacement;
     const expr& e = from.exprs[id];
     if (e.operands.count == 0) return into.add(e);
     list<expr_id> operands;
@@ -101,7 +101,7 @@ constexpr expr_id copy_expr(const plan_view& from, expr_id id, plan& into, const
 }
 
 constexpr expr_id copy_expr(const plan_view& from, expr_id id, plan& into) {
-    return copy_expr(from, id, into, [](expr_id) { return none; });
+    return copy_expr(from, id, into, [](expr_id) { return no_expr; });
 }
 
 /// The expression with each column replaced by what `replace` gives for it. Parts without columns are shared.
@@ -110,7 +110,7 @@ constexpr expr_id replace_columns(plan& graph, expr_id id, const auto& replace) 
     if ((e.traits & has::column) == 0) return id;
     if (e.kind == expr_kind::column) {
         const expr_id replacement = replace(id);
-        return replacement == none ? graph.add(e) : replacement;
+        return replacement == no_expr ? graph.add(e) : replacement;
     }
     // A contract comes here for each condition in each view, and most calls have two operands.
     if (e.operands.count == 2) {
@@ -125,7 +125,7 @@ constexpr expr_id replace_columns(plan& graph, expr_id id, const auto& replace) 
 
 /// Appends the operands of nested ANDs, or of nested ORs. Anything else is its own one operand.
 constexpr void flatten(const plan_view& graph, expr_id id, op connective, list<expr_id>& out) {
-    if (id == none) return;
+    if (id == no_expr) return;
     if (graph.exprs[id].role != connective) {
         out.push(id);
         return;

@@ -22,14 +22,14 @@ public:
             print_name(out, {target.database, target.name});
         }
         const bool as_written =
-            subject_.root != none && graph.nodes[subject_.root].as_written_only && !subject_.query_text.empty();
-        if (subject_.root == none || subject_.indexes != none || (materialized && has_written_columns()))
+            subject_.root != no_node && graph.nodes[subject_.root].as_written_only && !subject_.query_text.empty();
+        if (subject_.root == no_node || subject_.indexes != no_expr || (materialized && has_written_columns()))
             print_elements();
         if (as_written && subject_.is_view() && !subject_.options.empty()) out << ' ' << subject_.options;
         if (!subject_.engine.empty()) print_engine();
         if (subject_.runs_as_definer) out << " SQL SECURITY DEFINER";
-        if (subject_.root == none && materialized) out << " AS\n" << subject_.query_text;
-        if (subject_.root == none) return;
+        if (subject_.root == no_node && materialized) out << " AS\n" << subject_.query_text;
+        if (subject_.root == no_node) return;
         out << " AS\n";
         if (as_written)
             out << subject_.query_text;
@@ -57,7 +57,7 @@ private:
             next() << identifier{column.name};
             if (column.result.is_known()) out << ' ' << column.result;
             out << kind_words[static_cast<int>(column.kind)];
-            if (column.value != none) print(column.value);
+            if (column.value != no_expr) print(column.value);
             if (!column.options.empty()) out << ' ' << column.options;
         }
         for (const expr_id index : graph.operands(subject_.indexes)) {
@@ -73,7 +73,7 @@ private:
 
     constexpr void print_engine() {
         out << "\nENGINE = " << field_name{subject_.engine};
-        if (subject_.engine_arguments != none) print(subject_.engine_arguments);
+        if (subject_.engine_arguments != no_expr) print(subject_.engine_arguments);
         if (!subject_.is_merge_tree()) {
             if (!subject_.options.empty()) out << '\n' << subject_.options;
             return;

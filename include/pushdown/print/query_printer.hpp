@@ -11,20 +11,20 @@ constexpr void print_name(string_buffer& out, const qualified_name& id) {
     out << identifier{id.name};
 }
 
-/// The filters that a rewrite has given to the tables below a SELECT, or `none`.
+/// The filters that a rewrite has given to the tables below a SELECT, or `no_expr`.
 constexpr expr_id table_filters_of(const plan_view& graph, const node& select) {
     for (const expr_id item : graph.operands(select.settings))
         if (const expr_id value = graph.operand(item, 0);
             graph[value].kind == expr_kind::table_filters && graph[value].operands.count > 0)
             return value;
-    return none;
+    return no_expr;
 }
 
 /// The server fills in no parameter within a string. So filters that have one are a parameter as a whole, by this name.
 constexpr string_buffer parameter_for_filters(const plan_view& graph, expr_id filters) {
     string_buffer name;
     if (any_parameter(graph, filters, [](const expr& /*parameter*/) { return true; }))
-        name << "table_filters_" << filters;
+        name << "table_filters_" << int{filters};
     return name;
 }
 
@@ -37,14 +37,14 @@ public:
     constexpr void print_query(node_id id) {
         const node& query = graph.nodes[id];
         if (query.kind == node_kind::select)
-            return table_filters_of(graph, query) == none ? print_select(query) : print_guarded(query);
+            return table_filters_of(graph, query) == no_expr ? print_select(query) : print_guarded(query);
         const range_of<expr_id> branches = graph.operands(query.arguments);
         for (int i = 0; i < branches.size; ++i) {
             if (i > 0) line(query.name), line({});
             const node_id branch = graph[branches[i]].node;
             const node& inner = graph.nodes[branch];
-            const bool plain = inner.kind == node_kind::select && inner.order_by == none && inner.limit == none &&
-                               inner.settings == none;
+            const bool plain = inner.kind == node_kind::select && inner.order_by == no_expr && inner.limit == no_expr &&
+                               inner.settings == no_expr;
             plain ? print_query(branch) : print_subquery(branch);
         }
         clause("SETTINGS ", query.settings);
@@ -64,7 +64,7 @@ protected:
     constexpr void print_subquery(node_id query) override {
         out << '(';
         // A Set table can only be named after IN, and not be read.
-        if (const node& s = graph.nodes[query]; s.kind == node_kind::select && s.passes_input && s.where == none)
+        if (const node& s = graph.nodes[query]; s.kind == node_kind::select && s.passes_input && s.where == no_expr)
             if (const node& read = graph.nodes[s.input]; read.resolved && read.source->engine == "Set")
                 return print_name(out, {read.database, read.name}), void(out << ')');
         ++depth_;
@@ -105,8 +105,8 @@ protected:
 
 private:
     struct select_scope {
-        node_id from = none;
-        node_id only_source = none;
+        node_id from = no_node;
+        node_id only_source = no_node;
         range_of<named_column> outputs;
         name_index hiding{};  ///< The aliases that stand for something else than the column of that name.
         bool needs_labels = false;
@@ -134,22 +134,22 @@ private:
     }
 
     constexpr void clause(const text& words, expr_id id) {
-        if (id == none) return;
+        if (id == no_expr) return;
         line(words);
         graph[id].kind == expr_kind::list ? print_list(graph.operands(id)) : print(id);
     }
 
     constexpr select_scope scope_of(const node& s) {
         select_scope scope{.from = s.input, .outputs = graph.columns_in(s.columns)};
-        if (s.input != none && has_label(graph.nodes[s.input])) scope.only_source = s.input;
-        scope.needs_labels = scope.only_source == none;
+        if (s.input != no_node && has_label(graph.nodes[s.input])) scope.only_source = s.input;
+        scope.needs_labels = scope.only_source == no_node;
         for (const named_column& output : scope.outputs) {
             const expr& value = graph[output.value];
             if (!output.named_by_engine && (value.kind != expr_kind::column || value.name != output.name))
                 scope.hiding.set(output.name, 0);
         }
         const auto note = [&](expr_id id) {
-            if (id == none || scope.needs_labels) return;
+            if (id == no_expr || scope.needs_labels) return;
             scope.needs_labels =
                 graph[id].uses(has::variable | has::correlation) ||
                 !all_columns(graph, id, [&](const expr& used) { return scope.hiding.find(used.name) == none; });
@@ -209,7 +209,7 @@ private:
             if (i > 0) out << ", ";
             print_output(scope_.outputs[i]);
         }
-        if (s.input != none) line("FROM "), print_source(s.input);
+        if (s.input != no_node) line("FROM "), print_source(s.input);
         clause("PREWHERE ", s.prewhere);
         clause("WHERE ", s.where);
         scope_.after_select_list = true;
@@ -217,13 +217,13 @@ private:
         clause("HAVING ", s.having);
         clause("QUALIFY ", s.qualify);
         clause("ORDER BY ", s.order_by);
-        if (s.limit_by != none) {
+        if (s.limit_by != no_expr) {
             print_limit(s.limit_by_count, s.limit_by_offset);
             out << " BY ";
             print_list(graph.operands(s.limit_by));
         }
         scope_.after_select_list = false;
-        s.limit != none ? print_limit(s.limit, s.offset) : clause("OFFSET ", s.offset);
+        s.limit != no_expr ? print_limit(s.limit, s.offset) : clause("OFFSET ", s.offset);
         if (s.with_ties) out << " WITH TIES";
         clause("SETTINGS ", s.settings);
         scope_ = std::move(outer);
@@ -255,7 +255,7 @@ private:
 
     constexpr void print_limit(expr_id count, expr_id skipped) {
         clause("LIMIT ", count);
-        if (skipped != none) out << " OFFSET ", print(skipped);
+        if (skipped != no_expr) out << " OFFSET ", print(skipped);
     }
 
     constexpr void print_label(node_id id) {
@@ -270,7 +270,7 @@ private:
 
     constexpr string_buffer made_up_label(node_id id) const {
         string_buffer label;
-        label << "_source" << id;
+        label << "_source" << int{id};
         for (bool taken = true; taken;) {
             taken = false;
             for_each_source(graph, scope_.from,
@@ -281,7 +281,7 @@ private:
     }
 
     static constexpr bool goes_by_its_name(const node& source) {
-        return source.kind == node_kind::read && source.arguments == none;
+        return source.kind == node_kind::read && source.arguments == no_expr;
     }
 
     constexpr void print_source(node_id id) {
@@ -294,7 +294,7 @@ private:
             print_name(out, {source.database, source.name});
             if (source.kind == node_kind::table_function)
                 out << graph[source.arguments].name;
-            else if (source.arguments != none)
+            else if (source.arguments != no_expr)
                 print(source.arguments);
         }
         if (!source.alias.empty() || (scope_.needs_labels && !goes_by_its_name(source))) out << " AS ", print_label(id);
@@ -308,7 +308,7 @@ private:
         if (!j.name.empty() || j.strict != strictness::all) out << strictness_words[static_cast<int>(j.strict)] << ' ';
         out << join_kind_words[static_cast<int>(j.join)] << " JOIN ";
         print_source(j.right);
-        if (j.on != none) out << " ON ", print(j.on);
+        if (j.on != no_expr) out << " ON ", print(j.on);
         for (int i = 0; i < j.columns.count; ++i)
             out << (i == 0 ? text{" USING ("} : text{", "}) << identifier{graph.columns[j.columns.first + i].name};
         if (j.columns.count > 0) out << ')';

@@ -45,7 +45,7 @@ public:
         if (graph_.nodes[id].kind == node_kind::select) {
             for_each_source(graph_, graph_.nodes[id].input, [&](node_id source) {
                 if (inlines_views_ && inline_view(graph_, id, source, scope_, active))
-                    trace_.push({name_of(rule_id::inline_view), none, name_of_source(source)});
+                    trace_.push({name_of(rule_id::inline_view), no_expr, name_of_source(source)});
             });
             settle(id, clause::having, &node::having, active, place);
             settle(id, clause::where, &node::where, active, place);
@@ -53,7 +53,7 @@ public:
         const node n = graph_.nodes[id];
         if (n.kind == node_kind::subquery && !n.name.empty()) place = name_of_source(id);
         for (const node_id below : {n.input, n.right})
-            if (below != none) visit(below, active, place);
+            if (below != no_node) visit(below, active, place);
         for (const expr_id term : subqueries_of(graph_, n)) visit(graph_[term].node, active, place);
     }
 
@@ -74,7 +74,7 @@ private:
         const expr_id written = graph_.nodes[select].*member;
         // A stateful conjunct sees the rows that the others leave, and a subquery that is correlated is tied to its
         // place.
-        if (written == none || graph_[written].uses(has::state | has::correlation) ||
+        if (written == no_expr || graph_[written].uses(has::state | has::correlation) ||
             graph_[written].operands.count > clause_simplifier::most_compared)
             return;
         if (shields_a_fault(written, active)) return;

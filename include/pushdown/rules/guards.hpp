@@ -32,17 +32,17 @@ constexpr bool decided_by(const plan_view& graph, expr_id condition, range_of<ex
     });
 }
 
-/// The query whose rows a WHERE filters directly, or `none`.
+/// The query whose rows a WHERE filters directly, or `no_node`.
 constexpr node_id query_below(const site& at) {
     const node_id from = at.query().input;
-    if (at.stands_in != clause::where || from == none) return none;
+    if (at.stands_in != clause::where || from == no_node) return no_node;
     const node& source = at.graph.nodes[from];
-    return source.kind == node_kind::subquery && source.sample.empty() && !source.open ? source.input : none;
+    return source.kind == node_kind::subquery && source.sample.empty() && !source.open ? source.input : no_node;
 }
 
 /// The MergeTree table whose rows a WHERE filters directly, perhaps through a Distributed table.
 constexpr std::optional<const relation*> table_below(const site& at) {
-    if (at.stands_in != clause::where || at.query().input == none) return std::nullopt;
+    if (at.stands_in != clause::where || at.query().input == no_node) return std::nullopt;
     const node& read = at.graph.nodes[at.query().input];
     if (!read.resolved) return std::nullopt;
     const relation* table = read.source;
@@ -51,7 +51,7 @@ constexpr std::optional<const relation*> table_below(const site& at) {
     return table->kind == relation_kind::table ? std::optional{table} : std::nullopt;
 }
 
-/// The condition over that table's own row, or `none` if it needs a column that the table does not store alike.
+/// The condition over that table's own row, or `no_expr` if it needs a column that the table does not store alike.
 constexpr expr_id over_own_row(site& at, const relation& table) {
     bool complete = true;
     const range_of<named_column> columns = columns_of(table);
@@ -61,7 +61,7 @@ constexpr expr_id over_own_row(site& at, const relation& table) {
                    columns[index].result == at.graph[use].result;
         return index == none ? use : at.graph.add_column_use(own_row, index, columns[index]);
     });
-    return complete ? own : none;
+    return complete ? own : no_expr;
 }
 
 }  // namespace pushdown::detail

@@ -46,7 +46,7 @@ constexpr bool may_be_sent(const relation& view, const rewrite_scope& scope) {
     if (!scope.leeway.may_vary) return false;
     if (scope.remote_reads > 1 && outline{view}.remote_reads() > 0) return false;
     return scope.leeway.may_change_settings ||
-           !any_node(view.body, view.root, [&](node_id id) { return view.body.nodes[id].settings != none; });
+           !any_node(view.body, view.root, [&](node_id id) { return view.body.nodes[id].settings != no_expr; });
 }
 
 /// Puts a view's query, with the columns and types that it was created with, in the place of its read. FINAL on a view
@@ -61,7 +61,7 @@ constexpr view_access open_view(plan& graph, node_id select, node_id source, con
         read.alias = read.name;
     }
     const relation& view = *read.source;
-    const auto captures = [&](node_id id) { return view.body.nodes[id].captures != none; };
+    const auto captures = [&](node_id id) { return view.body.nodes[id].captures != no_expr; };
     if (const rewrite_leeway own = leeway_within(view);
         !own.any || !own.may_vary || (active.prefer_column_name_to_alias && any_node(view.body, view.root, captures)))
         return view_access::closed;

@@ -15,7 +15,7 @@ inline constexpr built_in_rule move_to_prewhere{
         const auto table = table_below(at);
         if (!table || !settings_allow_prewhere(at.active, false) || at.active.apply_prewhere_after_final) return;
         if (suits_prewhere(at.graph, at.condition) == answer::yes && is_movable(at.graph, at.condition) &&
-            over_own_row(at, **table) != none)
+            over_own_row(at, **table) != no_expr)
             at.move_to(at.select, &node::prewhere, at.condition);
     }};
 

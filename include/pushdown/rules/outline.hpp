@@ -35,8 +35,8 @@ private:
             has_text_index_ = has_text_index_ || source.body[source.body.operand(index, 1)].name == "text";
         if (source.kind == relation_kind::distributed) ++remote_reads_;
         if (source.targets.count == 0 && !source.is_merge_tree() && !holds_its_rows(source.engine)) note_unknown();
-        for (int i = source.targets.first; i < source.targets.first + source.targets.count; ++i) {
-            const node& target = source.body.nodes[i];
+        for (const node_id id : source.targets) {
+            const node& target = source.body.nodes[id];
             // A Distributed table and its local one are one read, and often have one name.
             if (source.kind != relation_kind::distributed || target.name != source.id.name) count(target.name);
             if (!target.resolved) {
@@ -51,7 +51,7 @@ private:
     constexpr void note(const plan_view& graph, node_id id) {
         const node& n = graph.nodes[id];
         traits_ |= n.traits;
-        for (const auto member : node_expressions) traits_ |= n.*member == none ? 0 : graph[n.*member].traits;
+        for (const auto member : node_expressions) traits_ |= n.*member == no_expr ? 0 : graph[n.*member].traits;
         relabels_zone_ = relabels_zone_ || relabels_time_zone(graph, n);
         is_complete_ = is_complete_ && !n.as_written_only && (traits_ & has::raw_sql) == 0;
         if (n.kind == node_kind::join) has_ambiguous_name_ = has_ambiguous_name_ || has_ambiguous_name(graph, n);

@@ -18,7 +18,7 @@ inline constexpr built_in_rule place_relative_to_final{
             !(at.graph.nodes[at.query().input].final || at.active.final))
             return;
         const expr_id own = over_own_row(at, **table);
-        const bool may_precede = settings_allow_prewhere(at.active, true) && own != none &&
+        const bool may_precede = settings_allow_prewhere(at.active, true) && own != no_expr &&
                                  same_for_all_versions(at.graph, own, **table) &&
                                  over_bare_sorting_columns(at.graph, own, **table, sorting_key_of(**table));
         if (!may_precede) at.result = site::outcome::pinned;

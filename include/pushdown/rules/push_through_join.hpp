@@ -26,8 +26,8 @@ constexpr bool side_is_independent(const node& j, bool is_left) {
 inline constexpr built_in_rule push_through_join{
     rule_id::push_through_join, [](site& at) {
         plan& graph = at.graph;
-        node_id from = at.stands_in == clause::where ? at.query().input : none;
-        if (from == none || graph.nodes[from].kind != node_kind::join) return;
+        node_id from = at.stands_in == clause::where ? at.query().input : no_node;
+        if (from == no_node || graph.nodes[from].kind != node_kind::join) return;
         while (graph.nodes[from].kind == node_kind::join) {
             const node& j = graph.nodes[from];
             const auto all_under = [&](node_id side) {
@@ -42,7 +42,7 @@ inline constexpr built_in_rule push_through_join{
         const node& source = graph.nodes[from];
         if (source.kind != node_kind::subquery || source.open || !source.sample.empty()) return;
         const expr_id inside = condition_inside(graph, source.input, at.condition);
-        if (inside != none)
+        if (inside != no_expr)
             at.move_to(source.input, filter_clause_of(graph.nodes[source.input]),
                        with_origin_of(graph, at.condition, inside));
     }};

@@ -13,8 +13,8 @@ inline constexpr built_in_rule push_through_union{
     rule_id::push_through_union, [](site& at) {
         plan& graph = at.graph;
         const node_id inner = query_below(at);
-        if (inner == none || !graph.nodes[inner].name.starts_with("UNION") || graph.nodes[inner].settings != none ||
-            graph[at.condition].uses(has::subquery))
+        if (inner == no_node || !graph.nodes[inner].name.starts_with("UNION") ||
+            graph.nodes[inner].settings != no_expr || graph[at.condition].uses(has::subquery))
             return;
         const range_of<expr_id> branches = graph.operands(graph.nodes[inner].arguments);
         list<expr_id> copies;
@@ -25,9 +25,9 @@ inline constexpr built_in_rule push_through_union{
             });
             copies.push(same_types && !at.active.join_use_nulls
                             ? condition_inside(graph, graph[branch].node, at.condition)
-                            : none);
+                            : no_expr);
         }
-        if (copies.contains(none)) return;
+        if (copies.contains(no_expr)) return;
         for (int i = 0; i < branches.size; ++i) {
             const node_id branch = graph[branches[i]].node;
             at.move_to(branch, filter_clause_of(graph.nodes[branch]), with_origin_of(graph, at.condition, copies[i]));

@@ -12,11 +12,11 @@ class query_copier {
 public:
     /// `arguments` are those of a parameterised view, in `into`.
     constexpr query_copier(const plan_view& from, plan& into, const profile_data& assumed, bool is_view,
-                           expr_id arguments = none)
+                           expr_id arguments = no_expr)
         : from_{from}, into_{into}, assumed_{assumed}, is_view_{is_view}, arguments_{arguments} {}
 
     constexpr node_id copy(node_id id) {
-        if (id == none) return none;
+        if (id == no_node) return no_node;
         node n = from_.nodes[id];
         const node_id copied = into_.add(n);
         at(nodes_, id) = copied;
@@ -26,14 +26,14 @@ public:
         list<named_column> columns;
         columns.append(from_.columns_in(n.columns));
         for (named_column& column : columns) {
-            if (column.value == none) continue;
+            if (column.value == no_expr) continue;
             column.named_by_engine = column.named_by_engine && (!is_view_ || n.kind != node_kind::select);
             column.value = copy_term(column.value);
         }
         n.columns = into_.add_columns(columns);
-        for (const auto member : node_expressions) n.*member = n.*member == none ? none : copy_term(n.*member);
+        for (const auto member : node_expressions) n.*member = n.*member == no_expr ? no_expr : copy_term(n.*member);
         for (const auto member : {&node::prewhere, &node::where, &node::having, &node::qualify, &node::on})
-            if (is_view_ && n.*member != none) n.*member = marked(n.*member);
+            if (is_view_ && n.*member != no_expr) n.*member = marked(n.*member);
         round_ = outer_round;
         into_.edit(copied) = n;
         return copied;
@@ -42,8 +42,9 @@ public:
     bool has_exact_arguments = true;
 
 private:
-    static constexpr int& at(list<int>& table, int index) {
-        while (table.size() <= index) table.push(none);
+    template <class T>
+    static constexpr T& at(list<T>& table, int index) {
+        while (table.size() <= index) table.push(T{none});
         return table[index];
     }
 
@@ -105,8 +106,8 @@ private:
     const profile_data& assumed_;
     bool is_view_;
     expr_id arguments_;
-    list<int> nodes_;
-    list<int> terms_;
+    list<node_id> nodes_;
+    list<expr_id> terms_;
     list<int> rounds_of_terms_;
     int round_ = 0;
     int rounds_ = 0;

@@ -86,7 +86,7 @@ public:
     /// Whether it stands in the WHERE directly over this table: `"ods.event_rep"`.
     constexpr bool is_over(std::string_view table) const {
         const detail::node_id from = at_.query().input;
-        if (from == detail::none || at_.stands_in != detail::clause::where || !at_.graph.nodes[from].resolved)
+        if (from == detail::no_node || at_.stands_in != detail::clause::where || !at_.graph.nodes[from].resolved)
             return false;
         detail::string_buffer whole;
         return (whole << at_.graph.nodes[from].source->id).view() == table;
@@ -95,7 +95,7 @@ public:
     /// A column of the SELECT's one source.
     constexpr std::optional<term> column(std::string_view name) {
         const detail::node_id from = at_.query().input;
-        if (from == detail::none) return std::nullopt;
+        if (from == detail::no_node) return std::nullopt;
         const auto columns = columns_of(at_.graph, from);
         const int index = find_column(columns, detail::text{name});
         return index == detail::none ? std::nullopt
@@ -109,7 +109,7 @@ public:
         const detail::text name = kept(function_name);
         const function& own = at_.assumed.find(name);
         const function& callee = own.kind != detail::function_kind::unknown ? own : detail::find_function(name);
-        const detail::expr_id ids[] = {arguments.id_..., detail::none};
+        const detail::expr_id ids[] = {arguments.id_..., detail::no_expr};
         const detail::range_of<detail::expr_id> operands{ids, sizeof...(arguments)};
         const detail::type result = detail::call_typer{at_.graph, callee, operands, at_.store}.result();
         return made(add_like(at_.graph,

@@ -26,11 +26,11 @@ private:
     constexpr explicit server_limits(const plan_view& graph) : graph_{graph} {}
 
     constexpr bool admits_node(node_id id, int depth) {
-        if (id == none) return true;
+        if (id == no_node) return true;
         const node& n = graph_.nodes[id];
         depth += n.kind == node_kind::join || n.kind == node_kind::array_join ? 0 : depth_of_node;
         elements_ += elements_of_node;
-        if (table_filters_of(graph_, n) != none)
+        if (table_filters_of(graph_, n) != no_expr)
             depth += 4 * depth_of_node, elements_ += 8 * elements_of_node;  // its guard
         bool admitted = depth <= most_depth && admits_node(n.input, depth) && admits_node(n.right, depth);
         for_each_expression(graph_, n, [&](expr_id term) { admitted = admitted && admits_term(term, depth); });

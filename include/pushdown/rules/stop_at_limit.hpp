@@ -16,7 +16,7 @@ constexpr bool counts_or_adds_rows(const plan_view& graph, const node& query) {
 inline constexpr built_in_rule stop_at_limit{
     rule_id::stop_at_limit, [](site& at) {
         const node_id inner = query_below(at);
-        if (inner != none && counts_or_adds_rows(at.graph, at.graph.nodes[inner])) at.result = site::outcome::pinned;
+        if (inner != no_node && counts_or_adds_rows(at.graph, at.graph.nodes[inner])) at.result = site::outcome::pinned;
     }};
 
 }  // namespace pushdown::detail

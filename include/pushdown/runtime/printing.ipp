@@ -34,7 +34,7 @@ PUSHDOWN_INLINE std::vector<rule_use> trace_of(const relation& query, range_of<t
     std::vector<rule_use> uses;
     for (const trace_entry& entry : trace)
         uses.push_back({string_of(entry.rule_name),
-                        entry.condition == none ? std::string{} : string_of(shown{query.body, entry.condition}),
+                        entry.condition == no_expr ? std::string{} : string_of(shown{query.body, entry.condition}),
                         string_of(entry.place)});
     return uses;
 }

@@ -19,11 +19,11 @@ inline constexpr wide_int endless = wide_int{1} << 100;
 /// `offset`, plus the value of `term` if there is one.
 struct bound {
     wide_int offset = 0;
-    expr_id term = none;      ///< A constant that only the server knows.
+    expr_id term = no_expr;   ///< A constant that only the server knows.
     wide_int term_least = 0;  ///< What it can be.
     wide_int term_most = 0;
 
-    constexpr bool is_known() const { return term == none; }
+    constexpr bool is_known() const { return term == no_expr; }
     constexpr bool is_endless() const { return offset > endless / 2 || offset < -endless / 2; }
     constexpr wide_int least() const { return offset + term_least; }
     constexpr wide_int most() const { return offset + term_most; }
@@ -128,12 +128,12 @@ private:
 
     constexpr expr_id number_of(const bound& b) { return widen(b.term, magnitude(b.term_least, b.term_most)); }
 
-    constexpr bound computed(const text& name, wide_int least, wide_int most, expr_id first, expr_id second = none) {
+    constexpr bound computed(const text& name, wide_int least, wide_int most, expr_id first, expr_id second = no_expr) {
         const expr_id operands[] = {widen(first, magnitude(least, most)), second};
-        const auto is_large = [this](expr_id id) { return id != none && graph[id].result == types::int128; };
+        const auto is_large = [this](expr_id id) { return id != no_expr && graph[id].result == types::int128; };
         const type& result =
             is_large(operands[0]) || (is_large(second) && name != "intDiv") ? types::int128 : types::int64;
-        return {0, add_call(graph, name, result, {operands, second == none ? 1 : 2}), least, most};
+        return {0, add_call(graph, name, result, {operands, second == no_expr ? 1 : 2}), least, most};
     }
 };
 

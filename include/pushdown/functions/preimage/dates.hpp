@@ -28,11 +28,11 @@ constexpr std::optional<period> unit_in(text name) {
 
 /// The argument that is a moment, and the zone in which the function sees it.
 struct zoned_moment {
-    expr_id id = none;
+    expr_id id = no_expr;
     type of;
     text zone{};
 
-    constexpr explicit operator bool() const { return id != none; }
+    constexpr explicit operator bool() const { return id != no_expr; }
     constexpr bool is_shifted() const { return of.is(type_family::datetime) && zone != "UTC"; }
 
     constexpr interval in_days(calendar_arithmetic& math, const interval& days) const {
@@ -258,7 +258,7 @@ constexpr void of_plus_or_minus(peeling& p) {
     const int at = adds && p.argument(0).is_constant() ? 0 : 1;
     if (const expr& step = p.argument(at); step.name.starts_with("toInterval") && step.operands.count == 1)
         return of_units_added(p, p.operand(1 - at), step.name, p.math.graph.operand(p.operand(at), 0), !adds);
-    adds&& sole_variable(p.math.graph, p.call) == none ? of_year_arithmetic(p) : of_sum(p);
+    adds&& sole_variable(p.math.graph, p.call) == no_expr ? of_year_arithmetic(p) : of_sum(p);
 }
 
 /// The day of a constant, in its own zone.

@@ -26,7 +26,7 @@ constexpr void of_reflection(peeling& p, expr_id variable, const bound& constant
 /// A sum or a difference with a whole number, or the difference of two moments of one kind.
 constexpr void of_sum(peeling& p) {
     const expr_id variable = sole_variable(p.math.graph, p.call);
-    if (variable == none) return;
+    if (variable == no_expr) return;
     const bool is_first = variable == p.operand(0);
     const expr_id other = p.operand(is_first ? 1 : 0);
     const type& own = p.math.graph[variable].result;

@@ -71,7 +71,7 @@ constexpr bool peel(calendar_arithmetic& math, expr_id& subject, value_set& valu
     if (e.role == op::convert || e.role == op::cast) of_conversion(p);
     for (const entry& known : entries)
         if (known.name == e.callee->name) known.peel(p);
-    if (p.inner == none || math.graph[p.inner].is_constant() || !has_whole_values(math.graph[p.inner].result))
+    if (p.inner == no_expr || math.graph[p.inner].is_constant() || !has_whole_values(math.graph[p.inner].result))
         return false;
     value_set inner{math.graph[p.inner].result, p.is_tame()};
     for (const interval& part : p.values) inner.add(part);

@@ -42,26 +42,26 @@ constexpr bool read_each(plan& graph, list<expr_id>& constants, const auto& read
     return true;
 }
 
-/// The string of which a call takes the beginning, or `none`.
+/// The string of which a call takes the beginning, or `no_expr`.
 constexpr expr_id beginning_of(const plan_view& graph, expr_id id) {
     const range_of<expr_id> arguments = graph.operands(id);
     const text& name = graph[id].callee->name;
     const bool from_first = (name == "substring" || name == "substr") && arguments.size == 3 &&
                             graph[arguments[1]].is_integer_literal() && graph[arguments[1]].integer == 1;
     const bool takes = from_first || (name == "left" && arguments.size == 2);
-    return takes && graph[arguments[0]].result.is(type_family::string) ? arguments[0] : none;
+    return takes && graph[arguments[0]].result.is(type_family::string) ? arguments[0] : no_expr;
 }
 
 struct formatted_moment {
-    expr_id moment = none;
+    expr_id moment = no_expr;
     text format;
-    expr_id zone = none;
+    expr_id zone = no_expr;
 };
 
 /// `formatDateTime`, or the first characters of `toString`.
 constexpr formatted_moment formatted_by(const plan_view& graph, expr_id call) {
     const range_of<expr_id> arguments = graph.operands(call);
-    if (const expr_id whole = beginning_of(graph, call); whole != none) {
+    if (const expr_id whole = beginning_of(graph, call); whole != no_expr) {
         const expr& length = graph[arguments[arguments.size - 1]];
         if (graph[whole].name != "toString" || graph[whole].operands.count != 1 || !length.is_integer_literal() ||
             !graph[graph.operand(whole, 0)].result.is_temporal())
@@ -76,7 +76,7 @@ constexpr formatted_moment formatted_by(const plan_view& graph, expr_id call) {
     if (graph[call].name != "formatDateTime" || arguments.size < 2 || !graph[arguments[1]].is_string_literal() ||
         !own.is_temporal() || (own.is(type_family::date) && arguments.size > 2))
         return {};
-    return {arguments[0], graph[arguments[1]].name, arguments.size > 2 ? arguments[2] : none};
+    return {arguments[0], graph[arguments[1]].name, arguments.size > 2 ? arguments[2] : no_expr};
 }
 
 /// Turns a comparison of texts into one of the numbers that they spell, and says whether it could.
@@ -98,8 +98,8 @@ constexpr bool read_as_numbers(plan& graph, op role, expr_id& subject, list<expr
         if (format != known.format ||
             !read_each(graph, constants, [&](const text& spelled) { return digits_in(spelled, known.shape); }))
             continue;
-        subject = zone == none ? add_call_of(graph, known.function, types::uint32, moment)
-                               : add_call_of(graph, known.function, types::uint32, moment, zone);
+        subject = zone == no_expr ? add_call_of(graph, known.function, types::uint32, moment)
+                                  : add_call_of(graph, known.function, types::uint32, moment, zone);
         return true;
     }
     return false;

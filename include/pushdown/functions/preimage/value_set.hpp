@@ -140,7 +140,7 @@ struct peeling {
     expr_id call;
     const value_set& results;
 
-    expr_id inner = none;  ///< Stays so if the function has no preimage here.
+    expr_id inner = no_expr;  ///< Stays so if the function has no preimage here.
     list<interval> values{};
     bool never_wraps = false;  ///< The function is right for every wide moment.
 
@@ -153,7 +153,7 @@ struct peeling {
     }
 
     constexpr const expr& head() const { return math.graph[call]; }
-    constexpr expr_id operand(int i) const { return i < head().operands.count ? math.graph.operand(call, i) : none; }
+    constexpr expr_id operand(int i) const { return i < head().operands.count ? math.graph.operand(call, i) : no_expr; }
     constexpr const expr& argument(int i) const { return math.graph[operand(i)]; }
 
     /// `preimage` maps an interval of results to the arguments that can give one of them.

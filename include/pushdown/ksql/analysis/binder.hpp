@@ -12,9 +12,9 @@ public:
     constexpr binder(script& within, statement& bound) : result{within}, graph{within.graph}, query{bound} {}
 
     constexpr expr_id bind(expr_id id) {
-        if (id == none || result.failed()) return none;
+        if (id == no_expr || result.failed()) return no_expr;
         const expr& e = graph[id];
-        expr_id bound = none;
+        expr_id bound = no_expr;
         if (e.kind == expr_kind::identifier)
             bound = column_named(id);
         else if (e.kind == expr_kind::literal)
@@ -23,7 +23,7 @@ public:
             bound = call(id);
         else
             result.refuse(refusal::syntax, e.position, "expected one expression here");
-        return result.failed() ? none : bound;
+        return result.failed() ? no_expr : bound;
     }
 
     constexpr expr_id column(node_id side, int index, int position = none) {
@@ -41,7 +41,7 @@ public:
     /// The input called `alias`.
     constexpr node_id side_called(const text& alias, int position) {
         suggestion hint{alias};
-        for (node_id side = 0; side < query.inputs.size(); ++side) {
+        for (const node_id side : query.sides()) {
             const input& read = query.inputs[side];
             if (read.alias == alias) return side;
             if (read.from.name == alias)
@@ -49,7 +49,7 @@ public:
             hint.offer(read.alias);
         }
         result.refuse(refusal::unknown_name, position, "the query reads no source called `", alias, '`', hint);
-        return none;
+        return no_node;
     }
 
     constexpr void refuse_decimal(int position) {
@@ -75,25 +75,26 @@ private:
 
     constexpr expr_id column_named(expr_id id) {
         const expr& e = graph[id];
-        const node_id only = e.operands.count == 0 ? none : side_called(graph[graph.operand(id, 0)].name, e.position);
-        expr_id found = none;
-        for (node_id side = 0; side < query.inputs.size(); ++side) {
-            const int index = only == none || only == side ? query.inputs[side].from.find_readable(e.name) : none;
+        const node_id only =
+            e.operands.count == 0 ? no_node : side_called(graph[graph.operand(id, 0)].name, e.position);
+        expr_id found = no_expr;
+        for (const node_id side : query.sides()) {
+            const int index = only == no_node || only == side ? query.inputs[side].from.find_readable(e.name) : none;
             if (index == none) continue;
             const expr_id read = column(side, index, e.position);
-            if (found != none)
+            if (found != no_expr)
                 result.refuse(refusal::ambiguous_name, e.position, "both sides of the join have `", e.name,
                               "`; write `", sql(found), "` or `", sql(read), '`');
             found = read;
         }
-        if (found == none && only == none && e.name == synthetic_.name) {
+        if (found == no_expr && only == no_node && e.name == synthetic_.name) {
             if (!synthetic_allowed_)
                 result.refuse(refusal::unknown_name, e.position, '`', e.name,
                               "` is made up by the join, and only a SELECT list without GROUP BY can read it; "
                               "derive the join first");
             return column(synthetic_key, 0, synthetic_, e.position);
         }
-        if (found == none) refuse_column(e, only == none ? left_side : only, only == none && query.joins());
+        if (found == no_expr) refuse_column(e, only == no_node ? left_side : only, only == no_node && query.joins());
         return found;
     }
 
@@ -124,7 +125,7 @@ private:
     constexpr bool is_alias(const text& name) const {
         bool found = false;
         for (const expr_id item : query.items)
-            found = found || (item != none && graph[item].kind == expr_kind::alias && graph[item].name == name);
+            found = found || (item != no_expr && graph[item].kind == expr_kind::alias && graph[item].name == name);
         return found;
     }
 
@@ -152,7 +153,7 @@ private:
             for (const expr_id item : spread ? graph.operands(written) : range_of<expr_id>{&written, 1})
                 operands.push(bind(item));
         }
-        if (result.failed()) return none;
+        if (result.failed()) return no_expr;
         if (e.name == "notIn") return negated(typed(operation::in, e, operands), e);
         if (e.name == "notLike") return negated(typed(operation::like, e, operands), e);
         if (e.name == "concat") return typed(operation::concat, e, operands);
@@ -165,11 +166,11 @@ private:
         for (int i = static_cast<int>(operation::as_value); i < operation_count; ++i) hint.offer(operations[i].name);
         result.refuse(refusal::unsupported, e.position, "the function `", e.name, "` is not among those modelled",
                       hint);
-        return none;
+        return no_expr;
     }
 
     constexpr expr_id negated(expr_id condition, const expr& written) {
-        return result.failed() ? none : typed(operation::not_, written, {&condition, 1});
+        return result.failed() ? no_expr : typed(operation::not_, written, {&condition, 1});
     }
 
     /// The parser makes `x < a OR x > b` of NOT BETWEEN, sharing `x`. For a NULL that is false, and ksqlDB says true.

@@ -24,8 +24,7 @@ public:
     constexpr void run() {
         for (int i = script_.statements.size() - 1; i >= 0; --i) {
             list<statement> filters;
-            for (node_id side = 0; side < script_.statements[i].inputs.size(); ++side)
-                push(script_.statements[i], side, filters);
+            for (const node_id side : script_.statements[i].sides()) push(script_.statements[i], side, filters);
             for (statement& filter : filters) script_.statements.insert(i, std::move(filter));
         }
     }
@@ -56,7 +55,8 @@ private:
         if (!reader.joins()) return true;
         // With GRACE PERIOD, any record may be the one that releases those without a partner.
         const bool releases = reader.join.keeps(side) && reader.join.within.grace != none;
-        return !reader.join.keeps(1 - side) && !releases && from.topic != reader.inputs[1 - side].from.topic;
+        return !reader.join.keeps(other_side(side)) && !releases &&
+               from.topic != reader.inputs[other_side(side)].from.topic;
     }
 
     constexpr bool reads_position(const statement& reader, node_id side) const {
@@ -124,7 +124,7 @@ private:
     }
 
     constexpr expr_id all_of(const list<expr_id>& conditions) {
-        if (conditions.size() < 2) return conditions.empty() ? none : conditions[0];
+        if (conditions.size() < 2) return conditions.empty() ? no_expr : conditions[0];
         return graph_.add({.kind = expr_kind::call,
                            .role = op::and_,
                            .index = static_cast<int>(operation::and_),

@@ -33,7 +33,7 @@ constexpr void check_grouping(binder& names, list<expr_id> results) {
     for (const expr_id key : query.group_by) forbid_aggregates(names, key, "GROUP BY");
     for (const expr_id key : query.partition_by) forbid_aggregates(names, key, "PARTITION BY");
 
-    if (query.having != none) results.push(query.having);
+    if (query.having != no_expr) results.push(query.having);
     bool aggregates = false;
     for (const expr_id id : results) aggregates = aggregates || names.graph[id].uses(has::aggregate);
     const bool grouped = !query.group_by.empty();
@@ -42,7 +42,7 @@ constexpr void check_grouping(binder& names, list<expr_id> results) {
                             "GROUP BY needs an aggregate, such as `COUNT(*)`, in SELECT or HAVING");
     if (aggregates)
         for (const expr_id id : results) require_grouped(names, id);
-    if (!grouped && (aggregates || query.having != none))
+    if (!grouped && (aggregates || query.having != no_expr))
         names.result.refuse(refusal::grouping, query.position,
                             "an aggregate or HAVING needs GROUP BY to give the table "
                             "its key; for one group, select and group by `1`");

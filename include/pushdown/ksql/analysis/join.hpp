@@ -75,7 +75,7 @@ private:
             }
             join_.on[left ? left_side : right_side] = side;
         }
-        if (join_.on[left_side] == none || join_.on[right_side] == none) {
+        if (join_.on[left_side] == no_expr || join_.on[right_side] == no_expr) {
             refuse_condition(written, "the equality must compare ", alias(left_side), " with ", alias(right_side));
             return;
         }

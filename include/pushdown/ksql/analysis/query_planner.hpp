@@ -86,7 +86,7 @@ private:
 
     constexpr void bind_condition(expr_id& condition, const text& clause) {
         condition = bind(condition);
-        if (condition != none && !is_boolean(graph[condition].result))
+        if (condition != no_expr && !is_boolean(graph[condition].result))
             result.refuse(refusal::types, graph[condition].position, clause, " needs a BOOLEAN, and `", sql(condition),
                           "` is ", sql_type{graph[condition].result});
     }
@@ -102,7 +102,7 @@ private:
         list<expr_id> key;
         for (expr_id& id : written) {
             id = bind(id);
-            if (id == none) return;
+            if (id == no_expr) return;
             const expr& e = graph[id];
             if (contains_same(graph, key, id)) result.refuse(why, e.position, "the key has `", sql(id), "` twice");
             if (!is_null(e.result))
@@ -181,7 +181,7 @@ private:
         if (!query.group_by.empty() || !query.partition_by.empty())
             why << ", which is what it is " << (query.group_by.empty() ? text{"partitioned"} : text{"grouped"})
                 << " by";
-        else if (synthetic_ != none)
+        else if (synthetic_ != no_expr)
             why << ", which this join makes up because no column of its sources always holds it";
         why << ": add ";
         bool first = true;
@@ -210,7 +210,7 @@ private:
 
     name_index field_index_;
     list<expr_id> candidates_;
-    expr_id synthetic_ = none;
+    expr_id synthetic_ = no_expr;
 };
 
 }  // namespace pushdown::ksql::detail

@@ -19,7 +19,7 @@ constexpr text unused_name(script& result, range_of<input> inputs, const text& p
 
 struct selected {
     text name;
-    expr_id value = none;
+    expr_id value = no_expr;
     int position = none;
 };
 
@@ -36,12 +36,12 @@ public:
             const expr& written = graph_[item];
             position_ = written.position;
             if (written.kind == expr_kind::star) {
-                star(written.name.empty() ? none : names_.side_called(written.name, position_));
+                star(written.name.empty() ? no_node : names_.side_called(written.name, position_));
                 continue;
             }
             const bool aliased = written.kind == expr_kind::alias;
             const expr_id value = names_.bind(aliased ? graph_.operand(item, 0) : item);
-            if (value == none) break;
+            if (value == no_expr) break;
             item = aliased ? graph_.add(written, value) : value;
             add(aliased ? written.name : default_name(value), value);
             check_name(columns_.back().name, aliased);
@@ -82,16 +82,16 @@ private:
             star_after_partitioning(only);
             return;
         }
-        if (only == none && synthetic_ != none) add_column(synthetic_);
-        for (node_id side = 0; side < query_.inputs.size(); ++side)
-            for (int i = 0; (only == none || only == side) && i < query_.inputs[side].from.fields.size; ++i)
+        if (only == no_node && synthetic_ != no_expr) add_column(synthetic_);
+        for (const node_id side : query_.sides())
+            for (int i = 0; (only == no_node || only == side) && i < query_.inputs[side].from.fields.size; ++i)
                 add_column(names_.column(side, i));
     }
 
     /// Here a star shows ksqlDB's working row: the new key, then for each source its values and its old key. In a join
     /// the pseudo columns and a computed join key stand in that row under names of their own, so they show too.
     constexpr void star_after_partitioning(node_id only) {
-        if (only != none && query_.joins())
+        if (only != no_node && query_.joins())
             names_.result.refuse(refusal::partitioning, position_,
                                  "PARTITION BY after a join takes no qualified star; list the columns");
         int next = 0;
@@ -102,19 +102,19 @@ private:
                 add(unused_name(names_.result, query_.joins() ? range_of<input>{} : query_.inputs, "KSQL_COL", next),
                     key);
         }
-        for (node_id side = 0; side < query_.inputs.size(); ++side) {
+        for (const node_id side : query_.sides()) {
             const source_info& from = query_.inputs[side].from;
             for (int i = from.key_count; i < (query_.joins() ? from.width() : from.fields.size); ++i)
                 add_unless_key(names_.column(side, i));
             for (int i = 0; i < from.key_count; ++i) add_unless_key(names_.column(side, i));
-            if (const expr_id on = query_.join.on[side]; on != none && graph_[on].kind != expr_kind::column) {
-                if (contains_same(graph_, query_.key, on) || query_.join.keeps(1 - side))
+            if (const expr_id on = query_.join.on[side]; on != no_expr && graph_[on].kind != expr_kind::column) {
+                if (contains_same(graph_, query_.key, on) || query_.join.keeps(other_side(side)))
                     names_.result.leave_out(position_, "`*` with PARTITION BY after this join on an expression");
                 next = 0;
                 add(prefixed(side, unused_name(names_.result, {&query_.inputs[side], 1}, "KSQL_COL", next)), on);
             }
         }
-        if (synthetic_ != none) add_unless_key(synthetic_);
+        if (synthetic_ != no_expr) add_unless_key(synthetic_);
     }
 
     constexpr void add_unless_key(expr_id column) {

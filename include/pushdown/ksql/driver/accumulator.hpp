@@ -22,7 +22,7 @@ public:
 
     /// Adds a row, or with a `sign` of -1 takes it back.
     void add(const evaluator& in_row, int sign) {
-        datum given = argument_ == none ? datum(true) : in_row(argument_);
+        datum given = argument_ == no_expr ? datum(true) : in_row(argument_);
         if (given.is_null() && skips_nulls_) return;
         count_ += sign;
         switch (does_) {
@@ -53,7 +53,7 @@ public:
 private:
     operation does_;
     type returns_;
-    expr_id argument_ = none;
+    expr_id argument_ = no_expr;
     bool skips_nulls_ = true;
     std::size_t most_ = 0;  ///< Set where the result is an array of so many.
     std::int64_t count_ = 0;

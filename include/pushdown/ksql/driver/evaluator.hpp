@@ -11,7 +11,7 @@ namespace pushdown::ksql::detail {
 /// Where the columns of an input begin in a query's row: the left one's, the right one's, then a made-up key.
 inline int first_slot(const statement& query, node_id side) {
     int slot = 0;
-    for (node_id before = 0; before < side && before < query.inputs.size(); ++before)
+    for (int before = 0; before < side && before < query.inputs.size(); ++before)
         slot += query.inputs[before].from.width();
     return slot;
 }
@@ -99,7 +99,7 @@ public:
         return results;
     }
 
-    bool passes(expr_id condition) const { return condition == none || (*this)(condition) == true; }
+    bool passes(expr_id condition) const { return condition == no_expr || (*this)(condition) == true; }
 
 private:
     datum compute(expr_id id) const {

@@ -47,7 +47,7 @@ private:
     row side_by_side(node_id side, const row& own, const row& other) const {
         row columns(first_slot(query_, synthetic_key) + 1);
         std::ranges::copy(own, columns.begin() + first_slot(query_, side));
-        std::ranges::copy(other, columns.begin() + first_slot(query_, 1 - side));
+        std::ranges::copy(other, columns.begin() + first_slot(query_, other_side(side)));
         return columns;
     }
 
@@ -59,7 +59,8 @@ private:
 
     /// Emits the pair, or a tombstone if the join does not keep it.
     void emit(const row& key, node_id side, const row& own, const row& other, std::int64_t timestamp) {
-        const bool kept = own.empty() ? !other.empty() && join_.keeps(1 - side) : !other.empty() || join_.keeps(side);
+        const bool kept =
+            own.empty() ? !other.empty() && join_.keeps(other_side(side)) : !other.empty() || join_.keeps(side);
         row columns = kept ? side_by_side(side, own, other) : row{};
         if (kept && !key.empty()) columns.back() = key[0];
         joined_.push_back({key, std::move(columns), timestamp});
@@ -81,7 +82,7 @@ private:
         const auto stored = tables_[side].extract(identity);
         const row before = stored ? stored.mapped().columns : row{};
         if (join_.method == join_method::table_table)
-            join_row(side, change, find(tables_[1 - side], change.key), !before.empty());
+            join_row(side, change, find(tables_[other_side(side)], change.key), !before.empty());
         else if (join_.method == join_method::foreign_key)
             side == left_side ? follow_reference(change, before) : notify_referrers(change);
         if (!change.columns.empty()) tables_[side].emplace(identity, std::move(change));
@@ -125,10 +126,11 @@ private:
         if (now == time_) release_unmatched();
 
         bool matched = false;
-        if (const auto found = windows_[1 - side].by_key.find(identity); found != windows_[1 - side].by_key.end()) {
-            for (auto partner = found->second.lower_bound(now - reach_ahead(1 - side));
+        if (const auto found = windows_[other_side(side)].by_key.find(identity);
+            found != windows_[other_side(side)].by_key.end()) {
+            for (auto partner = found->second.lower_bound(now - reach_ahead(other_side(side)));
                  partner != found->second.end() && partner->first - now <= reach_ahead(side); ++partner) {
-                unmatched_.erase({partner->first, 1 - side, identity});
+                unmatched_.erase({partner->first, other_side(side), identity});
                 emit(arrived.key, side, arrived.columns, partner->second, std::max(now, partner->first));
                 matched = true;
             }

@@ -46,7 +46,7 @@ private:
     evaluator over(const row& columns) const { return {graph_, query_, columns}; }
 
     void process(event next) {
-        const bool filters = query_.where != none;
+        const bool filters = query_.where != no_expr;
         const bool groups = !query_.group_by.empty();
         if (filters && !next.columns.empty() && !over(next.columns).passes(query_.where)) next.columns.clear();
         const row before = query_.reads_tables() && (filters || groups) ? replace_row(next) : row{};

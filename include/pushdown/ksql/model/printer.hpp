@@ -158,7 +158,7 @@ constexpr void write_properties(string_buffer& out, range_of<property> propertie
 
 constexpr void write_query(string_buffer& out, const plan_view& graph, const statement& query) {
     const auto clause = [&](const text& words, range_of<expr_id> items) {
-        for (int i = 0; i < items.size && items[i] != none; ++i) {
+        for (int i = 0; i < items.size && items[i] != no_expr; ++i) {
             // These two lists take a condition only in brackets.
             const bool brackets =
                 words.ends_with("BY ") && is_boolean(graph[items[i]].result) && graph[items[i]].kind == expr_kind::call;

@@ -13,9 +13,11 @@ inline constexpr int most_statements = 1000;
 inline constexpr int most_columns = 2000;  ///< In any one list.
 
 /// A column expression's `node` is the input that it reads, or this: the key that a join made up.
-inline constexpr node_id left_side = 0;
-inline constexpr node_id right_side = 1;
-inline constexpr node_id synthetic_key = 2;
+inline constexpr node_id left_side{0};
+inline constexpr node_id right_side{1};
+inline constexpr node_id synthetic_key{2};
+
+constexpr node_id other_side(node_id side) { return side == left_side ? right_side : left_side; }
 
 struct input {
     source_info from;
@@ -37,11 +39,11 @@ struct join_window {
 struct join_clause {
     join_type type = join_type::inner;
     join_window within;
-    expr_id condition = none;
+    expr_id condition = no_expr;
     int position = none;
 
     join_method method = join_method::stream_stream;
-    expr_id on[2] = {none, none};  ///< The side of the equality that reads each input.
+    expr_id on[2] = {no_expr, no_expr};  ///< The side of the equality that reads each input.
 
     /// Whether a row of this side comes out without a partner.
     constexpr bool keeps(node_id side) const {
@@ -67,10 +69,10 @@ struct statement {
     list<expr_id> items{};  ///< As written: expressions, aliases and stars.
     list<input> inputs{};
     join_clause join{};
-    expr_id where = none;
+    expr_id where = no_expr;
     list<expr_id> group_by{};
     list<expr_id> partition_by{};
-    expr_id having = none;
+    expr_id having = no_expr;
 
     list<expr_id> key{};     ///< What each key column is computed from.
     bool rekeys = false;     ///< Otherwise the key that a record came with, or that its join gave it, goes on unread.
@@ -78,6 +80,7 @@ struct statement {
 
     constexpr bool is_query() const { return !inputs.empty(); }
     constexpr bool joins() const { return inputs.size() == 2; }
+    constexpr id_range<node_id> sides() const { return {left_side, inputs.size()}; }
     constexpr bool reads_tables() const { return inputs[0].from.is_table; }
 };
 

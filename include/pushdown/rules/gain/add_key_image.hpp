@@ -6,14 +6,14 @@
 
 namespace pushdown::detail {
 
-/// A constant as a value of this type, or `none` unless that is sure to be the one value that equals it.
+/// A constant as a value of this type, or `no_expr` unless that is sure to be the one value that equals it.
 /// Not 0.29 as a Decimal, which becomes 0.28; nor an Enum's unknown label or a NULL, whose casts throw.
 constexpr expr_id exactly_as(plan& graph, expr_id constant, const type& column) {
     const expr& e = graph[constant];
     const type wanted = column.bare();
-    if (!e.is_constant() || e.result.nullable) return none;
-    if (wanted.is(type_family::string)) return e.result.is(type_family::string) ? constant : none;
-    if (!has_whole_values(wanted) && wanted != types::uuid) return none;
+    if (!e.is_constant() || e.result.nullable) return no_expr;
+    if (wanted.is(type_family::string)) return e.result.is(type_family::string) ? constant : no_expr;
+    if (!has_whole_values(wanted) && wanted != types::uuid) return no_expr;
     if (e.result.bare() == wanted) return constant;
     // An integer that the type cannot hold equals no value of it, so whatever it is cast to serves.
     bool is_exact = wanted.is_integer() && e.result.is_integer() && wanted != types::boolean;
@@ -21,7 +21,7 @@ constexpr expr_id exactly_as(plan& graph, expr_id constant, const type& column) 
         is_exact = moment_from(e.name, wanted).is_known() && (e.name.size == 10 || wanted.is(type_family::datetime));
     else if (wanted.is_temporal())
         is_exact = e.result.is(wanted.family) && !is_wide_moment(e.result);
-    return is_exact ? add_cast(graph, constant, wanted) : none;
+    return is_exact ? add_cast(graph, constant, wanted) : no_expr;
 }
 
 /// Derives conditions on one indexed expression `g(x)` from those on `x`.
@@ -41,19 +41,19 @@ public:
     constexpr expr_id operator()(expr_id atom) {
         const expr& e = graph_[atom];
         const comparison c = comparison_in(graph_, atom);
-        const expr_id subject = c ? c.subject : e.operands.count == 2 ? graph_.operand(atom, 0) : none;
-        if (subject == none || !is_argument(subject)) return none;
+        const expr_id subject = c ? c.subject : e.operands.count == 2 ? graph_.operand(atom, 0) : no_expr;
+        if (subject == no_expr || !is_argument(subject)) return no_expr;
         if (e.role == op::like || e.role == op::starts_with) return of_pattern(atom, subject);
         if (e.role == op::in) return of_list(subject, members_of(graph_, atom));
-        if (!c || !is_comparison(c.role) || c.role == op::not_equals) return none;
-        if (c.role != op::equals && !is_ordered_by(function_, subject)) return none;
+        if (!c || !is_comparison(c.role) || c.role == op::not_equals) return no_expr;
+        if (c.role != op::equals && !is_ordered_by(function_, subject)) return no_expr;
         // A constant out of range would wrap around, which an equality can afford and a bound cannot.
-        if (c.role != op::equals && graph_[subject].result.is_integer()) return none;
+        if (c.role != op::equals && graph_[subject].result.is_integer()) return no_expr;
         const expr_id image = of_constant(subject, c.constant);
         const op role = c.role == op::less      ? op::less_or_equals
                         : c.role == op::greater ? op::greater_or_equals
                                                 : c.role;
-        return image == none ? none : add_predicate(graph_, name_of(role), stored_, image);
+        return image == no_expr ? no_expr : add_predicate(graph_, name_of(role), stored_, image);
     }
 
 private:
@@ -69,19 +69,19 @@ private:
 
     constexpr bool is_ordered_by(expr_id call, expr_id subject) const {
         if (same(graph_, call, subject)) return tame_ || !is_wide_moment(graph_[subject].result);
-        const expr_id variable = graph_[call].kind == expr_kind::call ? sole_variable(graph_, call) : none;
-        return variable != none && keeps_order(graph_, call, variable) && is_ordered_by(variable, subject);
+        const expr_id variable = graph_[call].kind == expr_kind::call ? sole_variable(graph_, call) : no_expr;
+        return variable != no_expr && keeps_order(graph_, call, variable) && is_ordered_by(variable, subject);
     }
 
     constexpr expr_id of_constant(expr_id subject, expr_id constant) {
         const expr_id typed = exactly_as(graph_, constant, graph_[subject].result);
-        return typed == none ? none : replaced(graph_, function_, subject, typed);
+        return typed == no_expr ? no_expr : replaced(graph_, function_, subject, typed);
     }
 
     constexpr expr_id of_list(expr_id subject, range_of<expr_id> constants) {
         list<expr_id> images;
         for (const expr_id constant : constants) images.push(of_constant(subject, constant));
-        if (images.empty() || images.size() > 200 || images.contains(none)) return none;
+        if (images.empty() || images.size() > 200 || images.contains(no_expr)) return no_expr;
         return add_predicate(graph_, "in", stored_,
                              images.size() == 1 ? images[0] : add_call(graph_, "tuple", {}, images));
     }
@@ -92,7 +92,7 @@ private:
         const expr& pattern = graph_[graph_.operand(atom, 1)];
         if ((name != "lower" && name != "upper") || !same(graph_, graph_.operand(function_, 0), subject) ||
             !pattern.is_string_literal())
-            return none;
+            return no_expr;
         string_buffer changed;
         for (const char letter : pattern.name) {
             const char small = to_lower(letter);

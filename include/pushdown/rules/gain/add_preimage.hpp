@@ -24,7 +24,7 @@ public:
 
     /// Goes one step inwards. False if no more is known.
     constexpr bool peel() {
-        if (subject_ == none) return false;
+        if (subject_ == no_expr) return false;
         if (std::exchange(was_text_, false)) return true;
         return preimages::peel(math_, subject_, values_);
     }
@@ -34,7 +34,7 @@ public:
 
     constexpr expr_id condition() {
         const expr_id written = values_.as_condition(math_, subject_);
-        return math_.overflowed ? none : written;
+        return math_.overflowed ? no_expr : written;
     }
 
 private:
@@ -60,36 +60,36 @@ private:
     }
 
     calendar_arithmetic math_;
-    expr_id subject_ = none;
+    expr_id subject_ = no_expr;
     value_set values_{{}};
     bool was_text_ = false;
 };
 
-/// What an atom says of one of its subterms, or `none`.
+/// What an atom says of one of its subterms, or `no_expr`.
 constexpr expr_id preimage_on(gain_context& c, expr_id atom, expr_id subject) {
     for (preimage inner{c.graph, c.store, atom}; c.allows(rule_id::add_preimage) && inner.peel();)
         if (same(c.graph, inner.subject(), subject)) return inner.condition();
-    return none;
+    return no_expr;
 }
 
-/// A bound from one side on `subject` that the condition implies, said of `bounded`; or `none`.
+/// A bound from one side on `subject` that the condition implies, said of `bounded`; or `no_expr`.
 constexpr expr_id one_sided_bound(gain_context& c, expr_id condition, expr_id subject, bool from_below,
                                   expr_id bounded) {
     plan& graph = c.graph;
     const type& own = graph[subject].result;
-    if (own.nullable || (!has_whole_values(own) && !own.is(type_family::string))) return none;
+    if (own.nullable || (!has_whole_values(own) && !own.is(type_family::string))) return no_expr;
     const op inclusive = from_below ? op::greater_or_equals : op::less_or_equals;
     const op strict = from_below ? op::greater : op::less;
     const auto direct = [&](expr_id atom) {
         const comparison found = comparison_in(graph, atom);
-        if (!found || !same(graph, found.subject, subject)) return none;
-        if (found.role != op::equals && found.role != inclusive && found.role != strict) return none;
+        if (!found || !same(graph, found.subject, subject)) return no_expr;
+        if (found.role != op::equals && found.role != inclusive && found.role != strict) return no_expr;
         return add_predicate(graph, name_of(found.role == strict ? strict : inclusive), bounded, found.constant);
     };
     return implied(graph, condition, [&](expr_id atom) {
-        if (const expr_id bound = direct(atom); bound != none) return bound;
+        if (const expr_id bound = direct(atom); bound != no_expr) return bound;
         const expr_id inner = preimage_on(c, atom, subject);
-        return inner == none ? none : implied(graph, inner, direct);
+        return inner == no_expr ? no_expr : implied(graph, inner, direct);
     });
 }
 

@@ -10,7 +10,7 @@ constexpr expr_id containing(gain_context& c, expr_id haystack, const text& need
     string_buffer pattern;
     pattern << '%';
     for (const char letter : needle) {
-        if ((letter & 0x80) != 0) return none;  // LIKE reads UTF-8, and `position` bytes
+        if ((letter & 0x80) != 0) return no_expr;  // LIKE reads UTF-8, and `position` bytes
         if (letter == '%' || letter == '_' || letter == '\\') pattern << '\\';
         pattern << letter;
     }
@@ -22,20 +22,20 @@ constexpr expr_id found_in(gain_context& c, expr_id atom) {
     plan& graph = c.graph;
     const comparison test = comparison_in(graph, atom);
     const expr_id search = test ? test.subject : atom;
-    if (graph[search].callee->name != "position" || graph[search].operands.count != 2) return none;
+    if (graph[search].callee->name != "position" || graph[search].operands.count != 2) return no_expr;
     const expr_id haystack = graph.operand(search, 0);
     const expr_id needle = graph.operand(search, 1);
     if (!graph[haystack].result.is(type_family::string) || !graph[needle].is_constant() ||
         !graph[needle].result.is(type_family::string))
-        return none;
+        return no_expr;
     if (test) {
         const expr& place = graph[test.constant];
         if (!place.is_integer_literal() ||
             satisfies(test.role, *order_of(integer_constant(0), integer_constant(place.integer))))
-            return none;
+            return no_expr;
         if (test.role == op::equals && place.integer == 1) return add_predicate(graph, "startsWith", haystack, needle);
     }
-    return graph[needle].is_string_literal() ? containing(c, haystack, graph[needle].name) : none;
+    return graph[needle].is_string_literal() ? containing(c, haystack, graph[needle].name) : no_expr;
 }
 
 ///     WHERE left(s, 2) = 'GR'                 WHERE position(s, 'word') > 0
@@ -49,11 +49,11 @@ constexpr expr_id add_string_pattern(gain_context& c, expr_id atom) {
     const bool is_listed = graph[atom].role == op::in;
     const expr_id whole = test.role == op::equals ? preimages::beginning_of(graph, test.subject)
                           : is_listed             ? preimages::beginning_of(graph, graph.operand(atom, 0))
-                                                  : none;
-    if (whole == none) return found_in(c, atom);
+                                                  : no_expr;
+    if (whole == no_expr) return found_in(c, atom);
     list<expr_id> prefixes;
     for (const expr_id prefix : is_listed ? members_of(graph, atom) : range_of<expr_id>{&test.constant, 1}) {
-        if (!graph[prefix].is_constant() || !graph[prefix].result.is(type_family::string)) return none;
+        if (!graph[prefix].is_constant() || !graph[prefix].result.is(type_family::string)) return no_expr;
         prefixes.push(add_predicate(graph, "startsWith", whole, prefix));
     }
     return joined(graph, op::or_, prefixes);

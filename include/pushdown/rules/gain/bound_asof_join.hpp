@@ -15,11 +15,11 @@ constexpr void bound_asof_join(gain_context& c, const join_sides& join, const ne
     constexpr int left = join_sides::left;
     constexpr int right = join_sides::right;
     const auto& [order] = join.order;
-    if (order[left] == none || c.graph[order[left]].result.bare() != c.graph[order[right]].result.bare()) return;
+    if (order[left] == no_expr || c.graph[order[left]].result.bare() != c.graph[order[right]].result.bare()) return;
     constexpr rule_set by = bit_of(rule_id::bound_asof_join);
     c.pass(to[right], n, one_sided_bound(c, n.term, order[left], !join.looks_back, order[right]), by);
     const expr_id on_match = one_sided_bound(c, n.term, order[right], join.looks_back, order[right]);
-    if (on_match == none || !join.rejects_padding(on_match, right)) return;
+    if (on_match == no_expr || !join.rejects_padding(on_match, right)) return;
     c.pass(to[right], n, on_match, by);
     c.pass(to[left], n, replaced(c.graph, on_match, order[right], order[left]), by);
 }

@@ -7,8 +7,8 @@ namespace pushdown::detail {
 
 /// An aggregate that returns a value of one row of its group.
 struct pick {
-    expr_id value = none;
-    expr_id by = none;  ///< What chooses the row, if something does.
+    expr_id value = no_expr;
+    expr_id by = no_expr;  ///< What chooses the row, if something does.
     bool greatest = false;
 };
 
@@ -35,19 +35,20 @@ constexpr pick pick_in(const plan_view& graph, expr_id call) {
 /// A group that passes keeps its newest row, which is all that these aggregates look at; any other group still fails,
 /// or vanishes. With `count()` beside them it would be wrong, and so would an upper bound.
 ///
-/// `aggregates` are all that the query uses. Gives the bound that a need puts on the rows, or `none`.
+/// `aggregates` are all that the query uses. Gives the bound that a need puts on the rows, or `no_expr`.
 constexpr expr_id bound_latest_state(gain_context& c, expr_id condition, const list<expr_id>& aggregates) {
     const plan_view& graph = c.graph;
-    expr_id extreme = none;
+    expr_id extreme = no_expr;
     const pick first = aggregates.empty() ? pick{} : pick_in(graph, aggregates[0]);
     for (const expr_id call : aggregates) {
         const pick own = pick_in(graph, call);
-        if (own.by == none || first.by == none || own.greatest != first.greatest || !same(graph, own.by, first.by))
-            return none;
+        if (own.by == no_expr || first.by == no_expr || own.greatest != first.greatest ||
+            !same(graph, own.by, first.by))
+            return no_expr;
         if (graph[call].operands.count == 1) extreme = call;
     }
-    return extreme == none || !c.allows(rule_id::bound_latest_state)
-               ? none
+    return extreme == no_expr || !c.allows(rule_id::bound_latest_state)
+               ? no_expr
                : one_sided_bound(c, condition, extreme, first.greatest, first.by);
 }
 

@@ -11,9 +11,9 @@ constexpr expr_id bound_on_order(gain_context& c, expr_id condition, range_of<ex
         const expr_id sorted = without_modifiers(graph, item);
         if (decided_by(graph, sorted, keys)) continue;
         const bool descends = item != sorted && graph[item].name == "DESC" && graph.operand(item, 0) == sorted;
-        return item == sorted || descends ? one_sided_bound(c, condition, sorted, descends, sorted) : none;
+        return item == sorted || descends ? one_sided_bound(c, condition, sorted, descends, sorted) : no_expr;
     }
-    return none;
+    return no_expr;
 }
 
 /// Whether a window's value depends on no row after its own and its peers.
@@ -34,7 +34,7 @@ constexpr bool looks_only_back(const plan_view& graph, expr_id window) {
 /// which picks the newest row. The other bound would restart the sum, and `lead` or `ntile` look ahead.
 constexpr expr_id bound_running_window(gain_context& c, expr_id condition, expr_id window) {
     const plan_view& graph = c.graph;
-    if (!c.allows(rule_id::bound_running_window) || !looks_only_back(graph, window)) return none;
+    if (!c.allows(rule_id::bound_running_window) || !looks_only_back(graph, window)) return no_expr;
     return bound_on_order(c, condition, graph.operands(graph.operand(window, 2)),
                           graph.operands(graph.operand(window, 1)));
 }

@@ -15,7 +15,7 @@ constexpr expr_id unless_true(plan& graph, expr_id test) {
         bool is_total = never_null(graph[atom]) && all_columns(graph, atom, never_null);
         for (const expr_id operand : graph.operands(atom))
             is_total = is_total && (never_null(graph[operand]) || graph[operand].role == op::tuple);
-        return is_total ? atom : none;
+        return is_total ? atom : no_expr;
     };
     return implied(graph, test, or_null, true);
 }
@@ -24,8 +24,8 @@ constexpr expr_id unless_true(plan& graph, expr_id test) {
 class branches {
 public:
     struct branch {
-        expr_id value = none;
-        expr_id when = none;
+        expr_id value = no_expr;
+        expr_id when = no_expr;
     };
 
     constexpr branches(plan& graph, expr_id choice) : graph_{graph} {
@@ -70,7 +70,7 @@ private:
 
     /// Pairs of a test and a value from `first` on, and a last value. After a CASE's subject, the tests are its values.
     constexpr void add_tested(range_of<expr_id> parts, int first) {
-        expr_id earlier_failed = none;
+        expr_id earlier_failed = no_expr;
         for (int i = first; i + 1 < parts.size; i += 2) {
             const expr_id test = first == 0 ? parts[i] : add_predicate(graph_, "equals", parts[0], parts[i]);
             all.push({parts[i + 1], joined(graph_, op::and_, earlier_failed, test)});
@@ -104,10 +104,10 @@ constexpr bool compare_alike(const type& a, const type& b) {
 /// `flag = 1`, where the flag is a condition itself.
 constexpr expr_id tested_flag(plan& graph, const comparison& c, expr_id flag) {
     const expr& constant = graph[c.constant];
-    if (!constant.is_integer_literal()) return none;
+    if (!constant.is_integer_literal()) return no_expr;
     const bool if_true = satisfies(c.role, *order_of(integer_constant(1), integer_constant(constant.integer)));
     const bool if_false = satisfies(c.role, *order_of(integer_constant(0), integer_constant(constant.integer)));
-    if (if_true == if_false) return none;
+    if (if_true == if_false) return no_expr;
     return if_true ? flag : add_predicate(graph, "not", {&flag, 1});
 }
 
@@ -129,13 +129,13 @@ constexpr expr_id choose_branch(plan& graph, expr_id atom) {
     for (const auto& [chosen, when] : options.all) {
         const type& own = graph[chosen].result;
         if (!common.is_known() && own.family != type_family::nothing) common = own;
-        if (own.family != type_family::nothing && !compare_alike(common, own)) return none;
-        if (c && own.is_integer() && graph[c.constant].result.is_string()) return none;
+        if (own.family != type_family::nothing && !compare_alike(common, own)) return no_expr;
+        if (c && own.is_integer() && graph[c.constant].result.is_string()) return no_expr;
         const expr_id outcome = subject == atom ? chosen : replaced(graph, atom, subject, chosen);
         const answer known = graph[outcome].is_constant() ? evaluator{graph}(outcome).keeps() : answer::unknown;
-        if (known != answer::no) ways.push(joined(graph, op::and_, when, known == answer::yes ? none : outcome));
+        if (known != answer::no) ways.push(joined(graph, op::and_, when, known == answer::yes ? no_expr : outcome));
     }
-    return options.all.empty() ? none : joined(graph, op::or_, ways);
+    return options.all.empty() ? no_expr : joined(graph, op::or_, ways);
 }
 
 }  // namespace pushdown::detail

@@ -8,8 +8,8 @@ namespace pushdown::detail {
 
 /// A view whose query stands in the plan, for the rules to look into.
 struct opened_view {
-    node_id id = none;      ///< The subquery that stands in the place of its read.
-    node_id select = none;  ///< Whose FROM holds that.
+    node_id id = no_node;      ///< The subquery that stands in the place of its read.
+    node_id select = no_node;  ///< Whose FROM holds that.
     node read;
     bool is_kept = false;      ///< It will be sent as the read that it was, so nothing inside it may be changed.
     bool has_definer = false;  ///< It reads some table with other rights and policies than the sender's.
@@ -18,7 +18,7 @@ struct opened_view {
 /// A filter that belongs at a table inside a kept view, and must get there from outside.
 struct wanted_filter {
     int view = none;
-    node_id read = none;
+    node_id read = no_node;
     need filter;  ///< Over the table's own row.
     qualified_name place;
     bool in_expression = false;  ///< The read is in a subquery of one of the view's expressions.
@@ -58,7 +58,7 @@ public:
 
     /// Hands on `term`, which the rules in `by` have made of a need.
     constexpr void pass(needs& out, const need& from, expr_id term, rule_set by = 0) {
-        if (term == none || (by & assumed.disabled) != 0) return;
+        if (term == no_expr || (by & assumed.disabled) != 0) return;
         for (const expr_id part : conjuncts_of(graph, term))
             if (!graph[part].is_constant() && out.size() < most_needs) out.push({part, from.origin, from.rules | by});
     }
@@ -98,16 +98,7 @@ public:
 
     /// A name that no column, alias or other lookup of the query has.
     constexpr text fresh_name(const text& stem) {
-        const auto note = [this](const text& name) {
-            if (!name.empty() && name[0] == '_') names_.set(name, 1);
-        };
-        for (int id = 0; !has_names_ && id < graph.node_count(); ++id) {
-            note(graph.nodes[id].alias);
-            for (const named_column& column : columns_of(graph, id)) note(column.name);
-        }
-        for (int id = 0; !has_names_ && id < graph.expr_count(); ++id)
-            if (graph[id].kind != expr_kind::literal) note(graph[id].name);
-        has_names_ = true;
+        if (!std::exchange(has_names_, true)) note_names();
         // A stem's entry counts the names that have been tried with it.
         for (int tried = names_.find(stem); tried != none; ++tried) {
             string_buffer name;
@@ -131,7 +122,7 @@ public:
 
     /// A change to the query at a node, for the need that it serves.
     struct change {
-        node_id at = none;
+        node_id at = no_node;
         need served;
         qualified_name place;
     };
@@ -153,6 +144,18 @@ public:
     list<wanted_filter> wanted;
 
 private:
+    constexpr void note_names() {
+        const auto note = [this](const text& name) {
+            if (!name.empty() && name[0] == '_') names_.set(name, 1);
+        };
+        for (const node_id id : graph.node_ids()) {
+            note(graph.nodes[id].alias);
+            for (const named_column& column : columns_of(graph, id)) note(column.name);
+        }
+        for (const expr_id id : graph.expr_ids())
+            if (graph[id].kind != expr_kind::literal) note(graph[id].name);
+    }
+
     struct node_facts {
         int step = none;
         int first_read = none;

@@ -64,7 +64,7 @@ private:
         imply_from_or(c_, out, n, by, [&](expr_id atom) {
             const bool is_own = join_.belongs_to(atom, side) &&
                                 all_columns(graph_, atom, [this](const expr& used) { return !is_converted(used); });
-            return is_own ? atom : none;
+            return is_own ? atom : no_expr;
         });
     }
 
@@ -107,7 +107,7 @@ private:
             for (const join_sides::pair& key : join_.keys)
                 if (decided_by(graph_, atom, {&key.side[side], 1}))
                     return said_of(graph_, atom, key.side[side], key.side[1 - side]);
-            return none;
+            return no_expr;
         });
     }
 
@@ -128,7 +128,7 @@ private:
         const int index = graph_[column].index;
         if (source.kind != node_kind::subquery || index == none) return;
         const node s = graph_.nodes[source.input];
-        if (s.kind != node_kind::select || s.input == none || s.groups != grouping::plain || s.with_totals ||
+        if (s.kind != node_kind::select || s.input == no_node || s.groups != grouping::plain || s.with_totals ||
             fills_gaps(graph_, s))
             return;
         const expr_id value = s.passes_input ? graph_.add_column_use(s.input, index, columns_of(graph_, s.input)[index])

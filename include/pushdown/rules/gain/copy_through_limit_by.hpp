@@ -15,7 +15,7 @@ constexpr void copy_through_limit_by(gain_context& c, needs& out, const needs& a
     const range_of<expr_id> keys = c.graph.operands(s.limit_by);
     pass_by_keys(c, out, above, keys, bit_of(rule_id::copy_through_limit_by));
     for (const expr_id count : {s.limit_by_count, s.limit_by_offset})
-        if (count != none && (!c.graph[count].is_integer_literal() || c.graph[count].integer < 0)) return;
+        if (count != no_expr && (!c.graph[count].is_integer_literal() || c.graph[count].integer < 0)) return;
     for (const need& n : above)
         c.pass(out, n, bound_on_order(c, n.term, c.graph.operands(s.order_by), keys),
                bit_of(rule_id::copy_through_limit_by));

@@ -18,7 +18,7 @@ constexpr void copy_through_subtotals(gain_context& c, needs& out, const needs& 
     for (const expr_id key : keys) {
         needs on_key;
         pass_by_keys(c, on_key, above, {&key, 1}, bit_of(rule_id::copy_through_subtotals));
-        const expr_id padded = graph.add_column_use(none, 0, {.result = graph[key].result});
+        const expr_id padded = graph.add_column_use(no_node, 0, {.result = graph[key].result});
         for (const need& n : on_key) {
             // Another key that is a function of this one has a default of its own.
             const bool uses_other_key = any_term(graph, n.term, has::column, [&](expr_id id) {

@@ -15,32 +15,32 @@ constexpr bool leads_an_open_key(gain_context& c, expr_id column, node_id select
            place_among(c.graph, read.over_own_row(traced.column), read.table().body, primary_key_of(read.table())) == 0;
 }
 
-/// The conjunct as an IN, or `none`.
+/// The conjunct as an IN, or `no_expr`.
 constexpr expr_id as_membership(gain_context& c, expr_id conjunct, node_id select) {
     plan& graph = c.graph;
-    if (graph[conjunct].role != op::exists || !graph[conjunct].uses(has::correlation)) return none;
+    if (graph[conjunct].role != op::exists || !graph[conjunct].uses(has::correlation)) return no_expr;
     node s = graph.nodes[graph[graph.operand(conjunct, 0)].node];
-    const bool is_plain = s.kind == node_kind::select && s.input != none &&
-                          graph.nodes[s.input].kind == node_kind::read && graph.nodes[s.input].arguments == none &&
-                          !s.aggregates && s.traits == (s.traits & has::column) && s.where != none &&
+    const bool is_plain = s.kind == node_kind::select && s.input != no_node &&
+                          graph.nodes[s.input].kind == node_kind::read && graph.nodes[s.input].arguments == no_expr &&
+                          !s.aggregates && s.traits == (s.traits & has::column) && s.where != no_expr &&
                           !graph[s.where].uses(has::subquery | has::state | has::randomness | has::array_join) &&
                           never_throws(graph, s.where);
     for (const auto member : node_expressions)
-        if (!is_plain || (member != &node::where && s.*member != none)) return none;
+        if (!is_plain || (member != &node::where && s.*member != no_expr)) return no_expr;
     const auto is_inner = [&](expr_id id) {
         return all_columns(graph, id, [&](const expr& used) { return used.node == s.input; });
     };
     list<expr_id> own;
     list<expr_id> links;
     for (const expr_id part : conjuncts_of(graph, s.where)) (is_inner(part) ? own : links).push(part);
-    if (links.size() != 1 || graph[links[0]].role != op::equals) return none;
+    if (links.size() != 1 || graph[links[0]].role != op::equals) return no_expr;
     const int inner_at = is_inner(graph.operand(links[0], 0)) ? 0 : 1;
     const expr_id inner = graph.operand(links[0], inner_at);
     const expr_id outer = graph.operand(links[0], 1 - inner_at);
     const type& key = graph[outer].result;
     if (!is_inner(inner) || graph[outer].node != graph.nodes[select].input || !has_exact_equality(key) ||
         key.bare() != graph[inner].result.bare() || !leads_an_open_key(c, outer, select))
-        return none;
+        return no_expr;
 
     const named_column output{
         .name = graph[inner].name, .result = graph[inner].result, .value = inner, .named_by_engine = true};
@@ -60,13 +60,13 @@ constexpr expr_id as_membership(gain_context& c, expr_id conjunct, node_id selec
 /// for a NULL key the first is false and the second NULL, which NOT would tell apart.
 constexpr void decorrelate_exists(gain_context& c, node_id select) {
     const expr_id written = c.graph.nodes[select].where;
-    if (written == none || !c.graph[written].uses(has::correlation) || !c.allows(rule_id::decorrelate_exists) ||
+    if (written == no_expr || !c.graph[written].uses(has::correlation) || !c.allows(rule_id::decorrelate_exists) ||
         c.kept_view_around(select) != none)
         return;
     list<expr_id> conjuncts = conjuncts_of(c.graph, written);
     for (expr_id& conjunct : conjuncts) {
         const expr_id membership = as_membership(c, conjunct, select);
-        if (membership == none) continue;
+        if (membership == no_expr) continue;
         c.record(select, {.origin = conjunct}, bit_of(rule_id::decorrelate_exists));
         conjunct = with_origin_of(c.graph, conjunct, membership);
     }

@@ -62,13 +62,13 @@ private:
         for (const wanted_filter& one : wanted) {
             const bool stays_inside =
                 graph_[one.filter.term].uses(has::subquery) && (inside.suits(one) || scope_.remote_reads > 0);
-            outside.push(stays_inside ? none : said_of_view(c, one, view));
+            outside.push(stays_inside ? no_expr : said_of_view(c, one, view));
         }
         list<wanted_filter> left;
         const node_id place = view.id;
         for (int i = 0; i < wanted.size(); ++i) {
             c.place = wanted[i].place;
-            if (outside[i] == none)
+            if (outside[i] == no_expr)
                 left.push(wanted[i]);
             else if (filter_outside_view(graph_, view, outside[i], wanted[i].filter))
                 c.record(place, wanted[i].filter, bit_of(rule_id::filter_outside_view));

@@ -99,7 +99,7 @@ private:
             if (graph_[id].kind != expr_kind::subquery) return;
             for_each_node(graph_, graph_[id].node, [&](node_id at) {
                 const node& n = graph_.nodes[at];
-                if (n.kind == node_kind::select && is_table(graph_, n.input) && n.settings == none)
+                if (n.kind == node_kind::select && is_table(graph_, n.input) && n.settings == no_expr)
                     set_table_filters(at, graph_.add({.kind = expr_kind::table_filters}));
             });
         });

@@ -23,7 +23,7 @@ constexpr bool may_write_prewhere(const scan& read) {
 constexpr void filter_keys_before_final(scan& read, needs& out, const need& from) {
     plan& graph = read.graph;
     const auto may_precede = [&](expr_id atom) {
-        return atom != none && is_movable(graph, atom) && read.is_uniform(atom) && !misleads_indexes(graph, atom) &&
+        return atom != no_expr && is_movable(graph, atom) && read.is_uniform(atom) && !misleads_indexes(graph, atom) &&
                suits_prewhere(graph, atom) == answer::yes;
     };
     rule_set imaged = 0;
@@ -31,7 +31,7 @@ constexpr void filter_keys_before_final(scan& read, needs& out, const need& from
     imply_from_or(read.c, out, from, bit_of(rule_id::filter_keys_before_final), [&](expr_id atom) {
         if (may_precede(atom) || (graph[atom].is_constant() && never_throws(graph, atom))) return atom;
         if ((graph[atom].role != op::equals && graph[atom].role != op::in) || !read.c.allows(rule_id::add_key_image))
-            return none;
+            return no_expr;
         for (const expr_id element : sorting_key_of(read.table())) {
             const expr_id key = read.own(element);
             if (const expr_id image = key_image{graph, read.c.store, key, key}(atom); may_precede(image)) {
@@ -39,7 +39,7 @@ constexpr void filter_keys_before_final(scan& read, needs& out, const need& from
                 return image;
             }
         }
-        return none;
+        return no_expr;
     });
     for (int i = first; i < out.size(); ++i) out[i].rules |= imaged;
 }

@@ -7,12 +7,12 @@
 
 namespace pushdown::detail {
 
-/// A condition on the rows that a SELECT reads, said of `result`, the source that it is the query of; or `none`.
+/// A condition on the rows that a SELECT reads, said of `result`, the source that it is the query of; or `no_expr`.
 constexpr expr_id condition_outside(plan& graph, node_id select, node_id result, expr_id condition) {
     const node s = graph.nodes[select];
-    if (!admits_filters(graph, s) || !keeps_groups_whole(graph, s, condition) || s.limit_by_offset != none ||
+    if (!admits_filters(graph, s) || !keeps_groups_whole(graph, s, condition) || s.limit_by_offset != no_expr ||
         (s.aggregates && !decided_by(graph, condition, graph.operands(s.group_by))))
-        return none;
+        return no_expr;
     const range_of<named_column> outputs = columns_of(graph, select);
     bool is_exposed = true;
     const expr_id outside = copy_expr(graph, condition, graph, [&](expr_id term) {
@@ -23,9 +23,9 @@ constexpr expr_id condition_outside(plan& graph, node_id select, node_id result,
             if (same(graph, outputs[i].value, term) && outputs[i].result == graph[term].result)
                 return graph.add_column_use(result, i, outputs[i]);
         is_exposed = is_exposed && graph[term].kind != expr_kind::column;
-        return none;
+        return no_expr;
     });
-    return is_exposed ? outside : none;
+    return is_exposed ? outside : no_expr;
 }
 
 ///     CREATE VIEW v AS SELECT day AS d, dateDiff('day', day, today()) AS age FROM e FINAL
@@ -35,7 +35,7 @@ constexpr expr_id condition_outside(plan& graph, node_id select, node_id result,
 /// may as well stand on the result, and the engine takes it down again. Not over a LIMIT, nor over one branch of a
 /// UNION.
 ///
-/// Gives the filter over the view's columns, or `none`.
+/// Gives the filter over the view's columns, or `no_expr`.
 constexpr expr_id said_of_view(gain_context& c, const wanted_filter& wanted, const opened_view& view) {
     plan& graph = c.graph;
     const range_of<named_column> columns = columns_of(graph, wanted.read);
@@ -43,7 +43,7 @@ constexpr expr_id said_of_view(gain_context& c, const wanted_filter& wanted, con
         const int index = find_column(columns, graph[use].name);
         return graph.add_column_use(wanted.read, index, columns[index]);
     });
-    for (int at = c.step_of(wanted.read); term != none && c.found.steps[at].node != view.id;) {
+    for (int at = c.step_of(wanted.read); term != no_expr && c.found.steps[at].node != view.id;) {
         const node_id below = c.found.steps[at].node;
         at = c.found.steps[at].above;
         const node_id id = c.found.steps[at].node;
@@ -52,20 +52,20 @@ constexpr expr_id said_of_view(gain_context& c, const wanted_filter& wanted, con
             at = c.found.steps[at].above;
             const node_id result = c.found.steps[at].node;
             const bool is_source = graph.nodes[result].kind == node_kind::subquery && !graph.nodes[result].open;
-            term = is_source ? condition_outside(graph, id, result, term) : none;
+            term = is_source ? condition_outside(graph, id, result, term) : no_expr;
         } else if (n.kind != node_kind::join || (below != n.input && below != n.right) || n.columns.count > 0 ||
                    !side_is_independent(n, below == n.input)) {
-            term = none;
+            term = no_expr;
         }
     }
     // A definer's view is where rights on single columns are given, so the filter must ask for no further one.
-    if (term != none && view.has_definer) {
+    if (term != no_expr && view.has_definer) {
         const list<answer> used = c.demand_for(view.id);
         if (!all_columns(graph, term, [&](const expr& column) { return used[column.index] == answer::yes; }))
-            return none;
+            return no_expr;
     }
     // Over a view, the engine turns `x IS NULL` or `s != ''` into a test of a subcolumn, which no index knows.
-    return any_term(graph, term, has::column, [&](expr_id id) { return may_be_subcolumn(graph, id); }) ? none : term;
+    return any_term(graph, term, has::column, [&](expr_id id) { return may_be_subcolumn(graph, id); }) ? no_expr : term;
 }
 
 /// Gives a view a SELECT of its own. False if it can have none.

@@ -11,7 +11,7 @@ namespace pushdown::detail {
 /// Whether the SELECT uses its source in a way that `(SELECT * FROM source)` serves as well.
 constexpr bool can_read_through_subquery(const plan_view& graph, node_id select, node_id source) {
     const node& s = graph.nodes[select];
-    bool can = s.prewhere == none;
+    bool can = s.prewhere == no_expr;
     // Joined to a Distributed table, a table is read by each shard, and a subquery by one server for all or by each.
     for_each_source(graph, s.input, [&](node_id other) {
         const node& n = graph.nodes[other];

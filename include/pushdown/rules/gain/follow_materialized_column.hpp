@@ -5,16 +5,17 @@
 
 namespace pushdown::detail {
 
-/// What a MATERIALIZED column holds, with the cast to its type; or `none`.
+/// What a MATERIALIZED column holds, with the cast to its type; or `no_expr`.
 constexpr expr_id definition_of(scan& read, int index) {
     const named_column column = columns_of(read.table())[index];
-    if (column.kind != column_kind::materialized || column.value == none || read.is_merge()) return none;
+    if (column.kind != column_kind::materialized || column.value == no_expr || read.is_merge()) return no_expr;
     const expr_id value = read.own(column.value);
     const expr& e = read.graph[value];
     const bool is_stored = all_columns(read.graph, value, [&](const expr& used) {
         return used.index != none && columns_of(read.table())[used.index].kind <= column_kind::materialized;
     });
-    if (!is_stored || !e.result.is_known() || e.uses(has::query_value) || !is_movable(read.graph, value)) return none;
+    if (!is_stored || !e.result.is_known() || e.uses(has::query_value) || !is_movable(read.graph, value))
+        return no_expr;
     return e.result.bare() == column.result.bare() ? value : add_cast(read.graph, value, column.result);
 }
 
@@ -25,21 +26,21 @@ constexpr expr_id definition_of(scan& read, int index) {
 /// The column holds its expression's value. But old parts keep the values of an earlier expression, which no schema
 /// shows, and an INSERT may be allowed to set the column. So this rule is off until a profile enables it.
 ///
-/// Gives the atom in terms of the definitions of its columns, or `none` if it has no such column.
+/// Gives the atom in terms of the definitions of its columns, or `no_expr` if it has no such column.
 constexpr expr_id follow_materialized_column(scan& read, expr_id atom) {
     bool followed = false;
     const expr_id defined = replace_columns(read.graph, atom, [&](expr_id use) {
         const expr_id value = definition_of(read, read.graph[use].index);
-        followed = followed || value != none;
-        return value == none ? use : value;
+        followed = followed || value != no_expr;
+        return value == no_expr ? use : value;
     });
-    return followed ? defined : none;
+    return followed ? defined : no_expr;
 }
 
 /// The other way: what the atom says of one MATERIALIZED column.
 constexpr expr_id said_of_materialized(scan& read, expr_id atom, expr_id column) {
     const expr_id value = definition_of(read, read.graph[column].index);
-    if (value == none) return none;
+    if (value == no_expr) return no_expr;
     const expr_id in_its_place = replaced(read.graph, atom, value, column);
     return same(read.graph, in_its_place, atom) ? key_image{read.graph, read.c.store, value, column}(atom)
                                                 : in_its_place;

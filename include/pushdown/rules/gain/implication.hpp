@@ -22,7 +22,7 @@ constexpr bool implies(plan& graph, expr_id atom, expr_id condition) {
     }
     const auto is_from_below = [](op role) { return role == op::greater || role == op::greater_or_equals; };
     list<expr_id> branches;
-    flatten(graph, known ? condition : none, op::or_, branches);
+    flatten(graph, known ? condition : no_expr, op::or_, branches);
     for (const expr_id branch : branches) {
         const comparison wanted = comparison_in(graph, branch);
         if (wanted.role >= op::less && wanted.role <= op::greater_or_equals && same(graph, wanted.subject, column) &&

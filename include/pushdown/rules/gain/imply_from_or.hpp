@@ -14,7 +14,7 @@ namespace pushdown::detail {
 constexpr void imply_from_or(gain_context& c, needs& out, const need& from, rule_set by, const auto& weaken) {
     const expr_id term = implied(c.graph, from.term, [&](expr_id atom) {
         const expr_id weaker = weaken(atom);
-        if (weaker == none) by |= bit_of(rule_id::imply_from_or);
+        if (weaker == no_expr) by |= bit_of(rule_id::imply_from_or);
         return weaker;
     });
     c.pass(out, from, term, by);
@@ -25,7 +25,7 @@ constexpr void pass_by_keys(gain_context& c, needs& out, const needs& above, ran
     list<expr_id> members;
     for (const expr_id key : keys) flatten(c.graph, key, op::tuple, members);
     for (const need& n : above)
-        imply_from_or(c, out, n, by, [&](expr_id atom) { return decided_by(c.graph, atom, members) ? atom : none; });
+        imply_from_or(c, out, n, by, [&](expr_id atom) { return decided_by(c.graph, atom, members) ? atom : no_expr; });
 }
 
 }  // namespace pushdown::detail

@@ -21,8 +21,8 @@ constexpr bool misleads_indexes(const plan_view& graph, expr_id term) {
 /// Whether the engine turns a range on a time into one on this indexed expression, which does not keep its order.
 constexpr bool maps_ranges_wrongly(const plan_view& graph, expr_id indexed) {
     return any_term(graph, indexed, has::column, [&](expr_id id) {
-        const expr_id variable = graph[id].kind == expr_kind::call ? sole_variable(graph, id) : none;
-        return variable != none && graph[variable].result.is_temporal() && maps_ranges(graph, id, variable) &&
+        const expr_id variable = graph[id].kind == expr_kind::call ? sole_variable(graph, id) : no_expr;
+        return variable != no_expr && graph[variable].result.is_temporal() && maps_ranges(graph, id, variable) &&
                !keeps_order(graph, id, variable);
     });
 }
@@ -49,8 +49,8 @@ constexpr bool prunes_by_wrapping_function(const plan_view& graph, const arrival
     const plan_view& table = read.table->body;
     return any_term(graph, a.term, has::column, [&](expr_id id) {
         const expr& e = graph[id];
-        const expr_id variable = e.callee->to_engine == monotonicity::none ? none : sole_variable(graph, id);
-        if (variable == none || !graph[variable].result.is_temporal() ||
+        const expr_id variable = e.callee->to_engine == monotonicity::none ? no_expr : sole_variable(graph, id);
+        if (variable == no_expr || !graph[variable].result.is_temporal() ||
             place_among(graph, id, table, table.operands(read.table->order_by)) != none ||
             place_among(graph, id, table, table.operands(read.table->partition_by)) != none)
             return false;
@@ -98,8 +98,8 @@ constexpr bool prunes_by_wrapping_key(const plan_view& graph, const table_read& 
     const plan_view& table = read.table->body;
     for (const expr_id element : table.operands(read.table->order_by))
         if (any_term(table, element, has::column, [&](expr_id id) {
-                const expr_id variable = table[id].kind == expr_kind::call ? sole_variable(table, id) : none;
-                return variable != none && table[variable].kind == expr_kind::column &&
+                const expr_id variable = table[id].kind == expr_kind::call ? sole_variable(table, id) : no_expr;
+                return variable != no_expr && table[variable].kind == expr_kind::column &&
                        is_wide_moment(table[variable].result) && !is_wide_moment(table[id].result) &&
                        maps_ranges(table, id, variable) && admits_far_dates(graph, read, table[variable]);
             }))

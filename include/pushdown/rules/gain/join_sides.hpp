@@ -13,7 +13,7 @@ public:
 
     /// An expression of each side.
     struct pair {
-        expr_id side[2] = {none, none};
+        expr_id side[2] = {no_expr, no_expr};
     };
 
     /// Without ON, the equalities among the needs `above` serve as keys.
@@ -84,19 +84,19 @@ private:
     bool pads_with_nulls_;
 };
 
-/// An atom said of `to` in place of `from`, for rows in which the two are equal; or `none`.
+/// An atom said of `to` in place of `from`, for rows in which the two are equal; or `no_expr`.
 /// Integers of different types are alike only to a comparison: `-x` and `bitNot(x)` depend on the type.
 constexpr expr_id said_of(plan& graph, expr_id atom, expr_id from, expr_id to) {
     const type& old_type = graph[from].result;
     const type& new_type = graph[to].result;
-    if (!has_exact_equality(old_type)) return none;
+    if (!has_exact_equality(old_type)) return no_expr;
     if (old_type.bare() == new_type.bare()) return replaced(graph, atom, from, to);
     const comparison c = comparison_in(graph, atom);
     const bool is_listed = graph[atom].role == op::in && same(graph, graph.operand(atom, 0), from);
     if (!old_type.is_integer() || !new_type.is_integer() || (!is_listed && (!c || !same(graph, c.subject, from))))
-        return none;
+        return no_expr;
     for (const expr_id constant : is_listed ? members_of(graph, atom) : range_of<expr_id>{&c.constant, 1})
-        if (!graph[constant].is_constant() || !graph[constant].result.is_integer()) return none;
+        if (!graph[constant].is_constant() || !graph[constant].result.is_integer()) return no_expr;
     return replaced(graph, atom, from, to);
 }
 

@@ -48,13 +48,13 @@ public:
     }
 
     /// Whether some function of a wide moment in the term is indexed, so that `shielded` changes it.
-    constexpr bool needs_shield(expr_id term) const { return wide_column_in(term) != none; }
+    constexpr bool needs_shield(expr_id term) const { return wide_column_in(term) != no_expr; }
 
     /// The engine turns a range on a DateTime64 or Date32 into one on a key such as `toDate(ts)`, and loses the far
     /// dates for which that wraps around. It gives that up at the sight of such a date, and still uses the bare column.
     constexpr expr_id shielded(expr_id term) {
         const expr_id column = wide_column_in(term);
-        if (column == none) return term;
+        if (column == no_expr) return term;
         return joined(graph_, op::or_, term, add_predicate(graph_, "greater", column, graph_.add_string(far_date)));
     }
 
@@ -103,7 +103,7 @@ private:
 
     /// What an earlier round or rewrite has derived, and from which nothing more follows.
     constexpr bool is_shielded(expr_id term) const {
-        for (const expr_id branch : graph_.operands(graph_[term].role == op::or_ ? term : none))
+        for (const expr_id branch : graph_.operands(graph_[term].role == op::or_ ? term : no_expr))
             if (graph_[branch].role == op::greater && graph_[graph_.operand(branch, 1)].name == far_date) return true;
         return false;
     }
@@ -127,11 +127,11 @@ private:
 
     constexpr expr_id wide_column_in(expr_id term) const {
         const expr& e = graph_[term];
-        if (e.kind == expr_kind::column) return is_wide_moment(e.result) && is_under_function(e) ? term : none;
-        if (!e.uses(has::column) || contains_same(graph_, indexed_, term)) return none;
+        if (e.kind == expr_kind::column) return is_wide_moment(e.result) && is_under_function(e) ? term : no_expr;
+        if (!e.uses(has::column) || contains_same(graph_, indexed_, term)) return no_expr;
         for (const expr_id operand : graph_.operands(term))
-            if (const expr_id column = wide_column_in(operand); column != none) return column;
-        return none;
+            if (const expr_id column = wide_column_in(operand); column != no_expr) return column;
+        return no_expr;
     }
 
     constexpr bool is_under_function(const expr& column) const {
@@ -145,27 +145,27 @@ private:
     constexpr bool is_plain_test(expr_id atom) const {
         const expr_id test = graph_[atom].role == op::not_ ? graph_.operand(atom, 0) : atom;
         const expr_id subject = is_plain(test) ? test : sole_variable(graph_, test);
-        return subject != none && is_plain(subject) && graph_[subject].result.is_known() &&
+        return subject != no_expr && is_plain(subject) && graph_[subject].result.is_known() &&
                (subject == test || graph_[test].callee->to_engine == monotonicity::none);
     }
 
     /// The atom itself, if it is a plain test that some index can use.
     constexpr expr_id as_it_is(expr_id atom) const {
         const bool is_sound = is_plain_test(atom) && is_movable(graph_, atom) && !misleads_indexes(graph_, atom);
-        return is_sound && use_of(atom) != 0 ? atom : none;
+        return is_sound && use_of(atom) != 0 ? atom : no_expr;
     }
 
     /// The plain atom if it serves, and its images on the indexed expressions that it does not serve.
     constexpr expr_id with_images(expr_id atom, bool tame = false) {
         expr_id all = as_it_is(atom);
-        index_set served = all == none ? 0 : use_of(all);
+        index_set served = all == no_expr ? 0 : use_of(all);
         for (const expr_id element : indexed_) {
             const bool is_column = graph_[element].kind == expr_kind::column;
             const rule_id rule = is_column ? rule_id::follow_materialized_column : rule_id::add_key_image;
             if (!c_.allows(rule)) continue;
             const expr_id image = is_column ? said_of_materialized(read_, atom, element)
                                             : key_image{graph_, c_.store, element, element, tame}(atom);
-            if (image == none || as_it_is(image) == none || (use_of(image) & ~served) == 0) continue;
+            if (image == no_expr || as_it_is(image) == no_expr || (use_of(image) & ~served) == 0) continue;
             served |= use_of(image);
             fired_ |= bit_of(rule);
             all = joined(graph_, op::and_, all, image);
@@ -175,14 +175,14 @@ private:
 
     /// The innermost preimages that serve an index which the outer ones do not.
     constexpr expr_id of_preimages(expr_id atom) {
-        expr_id all = none;
+        expr_id all = no_expr;
         index_set served = 0;
         for (preimage inner{graph_, c_.store, atom}; inner.peel();) {
-            const expr_id range = is_plain(inner.subject()) ? inner.condition() : none;
+            const expr_id range = is_plain(inner.subject()) ? inner.condition() : no_expr;
             const expr_id usable =
-                range == none ? none
-                              : implied(graph_, range, [&](expr_id a) { return with_images(a, inner.is_tame()); });
-            if (usable == none || (use_of(usable) & ~served) == 0) continue;
+                range == no_expr ? no_expr
+                                 : implied(graph_, range, [&](expr_id a) { return with_images(a, inner.is_tame()); });
+            if (usable == no_expr || (use_of(usable) & ~served) == 0) continue;
             served |= use_of(usable);
             all = joined(graph_, op::and_, all, usable);
         }
@@ -192,23 +192,24 @@ private:
     constexpr expr_id of_atom(expr_id atom, int steps) {
         const expr& e = graph_[atom];
         if (e.is_constant()) return of_constant(atom);
-        if (e.uses(has::randomness) || steps == most_steps || e.size > gain_context::most_terms) return none;
+        if (e.uses(has::randomness) || steps == most_steps || e.size > gain_context::most_terms) return no_expr;
         const auto by = [&](rule_id rule, const auto& rewritten) {
-            const expr_id other = c_.allows(rule) ? rewritten() : none;
-            const expr_id result =
-                other == none ? none : implied(graph_, other, [&](expr_id part) { return of_atom(part, steps + 1); });
-            if (result != none) fired_ |= bit_of(rule);
+            const expr_id other = c_.allows(rule) ? rewritten() : no_expr;
+            const expr_id result = other == no_expr
+                                       ? no_expr
+                                       : implied(graph_, other, [&](expr_id part) { return of_atom(part, steps + 1); });
+            if (result != no_expr) fired_ |= bit_of(rule);
             return result;
         };
         const expr_id plain = with_images(atom);
-        if (plain != none && picks_whole_partitions(atom)) return plain;
-        expr_id derived = c_.allows(rule_id::add_preimage) ? of_preimages(atom) : none;
-        if (derived != none && plain != none && (use_of(derived) & ~use_of(plain)) == 0) derived = none;
-        if (derived != none) fired_ |= bit_of(rule_id::add_preimage);
-        if (plain != none || derived != none) return joined(graph_, op::and_, plain, derived);
+        if (plain != no_expr && picks_whole_partitions(atom)) return plain;
+        expr_id derived = c_.allows(rule_id::add_preimage) ? of_preimages(atom) : no_expr;
+        if (derived != no_expr && plain != no_expr && (use_of(derived) & ~use_of(plain)) == 0) derived = no_expr;
+        if (derived != no_expr) fired_ |= bit_of(rule_id::add_preimage);
+        if (plain != no_expr || derived != no_expr) return joined(graph_, op::and_, plain, derived);
         derived = by(rule_id::choose_branch, [&] { return choose_branch(graph_, atom); });
-        if (derived == none) derived = by(rule_id::add_string_pattern, [&] { return add_string_pattern(c_, atom); });
-        if (derived != none) return derived;
+        if (derived == no_expr) derived = by(rule_id::add_string_pattern, [&] { return add_string_pattern(c_, atom); });
+        if (derived != no_expr) return derived;
         return by(rule_id::follow_materialized_column, [&] { return follow_materialized_column(read_, atom); });
     }
 
@@ -216,7 +217,7 @@ private:
     constexpr expr_id of_constant(expr_id atom) {
         const answer known = evaluator{graph_}(atom).keeps();
         if (known == answer::no) return graph_.add_integer(0);
-        return known == answer::unknown && never_throws(graph_, atom) ? atom : none;
+        return known == answer::unknown && never_throws(graph_, atom) ? atom : no_expr;
     }
 
     scan& read_;

@@ -41,7 +41,7 @@ constexpr void look_up_join_keys(gain_context& c, const join_sides& join, node_i
         if ((search.prunes() & (by_index::partitions | by_index::first_key)) == 0) continue;
         const expr_id gate =
             search.gate({&found, 1}, {&tested, 1}, c.assumed.lookup_limit * pruned_lookup_factor, true);
-        if (gate == none) return;
+        if (gate == no_expr) return;
         return table_filters{narrowed, {}}.add_gate({gate, source.rows[0].origin, bit_of(rule_id::look_up_join_keys)});
     }
 }

@@ -27,14 +27,14 @@ public:
             bool is_whole = true;
             const expr_id safe = implied(graph_, n.term, [&](expr_id atom) {
                 if (is_safe(atom)) return indexes.hidden_unless_plain(atom);
-                return is_whole = false, none;
+                return is_whole = false, no_expr;
             });
-            if (safe == none) continue;
+            if (safe == no_expr) continue;
             filter_ = joined(graph_, op::and_, filter_, safe);
             if (is_whole) whole_.push(n.term);
             if (read.is_alike_in_each_read(n.term)) indexes.derive(derived, n);
         }
-        const index_set as_written = filter_ == none ? 0 : read.use_of(filter_, false).prunes;
+        const index_set as_written = filter_ == no_expr ? 0 : read.use_of(filter_, false).prunes;
         for (const need& n : derived) {
             const index_set use = indexes.use_of(n.term);
             prunes_ |= use;
@@ -42,7 +42,7 @@ public:
         }
         disjunction_hazard hazard{read.table()};
         for (const expr_id conjunct : conjuncts_of(graph_, filter_)) hazard.add(graph_, conjunct);
-        if (hazard) filter_ = none;
+        if (hazard) filter_ = no_expr;
     }
 
     /// Whether FINAL returns only rows that some part holds, and a search can read the parts that the query reads.
@@ -78,10 +78,10 @@ public:
             });
     }
 
-    constexpr bool searches_by(const need& n) const { return filter_ != none && whole_.contains(n.term); }
+    constexpr bool searches_by(const need& n) const { return filter_ != no_expr && whole_.contains(n.term); }
 
     /// What the search itself prunes by.
-    constexpr index_set prunes() const { return filter_ == none ? 0 : prunes_; }
+    constexpr index_set prunes() const { return filter_ == no_expr ? 0 : prunes_; }
 
     /// Whether the query reads enough besides the searched columns and the keys to repay a scan of those.
     constexpr bool repays_a_scan(range_of<expr_id> keys) {
@@ -115,7 +115,7 @@ public:
     }
 
     /// The condition that `tested` is among the `keys` that the search finds, or that it finds more than `limit`; or
-    /// `none`.
+    /// `no_expr`.
     constexpr expr_id gate(range_of<expr_id> keys, range_of<expr_id> tested, int limit, bool distinct) {
         return lookup_gate{read_, filter_, keys, limit, distinct}.on(tested);
     }
@@ -128,7 +128,7 @@ private:
 
     scan& read_;
     plan& graph_;
-    expr_id filter_ = none;
+    expr_id filter_ = no_expr;
     list<expr_id> whole_;  ///< The needs that the filter has whole.
     index_set prunes_ = 0;
 };

@@ -21,10 +21,10 @@ public:
     constexpr lookup_gate(scan& searched, expr_id filter, range_of<expr_id> keys, int limit, bool distinct)
         : read_{searched}, graph_{searched.graph}, filter_{filter}, keys_{keys}, limit_{limit}, distinct_{distinct} {}
 
-    /// The condition on `tested`, which stand for the keys; or `none`.
+    /// The condition on `tested`, which stand for the keys; or `no_expr`.
     constexpr expr_id on(range_of<expr_id> tested) {
         const rewrite_leeway& leeway = read_.c.scope.leeway;
-        if (!leeway.may_vary || (read_.active().final && !leeway.may_change_settings)) return none;
+        if (!leeway.may_vary || (read_.active().final && !leeway.may_change_settings)) return no_expr;
         return read_.c.scope.remote_reads == 0 ? by_scalar(tested) : by_sets(tested);
     }
 
@@ -35,13 +35,13 @@ private:
         const node_id all = add_select(matches, add_call(graph_, "groupArray", {}, {&key, 1}), true);
         const expr_id found = add_subquery(all, read_.c.fresh_name("_keys"));
         const expr_id count = add_call(graph_, "length", types::uint64, {&found, 1});
-        const node_id unpacked = add_select(none, add_call(graph_, "arrayJoin", {}, {&found, 1}));
+        const node_id unpacked = add_select(no_node, add_call(graph_, "arrayJoin", {}, {&found, 1}));
         return gate(add_predicate(graph_, "greater", count, graph_.add_integer(limit_)), tested, unpacked);
     }
 
     constexpr expr_id by_sets(range_of<expr_id> tested) {
         const expr_id sign = sign_of_a_key(tested);
-        if (sign == none) return none;
+        if (sign == no_expr) return no_expr;
         const expr_id signs[] = {graph_.add_integer(-1), graph_.add_integer(0), graph_.add_integer(1)};
         const expr_id every_sign = add_call(graph_, "array", types::int16.array(), {signs, 3});
         const node_id overflow = add_select(add_search(), add_call(graph_, "arrayJoin", {}, {&every_sign, 1}), true);
@@ -68,7 +68,7 @@ private:
             if (is_narrow_moment(own)) key = add_call(graph_, "toUInt32", types::uint32, {&key, 1});
             if (is_machine_integer(graph_[key].result)) return add_call(graph_, "sign", types::int8, {&key, 1});
         }
-        return none;
+        return no_expr;
     }
 
     /// The server may have settings that nobody told us of. Those under which a search can silently miss a row open the
@@ -125,14 +125,14 @@ private:
         };
         if (graph_[value].uses(has::aggregate) && read_.c.scope.leeway.may_change_settings)
             switch_off("empty_result_for_aggregation_by_empty_set");
-        if (input != none && read_.active().final) switch_off("final");
+        if (input != no_node && read_.active().final) switch_off("final");
         const named_column output{.result = graph_[value].result, .value = value, .named_by_engine = true};
         return graph_.add({.input = input,
                            .columns = graph_.add_columns({&output, 1}),
                            .aggregates = aggregates,
                            .traits = graph_[value].traits,
-                           .settings = settings.empty() ? none : graph_.add_list(settings),
-                           .size = input == none ? 1 : 4});
+                           .settings = settings.empty() ? no_expr : graph_.add_list(settings),
+                           .size = input == no_node ? 1 : 4});
     }
 
     constexpr expr_id add_subquery(node_id query, const text& name = {}) {

@@ -10,11 +10,11 @@ namespace pushdown::detail {
 /// a table, a need may be added as a filter: whichever of the other rows that drops, the result stays the same. As the
 /// written conditions never move, every rule has just this one thing to prove.
 struct need {
-    expr_id term = none;
-    expr_id origin = none;  ///< The written conjunct that it comes from.
-    rule_set rules = 0;     ///< Those that brought it here.
-    text own_rule{};        ///< The user's, if one has made it.
-    bool leads = false;     ///< As a filter, it must stand before the written conjuncts.
+    expr_id term = no_expr;
+    expr_id origin = no_expr;  ///< The written conjunct that it comes from.
+    rule_set rules = 0;        ///< Those that brought it here.
+    text own_rule{};           ///< The user's, if one has made it.
+    bool leads = false;        ///< As a filter, it must stand before the written conjuncts.
 };
 
 using needs = list<need>;
@@ -46,12 +46,12 @@ constexpr expr_id negation_of(plan& graph, expr_id atom) {
                       : add_predicate(graph, "not", {&atom, 1});
 }
 
-/// The AND or the OR of some conditions, of which `none` is true and the literal 0 is false.
+/// The AND or the OR of some conditions, of which `no_expr` is true and the literal 0 is false.
 constexpr expr_id joined(plan& graph, op connective, range_of<expr_id> conditions) {
     list<expr_id> kept;
     for (const expr_id condition : conditions) {
-        const bool is_constant = condition == none || is_false(graph[condition]);
-        if (is_constant && (condition == none) == (connective == op::or_)) return condition;
+        const bool is_constant = condition == no_expr || is_false(graph[condition]);
+        if (is_constant && (condition == no_expr) == (connective == op::or_)) return condition;
         if (is_constant) continue;
         list<expr_id> parts;
         flatten(graph, condition, connective, parts);
@@ -66,8 +66,8 @@ constexpr expr_id joined(plan& graph, op connective, expr_id first, expr_id seco
     return joined(graph, connective, {both, 2});
 }
 
-/// A condition that holds wherever this one does, or `none`. With each NOT pushed down to the atoms, a condition only
-/// gets weaker as they do; so `weaken` gives for each atom something that it implies, or `none`.
+/// A condition that holds wherever this one does, or `no_expr`. With each NOT pushed down to the atoms, a condition
+/// only gets weaker as they do; so `weaken` gives for each atom something that it implies, or `no_expr`.
 constexpr expr_id implied(plan& graph, expr_id id, const auto& weaken, bool negated = false) {
     const op role = graph[id].role;
     if (role == op::not_) return implied(graph, graph.operand(id, 0), weaken, !negated);
@@ -76,7 +76,7 @@ constexpr expr_id implied(plan& graph, expr_id id, const auto& weaken, bool nega
     list<expr_id> parts;
     for (const expr_id operand : graph.operands(id)) {
         parts.push(implied(graph, operand, weaken, negated));
-        if (connective == op::or_ && parts.back() == none) return none;
+        if (connective == op::or_ && parts.back() == no_expr) return no_expr;
     }
     return joined(graph, connective, parts);
 }
@@ -92,7 +92,7 @@ constexpr bool all_atoms(const plan_view& graph, expr_id id, const auto& test) {
 /// The expression with one subterm replaced wherever it stands.
 constexpr expr_id replaced(plan& graph, expr_id id, expr_id subterm, expr_id replacement) {
     return copy_expr(graph, id, graph, [&](expr_id term) {
-        return same(graph, term, subterm) ? replacement : graph[term].operands.count == 0 ? term : none;
+        return same(graph, term, subterm) ? replacement : graph[term].operands.count == 0 ? term : no_expr;
     });
 }
 

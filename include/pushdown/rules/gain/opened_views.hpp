@@ -48,7 +48,7 @@ public:
         int traced = 0;
         for (const opened_view& view : all)
             if (!view.is_kept && (inlining_gains || changed_[view.id]))
-                trace.insert(traced++, {name_of(rule_id::inline_view), none, {view.read.database, view.read.name}});
+                trace.insert(traced++, {name_of(rule_id::inline_view), no_expr, {view.read.database, view.read.name}});
         for (opened_view& view : all)
             if (view.is_kept) wrap_if_that_gains(view, trace);
     }
@@ -93,7 +93,7 @@ private:
         const pruning before{query_.get(), scope_.assumed};
         const opened_view as_it_was = view;
         if (wrap_view(graph_, view) && pruning{query_.get(), scope_.assumed}.beats(before))
-            trace.push({name_of(rule_id::wrap_view), none, {view.read.database, view.read.name}});
+            trace.push({name_of(rule_id::wrap_view), no_expr, {view.read.database, view.read.name}});
         else
             graph_.edit(as_it_was.id) = as_it_was.read;
     }

@@ -25,7 +25,7 @@ public:
         }
         decorrelate_exists(c_, id);
         visit_subqueries(id, active);
-        if (query.input != none) visit_source(query.input, id, select_needs{c_, id}.below(above), active);
+        if (query.input != no_node) visit_source(query.input, id, select_needs{c_, id}.below(above), active);
     }
 
 private:
@@ -68,13 +68,13 @@ private:
             imply_from_or(c_, below, n, 0, [&](expr_id atom) {
                 if (all_columns(graph_, atom, [id](const expr& used) { return used.node != id; })) return atom;
                 const expr_id element = sole_variable(graph_, atom);
-                if (element == none || graph_[element].kind != expr_kind::column || graph_[element].index == none ||
+                if (element == no_expr || graph_[element].kind != expr_kind::column || graph_[element].index == none ||
                     !c_.allows(rule_id::search_joined_array))
-                    return none;
+                    return no_expr;
                 const expr_id array = graph_.columns[j.columns.first + graph_[element].index].value;
-                if (array == none || graph_[array].kind != expr_kind::column) return none;
+                if (array == no_expr || graph_[array].kind != expr_kind::column) return no_expr;
                 const expr_id search = search_joined_array(graph_, atom, element, array, j.join == join_kind::left);
-                if (search != none) searched = bit_of(rule_id::search_joined_array);
+                if (search != no_expr) searched = bit_of(rule_id::search_joined_array);
                 return search;
             });
             for (int i = first; i < below.size(); ++i) below[i].rules |= searched;

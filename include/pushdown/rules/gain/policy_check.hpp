@@ -18,9 +18,9 @@ public:
 
 private:
     static constexpr bool lets_filter_through(const plan_view& graph, const node& s) {
-        return !s.distinct && !s.aggregates && s.order_by == none && s.limit_by == none && s.having == none &&
-               s.qualify == none && !limits_rows(graph, s) && (s.traits & (has::window | has::state)) == 0 &&
-               (s.input == none || graph.nodes[s.input].kind <= node_kind::subquery);
+        return !s.distinct && !s.aggregates && s.order_by == no_expr && s.limit_by == no_expr && s.having == no_expr &&
+               s.qualify == no_expr && !limits_rows(graph, s) && (s.traits & (has::window | has::state)) == 0 &&
+               (s.input == no_node || graph.nodes[s.input].kind <= node_kind::subquery);
     }
 
     constexpr void enter(const plan_view& graph, node_id query, bool is_reached) {

@@ -62,8 +62,8 @@ public:
         if (!is_plain) return;
         const bool is_proxy =
             read.source->kind == relation_kind::distributed || read.source->kind == relation_kind::merge;
-        for (int i = 0; is_proxy && i < read.source->targets.count; ++i) {
-            const node& target = read.source->body.nodes[read.source->targets.first + i];
+        for (const node_id below : read.source->targets) {
+            const node& target = read.source->body.nodes[below];
             if (!target.resolved || target.source->kind != relation_kind::table) return;
         }
         usable_ = count > 0 && (is_proxy || read.source->kind == relation_kind::table) && !as_written_->reads_nothing;
@@ -288,9 +288,9 @@ private:
             has::randomness | has::state | has::query_value | has::unknown_function | has::subquery;
         const plan_view& own = table().body;
         return all_columns(owner, term, [&](const expr& used) {
-            const expr_id value = used.index == none ? none : columns_of(table())[used.index].value;
+            const expr_id value = used.index == none ? no_expr : columns_of(table())[used.index].value;
             const auto is_other = [&](const expr& key) { return key.index != used.index; };
-            const bool is_stored = value == none || !all_columns(own, table().order_by, is_other) ||
+            const bool is_stored = value == no_expr || !all_columns(own, table().order_by, is_other) ||
                                    !all_columns(own, table().partition_by, is_other);
             return is_stored || (depth < 3 && own[value].size < 50 && !own[value].uses(varying) &&
                                  is_alike_in_each_read(own, value, depth + 1));

@@ -17,7 +17,7 @@ constexpr bool split_or_into_union(scan& read, const need& either) {
     plan& graph = read.graph;
     const node s = graph.nodes[read.select()];
     if (graph[either.term].role != op::or_ || read.is_final() || !read.is_local() || read.is_in_kept_view() ||
-        s.input != read.id || s.limit != none || s.passes_input || !read.c.allows(rule_id::split_or_into_union) ||
+        s.input != read.id || s.limit != no_expr || s.passes_input || !read.c.allows(rule_id::split_or_into_union) ||
         !is_movable(graph, either.term) || !read.tolerates(either.term) || !read.is_alike_in_each_read(either.term) ||
         has_zoneless_time(graph, either.term))
         return false;
@@ -45,7 +45,7 @@ constexpr bool split_or_into_union(scan& read, const need& either) {
     }
     list<named_column> columns;
     for (const named_column& column : columns_of(read.table()))
-        columns.push({column.name, column.result, none, column.kind});
+        columns.push({column.name, column.result, no_expr, column.kind});
     replace_source(graph, read.id,
                    graph.add({.kind = node_kind::set_operation,
                               .columns = graph.add_columns(columns),

@@ -17,7 +17,7 @@ constexpr void pass_repeatable(gain_context& c, needs& out, const need& from, ex
     need own{term, from.origin, from.rules};
     const int first = out.size();
     imply_from_or(c, out, own, 0, [&](expr_id atom) {
-        if (c.graph[atom].uses(unrepeatable)) return none;
+        if (c.graph[atom].uses(unrepeatable)) return no_expr;
         const expr_id expanded =
             c.allows(rule_id::expand_tuple_comparison) ? expand_tuple_comparison(c.graph, atom) : atom;
         if (expanded != atom) own.rules |= bit_of(rule_id::expand_tuple_comparison);
@@ -39,9 +39,9 @@ public:
         : c_{context}, graph_{context.graph}, id_{select}, s_{graph_.nodes[select]} {}
 
     constexpr interest below(const interest& above) {
-        if (s_.input == none || sees_other_rows()) return {};
+        if (s_.input == no_node || sees_other_rows()) return {};
         if (!counts_or_adds_rows(graph_, s_) && !s_.with_totals) through_select_list(above);
-        if (s_.limit_by != none) through_limit_by();
+        if (s_.limit_by != no_expr) through_limit_by();
         set_out(c_, own_.rows, s_.qualify);
         if ((s_.traits & has::window) != 0) through_windows();
         if (!s_.with_totals) set_out(c_, own_.rows, s_.having);
@@ -54,8 +54,8 @@ public:
 
 private:
     constexpr bool sees_other_rows() const {
-        return (s_.traits & has::state) != 0 || (s_.where != none && graph_[s_.where].uses(has::state)) ||
-               (s_.prewhere != none && graph_[s_.prewhere].uses(has::state));
+        return (s_.traits & has::state) != 0 || (s_.where != no_expr && graph_[s_.where].uses(has::state)) ||
+               (s_.prewhere != no_expr && graph_[s_.prewhere].uses(has::state));
     }
 
     /// `now()` is one value throughout a query, unless it has an alias.
@@ -71,7 +71,7 @@ private:
 
     constexpr void through_select_list(const interest& above) {
         for (const need& n : above.rows) pass_repeatable(c_, own_.rows, n, inside(n.term));
-        if (s_.aggregates || s_.limit_by != none || (s_.traits & (has::window | has::array_join)) != 0) return;
+        if (s_.aggregates || s_.limit_by != no_expr || (s_.traits & (has::window | has::array_join)) != 0) return;
         for (const group_need& group : above.groups) {
             list<expr_id> keys;
             for (const expr_id key : group.keys) keys.push(inside(key));
@@ -81,7 +81,7 @@ private:
 
     constexpr void need_groups(const need& from, expr_id witness, range_of<expr_id> keys) {
         needs parts;
-        if (witness != none && c_.allows(rule_id::look_up_groups)) pass_repeatable(c_, parts, from, witness);
+        if (witness != no_expr && c_.allows(rule_id::look_up_groups)) pass_repeatable(c_, parts, from, witness);
         for (need& part : parts) {
             if (graph_[part.term].uses(has::window | has::aggregate | has::array_join) ||
                 decided_by(graph_, part.term, keys))
@@ -175,13 +175,14 @@ private:
                     bit_of(rule_id::bound_latest_state));
         if (has_passed(n, own_.rows)) return;
         for_each_term(graph_, n.term, has::aggregate, [&](expr_id call) {
-            const expr_id value = (own_traits(graph_[call]) & has::aggregate) == 0 ? none : pick_in(graph_, call).value;
+            const expr_id value =
+                (own_traits(graph_[call]) & has::aggregate) == 0 ? no_expr : pick_in(graph_, call).value;
             list<expr_id> known{1, call};
             known.append(keys);
-            const expr_id part = value == none ? none : implied(graph_, n.term, [&](expr_id atom) {
-                return decided_by(graph_, atom, known) ? atom : none;
+            const expr_id part = value == no_expr ? no_expr : implied(graph_, n.term, [&](expr_id atom) {
+                return decided_by(graph_, atom, known) ? atom : no_expr;
             });
-            if (part != none) need_groups(n, replaced(graph_, part, call, value), keys);
+            if (part != no_expr) need_groups(n, replaced(graph_, part, call, value), keys);
         });
     }
 
@@ -195,9 +196,9 @@ private:
             imply_from_or(c_, own_.rows, n, bit_of(rule_id::search_joined_array), [this](expr_id atom) {
                 if (!graph_[atom].uses(has::array_join)) return atom;
                 const expr_id element = sole_variable(graph_, atom);
-                if (element == none || graph_[element].role != op::array_join ||
+                if (element == no_expr || graph_[element].role != op::array_join ||
                     graph_[graph_.operand(element, 0)].uses(has::array_join))
-                    return none;
+                    return no_expr;
                 return search_joined_array(graph_, atom, element, graph_.operand(element, 0), false);
             });
         }

@@ -6,12 +6,12 @@ namespace pushdown::detail {
 
 /// A column followed down to a table, through SELECTs that only filter and rename it.
 struct traced_column {
-    node_id read = none;
-    node_id select = none;
-    expr_id column = none;
+    node_id read = no_node;
+    node_id select = no_node;
+    expr_id column = no_expr;
     needs rows;  ///< The needs of the source that it started from, as they arrive at the read.
 
-    constexpr explicit operator bool() const { return read != none; }
+    constexpr explicit operator bool() const { return read != no_node; }
 };
 
 constexpr traced_column trace_column(gain_context& c, expr_id column, node_id select, const needs& rows = {}) {
@@ -22,7 +22,7 @@ constexpr traced_column trace_column(gain_context& c, expr_id column, node_id se
     if (source.kind == node_kind::read) return {graph[column].node, select, column, rows};
     if (source.kind != node_kind::subquery) return {};
     const node s = graph.nodes[source.input];
-    if (s.kind != node_kind::select || s.input == none || s.aggregates || s.limit_by != none ||
+    if (s.kind != node_kind::select || s.input == no_node || s.aggregates || s.limit_by != no_expr ||
         counts_or_adds_rows(graph, s) || (s.traits & (has::window | has::state)) != 0)
         return {};
     const expr_id value = s.passes_input ? graph.add_column_use(s.input, index, columns_of(graph, s.input)[index])
