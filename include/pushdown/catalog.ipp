@@ -42,8 +42,7 @@ PUSHDOWN_INLINE std::vector<std::string> relation_info::partition_key() const {
 
 PUSHDOWN_INLINE std::vector<std::string> relation_info::skip_indexes() const {
     std::vector<std::string> names;
-    for (const detail::expr_id index : head().body.operands(head().indexes))
-        names.emplace_back(head().body[index].name.view());
+    for (const detail::index_definition& index : indexes_of(head())) names.emplace_back(index.name.view());
     return names;
 }
 

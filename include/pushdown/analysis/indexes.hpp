@@ -39,8 +39,8 @@ public:
             if (active.use_partition_pruning && !partition_columns.empty())
                 judge_partitions(a, partition_columns, certain, partitions_wait);
             const bool skips = active.use_skip_indexes && (!read_.final || active.use_skip_indexes_if_final);
-            for (const expr_id index : table_.body.operands(table_.indexes))
-                a.skips.push(skips && !(a.by_subcolumn && is_on_map_element(index))
+            for (const index_definition& index : indexes_of(table_))
+                a.skips.push(skips && !(a.by_subcolumn && is_on_map_element(index.key))
                                  ? skip_index_analysis{terms_, table_, index, active}(a.term).at_most(certain)
                                  : skip_use{});
         }
@@ -54,9 +54,8 @@ public:
     answer has_rows = answer::yes;
 
 private:
-    constexpr bool is_on_map_element(expr_id index) const {
-        return any_term(table_.body, index, has::column,
-                        [this](expr_id id) { return is_map_element(table_.body, id); });
+    constexpr bool is_on_map_element(expr_id key) const {
+        return any_term(table_.body, key, has::column, [this](expr_id id) { return is_map_element(table_.body, id); });
     }
 
     /// A PREWHERE that waits for FINAL guides the indexes only by the sorting key.

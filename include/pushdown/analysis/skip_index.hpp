@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pushdown/analysis/key_condition.hpp"
-#include "pushdown/plan/relation.hpp"
+#include "pushdown/plan/index_definition.hpp"
 
 namespace pushdown::detail {
 
@@ -20,9 +20,9 @@ struct skip_use {
 };
 
 /// The expressions of a skip index, with an ALIAS column as what it stands for.
-constexpr list<expr_id> indexed_by(const relation& table, expr_id index) {
+constexpr list<expr_id> indexed_by(const relation& table, const index_definition& index) {
     list<expr_id> parts;
-    for (const expr_id id : table.body.operands(table.body.operand(index, 0))) {
+    for (const expr_id id : table.body.operands(index.key)) {
         const expr& e = table.body.exprs[id];
         const bool is_alias =
             e.kind == expr_kind::column && e.index != none && columns_of(table)[e.index].kind == column_kind::alias;
@@ -33,12 +33,13 @@ constexpr list<expr_id> indexed_by(const relation& table, expr_id index) {
 
 class skip_index_analysis {
 public:
-    constexpr skip_index_analysis(const plan_view& graph, const relation& table, expr_id index, const settings& active)
+    constexpr skip_index_analysis(const plan_view& graph, const relation& table, const index_definition& index,
+                                  const settings& active)
         : graph_{graph},
           table_{table.body},
           indexed_{indexed_by(table, index)},
-          kind_{table_[table_.operand(index, 1)].name},
-          arguments_{table_[table_.operand(index, 2)].name},
+          kind_{index.kind},
+          arguments_{index.arguments},
           active_{active} {}
 
     constexpr skip_use operator()(expr_id condition) const {
@@ -92,24 +93,25 @@ private:
 
     constexpr skip_use atom(expr_id id, bool negated) const {
         if (!shares_a_column(id)) return {};
-        if (equal_ignoring_case(kind_, "minmax")) {
+        if (kind_ == index_kind::minmax) {
             const key_use use = key_analysis{graph_, table_, indexed_, key_kind::ranges, active_}.atom(id, negated);
             return {use.reaches, use.excludes};
         }
         if (graph_[id].uses(has::subquery) && is_membership(graph_[id].role) &&
             !active_.use_index_for_in_with_subqueries)
             return {};
-        if (equal_ignoring_case(kind_, "set"))
+        if (kind_ == index_kind::set)
             return built_from(graph_, id, table_, indexed_) && !takes_part(id) ? used(true) : skip_use{};
-        const bool by_words = kind_ == "tokenbf_v1" || kind_ == "ngrambf_v1" || kind_ == "text";
-        if ((!by_words && kind_ != "bloom_filter") || graph_[id].uses(has::unknown_function)) return doubtful;
+        const bool by_words =
+            kind_ == index_kind::tokenbf_v1 || kind_ == index_kind::ngrambf_v1 || kind_ == index_kind::text;
+        if ((!by_words && kind_ != index_kind::bloom_filter) || graph_[id].uses(has::unknown_function)) return doubtful;
         const op role = graph_[id].role;
         const skip_use use =
             by_words && !is_membership(role) && !comparison_in(graph_, id) ? searched(id) : hashed(id, by_words);
         const bool negative =
             role == op::not_equals || role == op::not_in || role == op::global_not_in || role == op::not_like;
         // The engine pushes NOT into these operators, and a text index knows no negative ones.
-        if (kind_ == "text" && negative != negated && inverse(role) != op::other)
+        if (kind_ == index_kind::text && negative != negated && inverse(role) != op::other)
             return use.reaches == answer::unknown ? use : skip_use{};
         return negative != negated ? skip_use{use.reaches} : use;
     }
@@ -126,7 +128,8 @@ private:
         if (is_indexed(subject)) return used(true);
         const bool listed = graph_[constant].role == op::tuple;
         if (graph_[subject].role == op::if_null && is_indexed(graph_.operand(subject, 0))) return doubtful;
-        if (!is_indexed_element(subject) || (listed && kind_ != "bloom_filter" && kind_ != "text")) return {};
+        if (!is_indexed_element(subject) || (listed && kind_ != index_kind::bloom_filter && kind_ != index_kind::text))
+            return {};
         for (const expr_id id : listed ? graph_.operands(constant) : range_of<expr_id>{&constant, 1}) {
             if (graph_[id].kind != expr_kind::literal) return doubtful;
             if (graph_[id].name.empty() && graph_[id].integer == 0)
@@ -147,9 +150,10 @@ private:
         if (graph_[c.subject].name == "indexOf" && graph_[c.subject].operands.count == 2 &&
             is_indexed(graph_.operand(c.subject, 0)))
             return by_words ? skip_use{} : by_position(c);
-        if (kind_ == "text" && is_indexed_element(c.subject) && c.role != op::equals && c.role != op::not_equals)
+        if (kind_ == index_kind::text && is_indexed_element(c.subject) && c.role != op::equals &&
+            c.role != op::not_equals)
             return doubtful;
-        if (kind_ == "text" && is_blank(c.constant)) return {};
+        if (kind_ == index_kind::text && is_blank(c.constant)) return {};
         if ((c.role != op::equals && c.role != op::not_equals) || graph_[c.subject].result.is_array()) return {};
         if (graph_[c.subject].result.base == types::float32.base &&
             graph_[c.constant].result.base == types::float64.base)
@@ -164,11 +168,11 @@ private:
         const expr& e = graph_[id];
         if (const comparison c = comparison_in(graph_, id)) return compared(c, by_words);
         if (!is_membership(e.role)) return in_collection(id);
-        if (by_words && e.uses(has::global_set) && kind_ != "text") return {};
+        if (by_words && e.uses(has::global_set) && kind_ != index_kind::text) return {};
         const expr_id subject = graph_.operand(id, 0);
         if (graph_[subject].role != op::tuple) return looked_up(subject, graph_.operand(id, 1));
         for (const expr_id member : graph_.operands(subject))
-            if (is_indexed(member)) return by_words && kind_ != "text" ? doubtful : used(true);
+            if (is_indexed(member)) return by_words && kind_ != index_kind::text ? doubtful : used(true);
         return {};
     }
 
@@ -182,7 +186,7 @@ private:
             return c.role == op::equals && graph_[c.subject].kind == expr_kind::variable ? used(true) : skip_use{};
         }
         if ((e.role == op::has || e.name == "hasAny") && graph_[first].is_constant())
-            return is_indexed(second) && (kind_ != "text" || e.role == op::has) ? used(true) : skip_use{};
+            return is_indexed(second) && (kind_ != index_kind::text || e.role == op::has) ? used(true) : skip_use{};
         if (!graph_[second].is_constant()) return {};
         const bool in_array = (e.role == op::has || e.name == "hasAny" || e.name == "hasAll") && is_indexed(first);
         const bool in_keys = (e.role == op::has || e.name == "mapContains" || e.name == "mapContainsKey") &&
@@ -195,29 +199,30 @@ private:
     /// Searches within a text, by its words or its n-grams.
     constexpr skip_use searched(expr_id id) const {
         const expr& e = graph_[id];
-        if (kind_ == "text" && e.role == op::not_empty && is_indexed_element(graph_.operand(id, 0))) return doubtful;
+        if (kind_ == index_kind::text && e.role == op::not_empty && is_indexed_element(graph_.operand(id, 0)))
+            return doubtful;
         if (e.operands.count != 2) return {};
         if (const skip_use whole = in_collection(id); whole.reaches != answer::no)
-            return kind_ == "text" && is_blank(graph_.operand(id, 1)) ? skip_use{} : whole;
+            return kind_ == index_kind::text && is_blank(graph_.operand(id, 1)) ? skip_use{} : whole;
         const expr_id subject = graph_.operand(id, 0);
         const expr& needle = graph_[graph_.operand(id, 1)];
         if (e.name == "mapContainsKeyLike" && indexes_part_of(subject, "mapKeys")) return doubtful;
         if (e.name == "hasTokenCaseInsensitive")
-            return kind_ != "text" && indexes_part_of(subject, "lower") ? used(true) : skip_use{};
+            return kind_ != index_kind::text && indexes_part_of(subject, "lower") ? used(true) : skip_use{};
         if (!is_indexed(subject) && !is_indexed_element(subject)) return {};
         return needle.is_constant() ? searched_for(e, needle) : skip_use{};
     }
 
     constexpr skip_use searched_for(const expr& e, const expr& needle) const {
         if (e.name == "hasToken" || e.name == "hasTokenOrNull")
-            return {answer::yes, kind_ == "ngrambf_v1" ? finds(needle, false, false, false) : answer::yes};
+            return {answer::yes, kind_ == index_kind::ngrambf_v1 ? finds(needle, false, false, false) : answer::yes};
         if (e.name == "hasAnyTokens" || e.name == "hasAllTokens" || e.name == "hasPhrase")
-            return kind_ == "text" ? used(true) : skip_use{};
+            return kind_ == index_kind::text ? used(true) : skip_use{};
         if (e.role == op::like || e.role == op::not_like) return {answer::yes, finds(needle, true, false, false)};
         if (e.role == op::starts_with || e.name == "endsWith")
             return {answer::yes, finds(needle, false, e.role != op::starts_with, e.role == op::starts_with)};
-        if (e.name == "multiSearchAny" && kind_ != "text") return {answer::yes, answer::unknown};
-        if (kind_ == "text") return e.role == op::not_ilike || e.name == "position" ? skip_use{} : doubtful;
+        if (e.name == "multiSearchAny" && kind_ != index_kind::text) return {answer::yes, answer::unknown};
+        if (kind_ == index_kind::text) return e.role == op::not_ilike || e.name == "position" ? skip_use{} : doubtful;
         if (e.role != op::match) return {};
         const answer shown = needle.is_string_literal() ? has_required_text(needle.name) : answer::unknown;
         return {shown, both(shown, answer::unknown)};
@@ -230,8 +235,9 @@ private:
 
     /// Whether the needle holds a whole word or n-gram, without which the filter rules nothing out.
     constexpr answer finds(const expr& needle, bool has_wildcards, bool open_start, bool open_end) const {
-        if (!needle.is_string_literal() || kind_ == "text") return answer::unknown;
-        if (kind_ == "tokenbf_v1") return answer_of(has_whole_token(needle.name, has_wildcards, open_start, open_end));
+        if (!needle.is_string_literal() || kind_ == index_kind::text) return answer::unknown;
+        if (kind_ == index_kind::tokenbf_v1)
+            return answer_of(has_whole_token(needle.name, has_wildcards, open_start, open_end));
         const int size =
             arguments_.size > 2 && is_digit(arguments_[1]) && !is_digit(arguments_[2]) ? arguments_[1] - '0' : 0;
         return size == 0 ? answer::unknown : answer_of(longest_run(needle.name, has_wildcards) >= size);
@@ -240,7 +246,7 @@ private:
     const plan_view& graph_;
     const plan_view& table_;
     list<expr_id> indexed_;
-    text kind_;
+    index_kind kind_;
     text arguments_;
     const settings& active_;
 };

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "pushdown/parse/one_statement.hpp"
+#include "pushdown/plan/index_definition.hpp"
 #include "pushdown/print/query_printer.hpp"
 #include "pushdown/runtime/statement.hpp"
 #include "pushdown/support/string_of.hpp"
@@ -35,7 +36,7 @@ public:
         add("partition key", key_of(bound, bound.partition_by));
         add("sorting key", key_of(bound, bound.order_by));
         if (bound.primary_key != bound.order_by) add("primary key", key_of(bound, bound.primary_key));
-        for (const expr_id index : bound.body.operands(bound.indexes)) add_index(bound, index);
+        for (const index_definition& index : indexes_of(bound)) add_index(bound, index);
         if (bound.root != no_node) add("query", query_of(bound));
         if (bound.root == no_node || bound.is_view())
             add_columns(bound, listed.count > 0 ? graph.columns_in(listed) : columns_of(bound));
@@ -95,13 +96,11 @@ private:
     }
 
     /// Without the GRANULARITY, whose default the server fills in and which depends on the type.
-    void add_index(const relation& bound, expr_id index) {
-        const plan_view& graph = bound.body;
-        std::string arguments{graph[graph.operand(index, 2)].name.view()};
+    void add_index(const relation& bound, const index_definition& index) {
+        std::string arguments{index.arguments.view()};
         arguments.erase(arguments.rfind(')') + 1);
-        add(string_of("index ", graph[index].name), spelled(bound, graph.operand(index, 0)) + " TYPE " +
-                                                        string_of(graph[graph.operand(index, 1)].name) +
-                                                        (arguments == "()" ? "" : arguments));
+        add(string_of("index ", index.name),
+            spelled(bound, index.key) + " TYPE " + string_of(index.kind_name) + (arguments == "()" ? "" : arguments));
     }
 
     static std::string query_of(const relation& bound) {

@@ -3,6 +3,7 @@
 #include "pushdown/analysis/judge.hpp"
 #include "pushdown/dsl/query.hpp"
 #include "pushdown/parse/ddl_parser.hpp"
+#include "pushdown/plan/index_definition.hpp"
 
 namespace pushdown {
 
@@ -100,12 +101,10 @@ template <fixed_string Name, fixed_string Type, class... Expressions>
 struct skip_index_definition : detail::tree<Expressions...> {
     using detail::tree<Expressions...>::tree;
     static constexpr detail::expr_id lower(detail::workspace& w) {
-        detail::plan& graph = w.written.graph;
         const detail::text& whole = detail::text_of<Type>;
         const int end = whole.find('(') < whole.find(' ') ? whole.find('(') : whole.find(' ');
-        const detail::expr_id parts[] = {detail::lower_over<Expressions...>(w, {.kind = detail::expr_kind::list}),
-                                         graph.add_string(whole.first(end)), graph.add_string(whole.from(end))};
-        return graph.add({.kind = detail::expr_kind::binding, .name = detail::text_of<Name>}, {parts, 3});
+        const detail::expr_id key = detail::lower_over<Expressions...>(w, {.kind = detail::expr_kind::list});
+        return add_index(w.written.graph, detail::text_of<Name>, key, whole.first(end), whole.from(end));
     }
 };
 

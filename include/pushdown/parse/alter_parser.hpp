@@ -167,7 +167,7 @@ private:
     void add_projection() {
         const bool optional = if_not_exists();
         const token name = tokens.take();
-        add_to(head.projections, projection(name), name, optional);
+        add_to(head.projections, projection_named(name), name, optional);
     }
 
     void drop_index() {

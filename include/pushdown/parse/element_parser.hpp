@@ -3,6 +3,8 @@
 #include <string_view>
 
 #include "pushdown/parse/query_parser.hpp"
+#include "pushdown/plan/index_definition.hpp"
+#include "pushdown/plan/projection.hpp"
 
 namespace pushdown::detail {
 
@@ -58,24 +60,24 @@ protected:
     constexpr expr_id index(const token& name, expr_id expressions) {
         tokens.expect("TYPE");
         refuse_near_miss(tokens, tokens.current(), engine_names::data_skipping_index_types, "type of index");
-        const expr_id kind = graph.add_string(tokens.name("an index's type"));
+        const text kind = tokens.name("an index's type");
         const int start = tokens.position();
         const bool spaced = !tokens.at("(");
         if (!spaced) tokens.skip_balanced();
         if (tokens.accept("GRANULARITY")) tokens.skip();
         const text rest = tokens.source_since(start);
-        return make(expr_kind::binding, name.value, name.position, expressions, kind,
-                    graph.add_string(spaced && !rest.empty() ? joined(' ', rest) : rest));
+        if (tokens.problem.failed) return no_expr;
+        return add_index(graph, name.value, expressions, kind, spaced && !rest.empty() ? joined(' ', rest) : rest);
     }
 
-    constexpr expr_id projection(const token& name) {
+    /// A projection after its name.
+    constexpr expr_id projection_named(const token& name) {
         const int start = tokens.position();
-        if (tokens.accept("INDEX"))
-            index(name, list_of(comma_separated()));
-        else
-            skip_brackets();
+        projection read = tokens.accept("INDEX") ? projection_index() : projection_query();
         if (tokens.accept("WITH", "SETTINGS")) skip_brackets();
-        return make(expr_kind::binding, name.value, name.position, graph.add_string(tokens.source_since(start)));
+        read.name = name.value;
+        read.definition = tokens.source_since(start);
+        return tokens.problem.failed ? no_expr : add_projection(graph, read);
     }
 
     /// `x`, `(x, y DESC)` or `tuple()`, as a list.
@@ -116,6 +118,41 @@ protected:
     relation& head;
 
 private:
+    constexpr projection projection_index() {
+        const expr_id indexed = projection_key();
+        tokens.expect("TYPE");
+        const bool is_basic = equal_ignoring_case(tokens.name("an index's type"), "basic");
+        if (tokens.at("(")) tokens.skip_balanced();
+        return {.kind = is_basic ? projection_kind::index : projection_kind::other, .key = indexed};
+    }
+
+    /// The engine wants an ORDER BY in each that does not aggregate, and in no other.
+    constexpr projection projection_query() {
+        projection read{.kind = projection_kind::aggregating};
+        tokens.expect("(");
+        if (tokens.accept("WITH")) read.with = list_of(comma_separated());
+        tokens.expect("SELECT");
+        list<expr_id> outputs;
+        do outputs.push(aliased(true));
+        while (tokens.accept(","));
+        read.outputs = list_of(outputs);
+        if (tokens.accept("WHERE")) read.where = aliased();
+        if (tokens.accept("GROUP", "BY")) {
+            read.key = list_of(comma_separated());
+        } else if (tokens.accept("ORDER", "BY")) {
+            read.kind = projection_kind::sorted;
+            read.key = projection_key();
+        }
+        tokens.expect(")");
+        return read;
+    }
+
+    /// `a, b` or `(a, b)`.
+    constexpr expr_id projection_key() {
+        const list<expr_id> parts = comma_separated();
+        return list_of(parts.size() == 1 && is_call_of(parts[0], "tuple") ? graph.operands(parts[0]) : parts);
+    }
+
     constexpr bool at_element_end() const {
         return tokens.at(",") || tokens.at(")") || tokens.at(";") || tokens.at_end() || tokens.at("AFTER") ||
                tokens.at("FIRST") || (tokens.at("SETTINGS") && !is(tokens.peek(), "(")) || tokens.at("FORMAT") ||
@@ -202,7 +239,7 @@ private:
             const token name = tokens.take();
             head.indexes = appended(head.indexes, index(name, key()));
         } else if (accept_element("PROJECTION")) {
-            head.projections = appended(head.projections, projection(tokens.take()));
+            head.projections = appended(head.projections, projection_named(tokens.take()));
         } else if (accept_element("CONSTRAINT") || tokens.accept("FOREIGN", "KEY")) {
             source_until([this] { return tokens.at(","); });
         } else if (tokens.accept("PRIMARY", "KEY")) {

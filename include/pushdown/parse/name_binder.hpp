@@ -98,6 +98,11 @@ protected:
             return members(bind_outer_alias(level, index), path, 1);
         if (const text name = function_without_brackets(written.name); path.size() == 1 && !name.empty())
             return add_call(graph, name, find_listed(name).result, {});
+        if (sees_own_virtual_columns && is_one_of(written.name, virtual_columns))
+            return graph.add({.kind = expr_kind::column,
+                              .traits = has::column | has::virtual_column,
+                              .node = own_row,
+                              .name = written.name});
         if (here().from == no_node && own_columns.empty() && path.back() == "dummy") {  // the one column of system.one
             as_written_only = true;
             return graph.add_integer(0);
@@ -142,10 +147,11 @@ protected:
     int current = none;
     list<variable> variables;
     int first_visible_variable = 0;
-    int first_argument = INT32_MAX;      ///< Among the variables, while a stored function is expanded.
-    bool in_view = false;                ///< Or in a table: in a text that the engine stores in a form of its own.
-    range_of<named_column> own_columns;  ///< While a table's own expressions are bound.
-    bool as_written_only = false;        ///< Names were used in a way that the printer cannot give back.
+    int first_argument = INT32_MAX;         ///< Among the variables, while a stored function is expanded.
+    bool in_view = false;                   ///< Or in a table: in a text that the engine stores in a form of its own.
+    range_of<named_column> own_columns;     ///< While a table's own expressions are bound.
+    bool sees_own_virtual_columns = false;  ///< A projection does.
+    bool as_written_only = false;           ///< Names were used in a way that the printer cannot give back.
 
 private:
     constexpr expr_id bind_alias(int index) {

@@ -86,7 +86,8 @@ private:
     constexpr void declare_with(expr_id with) {
         for (const expr_id id : syntax->operands(with)) {
             const expr& item = (*syntax)[id];
-            if (item.kind == expr_kind::binding) here().ctes.push({item.name, (*syntax)[syntax->operand(id, 0)].node});
+            if (item.kind == expr_kind::binding)
+                here().ctes.push({item.name, (*syntax)[syntax->operand(id, 0)].node, item.integer != 0});
         }
         declare_aliases_in(with, true);
     }

@@ -224,7 +224,7 @@ private:
         return graph.add(s);
     }
 
-    /// A CTE is a binding of its subquery; anything else is an alias.
+    /// A CTE is a binding of its subquery, with the `integer` 1 if it is MATERIALIZED; anything else is an alias.
     constexpr expr_id with_clause() {
         if (tokens.at("RECURSIVE") && !is(tokens.peek(), "AS") && tokens.accept("RECURSIVE")) as_written_only = true;
         list<expr_id> items;
@@ -248,8 +248,14 @@ private:
         const token name = tokens.take();
         const expr_id names = tokens.at("(") ? list_of(bracketed()) : no_expr;
         tokens.expect("AS");
-        if (tokens.accept("MATERIALIZED")) as_written_only = true;
-        return make(expr_kind::binding, name.value, name.position, subquery(renamed(branch(), names), name.position));
+        const bool materialized = tokens.accept("MATERIALIZED");
+        as_written_only = as_written_only || materialized;
+        const expr_id body = subquery(renamed(branch(), names), name.position);
+        return add({.kind = expr_kind::binding,
+                    .name = name.value,
+                    .integer = materialized ? 1 : 0,
+                    .position = name.position},
+                   {&body, 1});
     }
 
     /// The query with its columns called `names`, in order: `SELECT *` with these as its arguments.

@@ -2,6 +2,7 @@
 
 #include "pushdown/functions/patterns.hpp"
 #include "pushdown/parse/query_binder.hpp"
+#include "pushdown/plan/projection.hpp"
 #include "pushdown/support/name_index.hpp"
 
 namespace pushdown::detail {
@@ -120,7 +121,7 @@ public:
         head_.order_by = bind(written_.order_by != no_expr ? written_.order_by : written_.primary_key);
         head_.primary_key = written_.primary_key == no_expr ? head_.order_by : bind(written_.primary_key);
         head_.indexes = bind(written_.indexes);
-        head_.projections = bind(written_.projections);
+        head_.projections = bind_projections();
         head_.folds = folding_of(head_.engine);
         if (!problem.failed) check_primary_key();
     }
@@ -245,6 +246,29 @@ private:
             arguments.push(names_columns ? bind(id) : copy_expr(*syntax, id, graph));
         }
         return graph.add_list(arguments);
+    }
+
+    constexpr expr_id bind_projections() {
+        if (written_.projections == no_expr) return no_expr;
+        sees_own_virtual_columns = true;
+        list<expr_id> all;
+        for (projection one : projections_of(written_)) {
+            current = scopes.push({});
+            for (const expr_id part : {std::exchange(one.with, no_expr), one.outputs, one.where, one.key})
+                declare_aliases_in(part);
+            one.outputs = bind_with_stars(one.outputs);
+            one.where = bind(one.where);
+            one.key = bind_with_stars(one.key);
+            all.push(add_projection(graph, one));
+        }
+        return graph.add_list(all);
+    }
+
+    constexpr expr_id bind_with_stars(expr_id items) {
+        list<expr_id> bound;
+        for (const expr_id item : syntax->operands(items))
+            (*syntax)[item].kind == expr_kind::star ? bind_star(item, bound) : void(bound.push(bind(item)));
+        return graph.add_list(bound);
     }
 
     constexpr void check_primary_key() {

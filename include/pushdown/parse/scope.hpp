@@ -20,6 +20,7 @@ struct scope {
     struct cte {
         text name;
         node_id syntax = no_node;
+        bool materialized = false;
         node_id bound = no_node;
         bool binding = false;
     };

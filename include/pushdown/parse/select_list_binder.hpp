@@ -176,6 +176,10 @@ private:
     }
 
     constexpr void star_columns(node_id from, node& s, list<named_column>& out, bool with_computed) {
+        for (int i = 0; from == no_node && i < own_columns.size; ++i)
+            if (own_columns[i].in_star())
+                out.push(
+                    {own_columns[i].name, own_columns[i].result, graph.add_column_use(own_row, i, own_columns[i])});
         if (from == no_node) return;
         const node& source = graph.nodes[from];
         const range_of<named_column> own = columns_of(graph, from);

@@ -132,6 +132,7 @@ private:
     constexpr node_id bind_read(node read) {
         if (const auto [level, index] = find_cte(read); level != none) {
             read.final = false;  // the engine ignores it
+            read.materialized = scopes[level].ctes[index].materialized;
             return as_subquery(read, bind_cte(level, index));
         }
         read.arguments = bind(read.arguments);

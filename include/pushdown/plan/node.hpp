@@ -53,6 +53,7 @@ struct node {
     const relation* source = nullptr;  ///< Of a read, if `resolved`.
     bool resolved = false;
     bool final = false;
+    bool materialized = false;  ///< Of a subquery: it is a use of a CTE that is `AS MATERIALIZED`.
     text sample{};
 
     join_kind join = join_kind::inner;  ///< `left` also for LEFT ARRAY JOIN.

@@ -68,9 +68,9 @@ struct relation {
     expr_id partition_by = no_expr;  ///< A list, as the next two.
     expr_id order_by = no_expr;
     expr_id primary_key = no_expr;  ///< Once bound, `order_by` if none was written.
-    expr_id indexes = no_expr;      ///< Bindings, each of its expressions, its type and the text after that.
+    expr_id indexes = no_expr;      ///< A list, which `indexes_of` reads.
     text options{};                 ///< SAMPLE BY, TTL, SETTINGS and COMMENT, as written.
-    expr_id projections = no_expr;  ///< A list of bindings, each with its text as a literal.
+    expr_id projections = no_expr;  ///< A list, which `projections_of` reads.
     bool has_row_policy = false;
     /// Read nodes: the local table of a Distributed one, the children of a Merge, the TO of a view.
     id_range<node_id> targets{};

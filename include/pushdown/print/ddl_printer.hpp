@@ -1,5 +1,7 @@
 #pragma once
 
+#include "pushdown/plan/index_definition.hpp"
+#include "pushdown/plan/projection.hpp"
 #include "pushdown/print/query_printer.hpp"
 
 namespace pushdown::detail {
@@ -60,14 +62,13 @@ private:
             if (column.value != no_expr) print(column.value);
             if (!column.options.empty()) out << ' ' << column.options;
         }
-        for (const expr_id index : graph.operands(subject_.indexes)) {
-            next() << "INDEX " << identifier{graph[index].name} << ' ';
-            print_key(graph.operand(index, 0));
-            out << " TYPE " << graph[graph.operand(index, 1)].name << graph[graph.operand(index, 2)].name;
+        for (const index_definition& index : indexes_of(subject_)) {
+            next() << "INDEX " << identifier{index.name} << ' ';
+            print_key(index.key);
+            out << " TYPE " << index.kind_name << index.arguments;
         }
-        for (const expr_id projection : graph.operands(subject_.projections))
-            next() << "PROJECTION " << identifier{graph[projection].name} << ' '
-                   << graph[graph.operand(projection, 0)].name;
+        for (const projection& one : projections_of(subject_))
+            next() << "PROJECTION " << identifier{one.name} << ' ' << one.definition;
         if (subject_.declared.count > 0) out << "\n)";
     }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pushdown/plan/index_definition.hpp"
 #include "pushdown/plan/reach.hpp"
 #include "pushdown/rules/time_zones.hpp"
 #include "pushdown/support/name_index.hpp"
@@ -31,8 +32,8 @@ private:
         has_row_policy_ = has_row_policy_ || source.has_row_policy;
         if (source.is_view())
             return for_each_node(source.body, source.root, [&](node_id id) { note(source.body, id); });
-        for (const expr_id index : source.body.operands(source.indexes))
-            has_text_index_ = has_text_index_ || source.body[source.body.operand(index, 1)].name == "text";
+        for (const index_definition& index : indexes_of(source))
+            has_text_index_ = has_text_index_ || index.kind == index_kind::text;
         if (source.kind == relation_kind::distributed) ++remote_reads_;
         if (source.targets.count == 0 && !source.is_merge_tree() && !holds_its_rows(source.engine)) note_unknown();
         for (const node_id id : source.targets) {

@@ -116,12 +116,9 @@ constexpr bool converts_to_bool(const plan_view& graph, expr_id term) {
 }
 
 /// Whether a skip index only rules granules out. A text index with a preprocessor also changes what a search means.
-constexpr bool is_transparent_index(const relation& table, expr_id index) {
-    const text& kind = table.body[table.body.operand(index, 1)].name;
-    if (kind == "text")
-        return table.body[table.body.operand(index, 2)].name.view().find("processor") == std::string_view::npos;
-    return equal_ignoring_case(kind, "minmax") || equal_ignoring_case(kind, "set") || kind == "bloom_filter" ||
-           kind == "ngrambf_v1" || kind == "tokenbf_v1";
+constexpr bool is_transparent_index(const index_definition& index) {
+    if (index.kind == index_kind::text) return index.arguments.view().find("processor") == std::string_view::npos;
+    return index.kind != index_kind::other;
 }
 
 /// With two skip indexes at work on a filter that has an OR, the engine combines their answers atom by atom, and can
@@ -131,12 +128,12 @@ public:
     constexpr explicit disjunction_hazard(const relation& table) : table_{&table} {}
 
     constexpr void add(const plan_view& graph, expr_id conjunct) {
-        const range_of<expr_id> indexes = table_->body.operands(table_->indexes);
-        if (indexes.size < 2) return;
+        const int count = index_count(*table_);
+        if (count < 2) return;
         has_or_ = has_or_ || any_term(graph, conjunct, has::column, [&](expr_id id) {
                       return graph[id].role == op::or_ || (graph[id].role == op::and_ && id != conjunct);
                   });
-        for (const expr_id index : indexes)
+        for (int index = 0; index < count; ++index)
             if (touched_.size() < 2 && !touched_.contains(index) && touches(graph, conjunct, index))
                 touched_.push(index);
     }
@@ -144,8 +141,8 @@ public:
     constexpr explicit operator bool() const { return has_or_ && touched_.size() > 1; }
 
 private:
-    constexpr bool touches(const plan_view& graph, expr_id conjunct, expr_id index) const {
-        for (const expr_id part : indexed_by(*table_, index))
+    constexpr bool touches(const plan_view& graph, expr_id conjunct, int index) const {
+        for (const expr_id part : indexed_by(*table_, index_at(*table_, index)))
             if (!all_columns(table_->body, part, [&](const expr& indexed) {
                     return all_columns(graph, conjunct, [&](const expr& used) { return used.index != indexed.index; });
                 }))
@@ -154,7 +151,7 @@ private:
     }
 
     const relation* table_;
-    list<expr_id> touched_;
+    list<int> touched_;
     bool has_or_ = false;
 };
 

@@ -24,7 +24,7 @@ public:
         };
         note(table.order_by);
         note(table.partition_by);
-        for (const expr_id index : table.body.operands(table.indexes)) note(table.body.operand(index, 0));
+        for (const index_definition& index : indexes_of(table)) note(index.key);
         for (const expr_id element : indexed_) {
             const bool is_unordered = maps_ranges_wrongly(graph_, element);
             for_each_column(graph_, element, [&](const expr& used) {

@@ -145,8 +145,7 @@ public:
         for (int i = 0; i < a.skips.size(); ++i) {
             if (a.skips[i].reaches != answer::no && !active().use_skip_indexes_if_final_exact_mode)
                 use.drops_versions = true;
-            if (a.skips[i].reaches != answer::no &&
-                !is_transparent_index(table(), table().body.operand(table().indexes, i)))
+            if (a.skips[i].reaches != answer::no && !is_transparent_index(index_at(table(), i)))
                 use.is_transparent = false;
         }
         return use;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pushdown/plan/projection.hpp"
 #include "pushdown/rules/gain/filter_keys_before_final.hpp"
 #include "pushdown/rules/gain/list_short_range.hpp"
 #include "pushdown/rules/gain/look_up_groups.hpp"
@@ -16,13 +17,8 @@ constexpr bool may_be_answered_unread(scan& read) {
     const auto sums_up = [](const node& n) { return n.aggregates || n.distinct; };
     const auto is_join = [](const node& n, node_id /*below*/) { return n.kind == node_kind::join; };
     if (read.is_final() || !read.c.any_above(read.id, sums_up, is_join)) return false;
-    for (const expr_id projection : table.body.operands(table.projections)) {
-        const text& query = table.body[table.body.operand(projection, 0)].name;
-        // Only one that sorts its rows is known not to aggregate them.
-        bool sorts = false;
-        for (int i = 0; i + 5 <= query.size; ++i) sorts = sorts || equal_ignoring_case({query.data + i, 5}, "ORDER");
-        if (!sorts) return true;
-    }
+    for (const projection& one : projections_of(table))
+        if (one.kind != projection_kind::sorted) return true;
     const list<answer> used = read.c.demand_for(read.id);
     const range_of<named_column> columns = columns_of(read.graph, read.id);
     bool by_partition = !read.as_written().arrivals.empty();
