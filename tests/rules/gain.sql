@@ -60,7 +60,7 @@ SELECT count() FROM shop WHERE id IN (SELECT cents FROM sale_v WHERE age = 180);
 SELECT * FROM sale_v JOIN shop_v ON sale_v.shop = shop_v.id JOIN sale ON sale.cents = sale_v.cents WHERE age = 3;
 -- case: add_preimage on the key, where one on the partition's column would bring versions back
 SELECT count(), sum(rev) FROM daily FINAL WHERE addHours(ts, 12) < '2026-01-03 23:00:00';
--- case: add_key_image of a month of DateTime64, which no far date can be in
+-- case: add_preimage of a month of DateTime64, which no far date can be in
 SELECT count() FROM fine FINAL WHERE toYear(ts) * 100 + toMonth(ts) = 202602;
 -- case: expand_tuple_comparison over GROUP BY a tuple
 SELECT * FROM (SELECT (shop, day) AS k, sum(cents) FROM sale GROUP BY k) WHERE k.1 = 7;

@@ -49,6 +49,8 @@ public:
             });
             settle(id, clause::having, &node::having, active, place);
             settle(id, clause::where, &node::where, active, place);
+            const expr_id prewhere = with_arrivals(id, &node::prewhere);
+            graph_.edit(id).prewhere = prewhere;
         }
         const node n = graph_.nodes[id];
         if (n.kind == node_kind::subquery && !n.name.empty()) place = name_of_source(id);
@@ -72,18 +74,19 @@ private:
     constexpr void settle(node_id select, clause which, expr_id node::* member, const settings& active,
                           const qualified_name& place) {
         const expr_id written = graph_.nodes[select].*member;
+        const expr_id whole = with_arrivals(select, member);
+        graph_.edit(select).*member = whole;
         // A stateful conjunct sees the rows that the others leave, and a subquery that is correlated is tied to its
         // place.
-        if (written == no_expr || graph_[written].uses(has::state | has::correlation) ||
-            graph_[written].operands.count > clause_simplifier::most_compared)
+        if (whole == no_expr || graph_[whole].uses(has::state | has::correlation) ||
+            graph_[whole].operands.count > clause_simplifier::most_compared)
             return;
-        if (shields_a_fault(written, active)) return;
         list<expr_id> throwing;
-        for (const expr_id conjunct : conjuncts_of(graph_, written))
+        for (const expr_id conjunct : conjuncts_of(graph_, whole))
             if (!graph_[conjunct].uses(has::unknown_function) && !never_throws(graph_, conjunct))
                 throwing.push(conjunct);
         may_throw_ = may_throw_ || !throwing.empty();
-        list<expr_id> conditions{1, written};
+        list<expr_id> conditions{1, whole};
         list<expr_id> staying;
         int additions = 0;
         for (int i = 0; i < conditions.size() && !problem_.failed; ++i) {
@@ -91,13 +94,40 @@ private:
             if (graph_[at.condition].role != op::and_) additions += apply_own_rules(at, conditions, place);
             if (additions > most_additions)
                 problem_.report(none, "the rule `", trace_.back().rule_name, "` keeps adding conditions");
-            if (graph_[at.condition].role != op::and_ && (uses_outer_query(at) || may_guard(at.condition, throwing)))
+            if (graph_[at.condition].role != op::and_ && (uses_outer_query(at) || may_guard(at.condition, throwing) ||
+                                                          (scope_.may_throw && is_true_by_type(graph_, at.condition))))
                 at.result = site::outcome::pinned;
             apply_built_in_rules(at, place);
             conditions.append(at.added);
+            for (const site::move& move : at.moves) arrivals_at(move.target).push(move);
             if (at.result != site::outcome::gone) staying.push(at.condition);
         }
-        graph_.edit(select).*member = add_connective(graph_, op::and_, staying);
+        graph_.edit(select).*member = add_connective(graph_, op::and_, beside_contradiction(written, staying));
+    }
+
+    constexpr list<site::move>& arrivals_at(node_id select) {
+        while (arrivals_.size() <= select) arrivals_.push({});
+        return arrivals_[select];
+    }
+
+    /// A clause, and the conditions that have been moved to it.
+    constexpr expr_id with_arrivals(node_id select, expr_id node::* member) {
+        const expr_id written = graph_.nodes[select].*member;
+        list<expr_id> parts = separable_conjuncts(graph_, written, scope_.may_throw);
+        const int own = parts.size();
+        for (const site::move& move : arrivals_at(select))
+            if (move.member == member) parts.push(move.term);
+        return parts.size() == own ? written : add_connective(graph_, op::and_, parts);
+    }
+
+    /// A clause that the engine may find false stays as it was written: only copies of its conjuncts go on.
+    constexpr list<expr_id> beside_contradiction(expr_id written, const list<expr_id>& staying) const {
+        list<expr_id> parts = separable_conjuncts(graph_, written, scope_.may_throw);
+        const list<expr_id> conjuncts = conjuncts_of(graph_, written);
+        if (parts.size() == conjuncts.size()) return staying;
+        for (const expr_id conjunct : staying)
+            if (!conjuncts.contains(conjunct) && conjunct != written) parts.push(conjunct);
+        return parts;
     }
 
     constexpr void apply_built_in_rules(site& at, const qualified_name& place) {
@@ -108,14 +138,6 @@ private:
             built_in.apply(at);
             if (at.result != site::outcome::untouched) trace_.push({name_of(built_in.id), at.condition, place});
         }
-    }
-
-    /// The engine never computes a clause whose parts contradict each other. Apart, one of them might throw.
-    constexpr bool shields_a_fault(expr_id clause, const settings& active) {
-        if (graph_[clause].role != op::and_ || never_throws(graph_, clause)) return false;
-        const list<simplified_conjunct> left =
-            clause_simplifier{graph_, store_, active, !active.join_use_nulls}(clause);
-        return left.size() == 1 && is_false(graph_[left[0].term]);
     }
 
     /// A conjunct may be what keeps another on the same column from throwing, and the engine merges filters in any
@@ -161,6 +183,7 @@ private:
     bool inlines_views_;
     list<trace_entry>& trace_;
     list<bool> visited_;
+    list<list<site::move>> arrivals_;  ///< By SELECT.
     bool may_throw_ = false;  ///< A written PREWHERE stops the engine from moving what guards such a condition.
 };
 
@@ -195,7 +218,7 @@ constexpr bool apply_rules(const relation& query, rewrite_goal goal, const profi
     if (!leeway.any) return false;
     const outline whole{query};
     if (whole.is_fragile()) return false;
-    const rewrite_scope scope{assumed, leeway, whole.remote_reads()};
+    const rewrite_scope scope{assumed, leeway, whole.remote_reads(), whole.may_throw()};
     const auto start_over = [&] {
         trace.truncate(0);
         result.head = query;

@@ -31,6 +31,7 @@ struct rewrite_scope {
     const profile_data& assumed;
     rewrite_leeway leeway;
     int remote_reads = 0;
+    bool may_throw = false;
 };
 
 enum class view_access : std::uint8_t {

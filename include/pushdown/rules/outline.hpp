@@ -2,6 +2,7 @@
 
 #include "pushdown/plan/index_definition.hpp"
 #include "pushdown/plan/reach.hpp"
+#include "pushdown/rules/contradictions.hpp"
 #include "pushdown/rules/time_zones.hpp"
 #include "pushdown/support/name_index.hpp"
 
@@ -21,6 +22,9 @@ public:
 
     /// Reads that may send a part of the query to other servers.
     constexpr int remote_reads() const { return remote_reads_; }
+
+    /// Whether some expression is not known to have a value for every row.
+    constexpr bool may_throw() const { return may_throw_; }
 
     constexpr bool has_row_policy() const { return has_row_policy_; }
 
@@ -53,6 +57,7 @@ private:
         const node& n = graph.nodes[id];
         traits_ |= n.traits;
         for (const auto member : node_expressions) traits_ |= n.*member == no_expr ? 0 : graph[n.*member].traits;
+        for_each_expression(graph, n, [&](expr_id term) { may_throw_ = may_throw_ || detail::may_throw(graph, term); });
         relabels_zone_ = relabels_zone_ || relabels_time_zone(graph, n);
         is_complete_ = is_complete_ && !n.as_written_only && (traits_ & has::raw_sql) == 0;
         if (n.kind == node_kind::join) has_ambiguous_name_ = has_ambiguous_name_ || has_ambiguous_name(graph, n);
@@ -101,6 +106,7 @@ private:
     int remote_reads_ = 0;
     bool relabels_zone_ = false;
     bool has_ambiguous_name_ = false;
+    bool may_throw_ = false;
     bool has_row_policy_ = false;
     bool has_text_index_ = false;
     bool is_complete_ = true;

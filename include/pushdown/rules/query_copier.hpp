@@ -92,13 +92,12 @@ private:
     }
 
     constexpr expr_id marked(expr_id filter) {
-        list<expr_id> parts = conjuncts_of(into_, filter);
-        for (expr_id& part : parts) {
-            expr e = into_[part];
-            e.traits |= has::view_origin;
-            part = into_.add(e);
-        }
-        return add_connective(into_, op::and_, parts);
+        expr e = into_[filter];
+        e.traits |= has::view_origin;
+        if (e.role != op::and_) return into_.add(e);
+        list<expr_id> parts;
+        for (const expr_id part : into_.operands(filter)) parts.push(marked(part));
+        return add_like(into_, e, parts);
     }
 
     const plan_view& from_;

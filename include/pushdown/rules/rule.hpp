@@ -28,13 +28,18 @@ struct site {
     outcome result = outcome::untouched;
     list<expr_id> added{};  ///< New conjuncts for the same clause.
 
+    struct move {
+        node_id target = no_node;
+        expr_id node::* member = nullptr;
+        expr_id term = no_expr;
+    };
+    list<move> moves{};
+
     constexpr const node& query() const { return graph.nodes[select]; }
 
     /// Adds a conjunct to a clause of this or a lower SELECT, and takes this one away.
     constexpr void move_to(node_id target, expr_id node::* member, expr_id term) {
-        list<expr_id> parts = conjuncts_of(graph, graph.nodes[target].*member);
-        parts.push(term);
-        graph.edit(target).*member = add_connective(graph, op::and_, parts);
+        moves.push({target, member, term});
         result = outcome::gone;
     }
 };

@@ -63,7 +63,7 @@ constexpr void decorrelate_exists(gain_context& c, node_id select) {
     if (written == no_expr || !c.graph[written].uses(has::correlation) || !c.allows(rule_id::decorrelate_exists) ||
         c.kept_view_around(select) != none)
         return;
-    list<expr_id> conjuncts = conjuncts_of(c.graph, written);
+    list<expr_id> conjuncts = separable_conjuncts(c.graph, written, c.scope.may_throw);
     for (expr_id& conjunct : conjuncts) {
         const expr_id membership = as_membership(c, conjunct, select);
         if (membership == no_expr) continue;

@@ -70,7 +70,7 @@ private:
             c.place = wanted[i].place;
             if (outside[i] == no_expr)
                 left.push(wanted[i]);
-            else if (filter_outside_view(graph_, view, outside[i], wanted[i].filter))
+            else if (filter_outside_view(graph_, view, outside[i], wanted[i].filter, scope_))
                 c.record(place, wanted[i].filter, bit_of(rule_id::filter_outside_view));
         }
         return left;

@@ -78,13 +78,14 @@ constexpr bool wrap_view(plan& graph, opened_view& view) {
 }
 
 /// Adds a filter that `said_of_view` gave. False if it has no place, or stands there already.
-constexpr bool filter_outside_view(plan& graph, opened_view& view, expr_id term, const need& served) {
+constexpr bool filter_outside_view(plan& graph, opened_view& view, expr_id term, const need& served,
+                                   const rewrite_scope& scope) {
     if (graph.nodes[view.select].input != view.id && !wrap_view(graph, view)) return false;
     term = replace_columns(graph, term, [&](expr_id use) {
         return graph.add_column_use(view.id, graph[use].index, {graph[use].name, graph[use].result});
     });
     if (has_conjunct(graph, graph.nodes[view.select].where, term)) return false;
-    add_conjunct(graph, view.select, &node::where, term, served);
+    add_conjunct(graph, view.select, &node::where, term, served, scope);
     return true;
 }
 

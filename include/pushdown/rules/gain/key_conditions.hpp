@@ -17,7 +17,8 @@ namespace pushdown::detail {
 class key_conditions {
 public:
     /// `final` says whether they are for the read itself under FINAL.
-    constexpr key_conditions(scan& read, bool final) : read_{read}, c_{read.c}, graph_{read.graph}, final_{final} {
+    constexpr key_conditions(scan& read, bool final)
+        : read_{read}, c_{read.c}, graph_{read.graph}, final_{final}, ranges_{read.ranges(final)} {
         const relation& table = read.table();
         const auto note = [&](expr_id elements) {
             for (const expr_id element : table.body.operands(elements)) indexed_.push(read.own(element));
@@ -25,18 +26,18 @@ public:
         note(table.order_by);
         note(table.partition_by);
         for (const index_definition& index : indexes_of(table)) note(index.key);
-        for (const expr_id element : indexed_) {
-            const bool is_unordered = maps_ranges_wrongly(graph_, element);
-            for_each_column(graph_, element, [&](const expr& used) {
-                columns_.push(used.index);
-                if (is_unordered) unordered_.push(used.index);
-            });
-        }
+        for (const expr_id element : indexed_)
+            for_each_column(graph_, element, [&](const expr& used) { columns_.push(used.index); });
+    }
+
+    constexpr void assume(const needs& all) {
+        for (const need& n : all) ranges_.assume(graph_, n.term);
     }
 
     constexpr void derive(needs& out, const need& from) {
         if (!c_.allows(rule_id::follow_materialized_column) && !touches_index(from.term)) return;
-        if (is_shielded(from.term)) {
+        // An earlier round or rewrite has derived it, and nothing more follows.
+        if (has_far_dates(graph_, from.term)) {
             if (is_movable(graph_, from.term) && !misleads_indexes(graph_, from.term))
                 out.push({from.term, from.origin});
             return;
@@ -47,25 +48,21 @@ public:
         for (int i = first; i < out.size(); ++i) out[i].rules |= fired_;
     }
 
-    /// Whether some function of a wide moment in the term is indexed, so that `shielded` changes it.
-    constexpr bool needs_shield(expr_id term) const { return wide_column_in(term) != no_expr; }
-
-    /// The engine turns a range on a DateTime64 or Date32 into one on a key such as `toDate(ts)`, and loses the far
-    /// dates for which that wraps around. It gives that up at the sight of such a date, and still uses the bare column.
+    /// The condition in a form that loses no far date.
     constexpr expr_id shielded(expr_id term) {
-        const expr_id column = wide_column_in(term);
-        if (column == no_expr) return term;
-        return joined(graph_, op::or_, term, add_predicate(graph_, "greater", column, graph_.add_string(far_date)));
+        const expr_id column = ranges_.misjudge(graph_, term).open_column;
+        return column == no_expr ? term : with_far_dates(graph_, term, column);
     }
 
     /// What a derived condition prunes by, once it is shielded.
     constexpr index_set use_of(expr_id term) const {
-        if (bounds_unordered_column(term)) return 0;
+        const misjudgement fault = ranges_.misjudge(graph_, term);
+        if (fault.is_lasting) return 0;
         const index_use use = read_.use_of(term, final_);
         // An index sees each part's own value, which is not the sum that FINAL may return.
         const bool tells_versions_apart = use.drops_versions || !read_.final_picks_rows();
         if (!use.is_transparent || (final_ && tells_versions_apart && !read_.is_uniform(term))) return 0;
-        if (!needs_shield(term)) return use.prunes;
+        if (!fault) return use.prunes;
         key_set bare = 0;
         for (int i = 0; i < read_.table().body.operands(read_.table().order_by).size; ++i)
             if (graph_[indexed_[i]].kind == expr_kind::column) bare |= key_bit(i);
@@ -80,8 +77,8 @@ public:
 
     /// Whether the indexes judge an atom rightly, if they see it at all.
     constexpr bool is_safe_for_indexes(expr_id atom) const {
-        if (misleads_indexes(graph_, atom) || bounds_unordered_column(atom)) return false;
-        if (is_plain_test(atom)) return !needs_shield(atom) && read_.use_of(atom, false).is_transparent;
+        if (misleads_indexes(graph_, atom) || ranges_.misjudge(graph_, atom)) return false;
+        if (is_plain_test(atom)) return read_.use_of(atom, false).is_transparent;
         const auto is_followed = [this](expr_id id) { return graph_[id].callee->to_engine != monotonicity::none; };
         return !touches_index(atom) && !any_term(graph_, atom, has::column, is_followed);
     }
@@ -92,30 +89,13 @@ public:
                          [this](expr_id atom) { return graph_[atom].is_constant() || is_plain_test(atom); });
     }
 
-    /// A written atom for another read. No index sees through `identity`.
+    /// A written atom for another read.
     constexpr expr_id hidden_unless_plain(expr_id atom) {
-        return is_safe_for_indexes(atom) ? atom : add_call(graph_, "identity", graph_[atom].result, {&atom, 1});
+        return is_safe_for_indexes(atom) ? atom : hidden_from_indexes(graph_, atom);
     }
 
 private:
     static constexpr int most_steps = 6;
-    static constexpr text far_date = "2200-01-01";
-
-    /// What an earlier round or rewrite has derived, and from which nothing more follows.
-    constexpr bool is_shielded(expr_id term) const {
-        for (const expr_id branch : graph_.operands(graph_[term].role == op::or_ ? term : no_expr))
-            if (graph_[branch].role == op::greater && graph_[graph_.operand(branch, 1)].name == far_date) return true;
-        return false;
-    }
-
-    constexpr bool bounds_unordered_column(expr_id term) const {
-        return !unordered_.empty() && any_term(graph_, term, has::column, [this](expr_id id) {
-            const comparison c = comparison_in(graph_, id);
-            return c && c.role != op::equals && c.role != op::not_equals &&
-                   (graph_[c.subject].kind == expr_kind::column || !contains_same(graph_, indexed_, c.subject)) &&
-                   !all_columns(graph_, id, [this](const expr& used) { return !unordered_.contains(used.index); });
-        });
-    }
 
     constexpr bool touches_index(expr_id term) const {
         return !all_columns(graph_, term, [this](const expr& used) { return !columns_.contains(used.index); });
@@ -123,23 +103,6 @@ private:
 
     constexpr bool is_plain(expr_id id) const {
         return graph_[id].kind == expr_kind::column || contains_same(graph_, indexed_, id);
-    }
-
-    constexpr expr_id wide_column_in(expr_id term) const {
-        const expr& e = graph_[term];
-        if (e.kind == expr_kind::column) return is_wide_moment(e.result) && is_under_function(e) ? term : no_expr;
-        if (!e.uses(has::column) || contains_same(graph_, indexed_, term)) return no_expr;
-        for (const expr_id operand : graph_.operands(term))
-            if (const expr_id column = wide_column_in(operand); column != no_expr) return column;
-        return no_expr;
-    }
-
-    constexpr bool is_under_function(const expr& column) const {
-        for (const expr_id element : indexed_)
-            if (graph_[element].kind != expr_kind::column &&
-                !all_columns(graph_, element, [&](const expr& used) { return used.index != column.index; }))
-                return true;
-        return read_.is_merge();
     }
 
     constexpr bool is_plain_test(expr_id atom) const {
@@ -157,6 +120,7 @@ private:
 
     /// The plain atom if it serves, and its images on the indexed expressions that it does not serve.
     constexpr expr_id with_images(expr_id atom, bool tame = false) {
+        if (tame) ranges_.assume_near(atom);
         expr_id all = as_it_is(atom);
         index_set served = all == no_expr ? 0 : use_of(all);
         for (const expr_id element : indexed_) {
@@ -224,9 +188,9 @@ private:
     gain_context& c_;
     plan& graph_;
     bool final_;
+    range_indexes ranges_;
     list<expr_id> indexed_;
     list<int> columns_;
-    list<int> unordered_;  ///< The columns on which a range would mislead an index.
     rule_set fired_ = 0;
 };
 

@@ -31,7 +31,7 @@ constexpr std::optional<need> look_up_groups(scan& read, const needs& rows, cons
         search.finds_neighbours(keys) && (lookup{read, needs{1, group.witness}}.prunes() & by_index::partitions) != 0;
     if (!search.searches_by(group.witness) || (!is_cheap && !search.repays_a_scan(keys))) return std::nullopt;
     const int limit = read.c.assumed.lookup_limit * (is_cheap ? pruned_lookup_factor : 1);
-    const expr_id gate = search.gate(keys, keys, limit, true);
+    const expr_id gate = search.gate(keys, limit, true);
     if (gate == no_expr) return std::nullopt;
     return need{gate, group.witness.origin, group.witness.rules};
 }

@@ -51,7 +51,7 @@ constexpr std::optional<need> look_up_keys(scan& read, const needs& rows, const 
             search.finds_neighbours(keys) && (lookup{read, needs{1, n}}.prunes() & by_index::partitions) != 0;
         if (!is_cheap && !search.repays_a_scan(keys)) continue;
         const int limit = read.c.assumed.lookup_limit * (is_cheap ? pruned_lookup_factor : 1);
-        const expr_id gate = search.gate(keys, keys, limit, false);
+        const expr_id gate = search.gate(keys, limit, false);
         if (gate != no_expr) return need{gate, n.origin, n.rules | bit_of(rule_id::look_up_keys)};
     }
     return std::nullopt;

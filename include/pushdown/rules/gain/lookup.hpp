@@ -22,6 +22,7 @@ public:
     /// `rows` are over the table's own row. The search meets replaced rows too, so it leaves out what can throw.
     constexpr lookup(scan& read, const needs& rows) : read_{read}, graph_{read.graph} {
         key_conditions indexes{read, false};
+        indexes.assume(rows);
         needs derived;
         for (const need& n : rows) {
             bool is_whole = true;
@@ -118,6 +119,19 @@ public:
     /// `no_expr`.
     constexpr expr_id gate(range_of<expr_id> keys, range_of<expr_id> tested, int limit, bool distinct) {
         return lookup_gate{read_, filter_, keys, limit, distinct}.on(tested);
+    }
+
+    /// The same on the searched read itself. A key that some index would misjudge is tested unseen by them all.
+    constexpr expr_id gate(range_of<expr_id> keys, int limit, bool distinct) {
+        const range_indexes ranges = read_.ranges(read_.is_final());
+        list<expr_id> tested;
+        key_set seen = 0;
+        for (const expr_id key : keys) {
+            const bool is_misjudged = ranges.misjudge(graph_, key).is_lasting;
+            if (!is_misjudged) seen |= key_bit(tested.size());
+            tested.push(is_misjudged ? hidden_from_indexes(graph_, key) : key);
+        }
+        return (seen & ~read_.bounded_keys()) == 0 ? no_expr : gate(keys, tested, limit, distinct);
     }
 
 private:

@@ -63,7 +63,7 @@ private:
     constexpr expr_id sign_of_a_key(range_of<expr_id> keys) {
         for (expr_id key : keys) {
             const type own = graph_[key].result;
-            if (own.nullable) continue;
+            if (own.nullable || is_hidden_from_indexes(graph_[key])) continue;
             if (own.is(type_family::string)) return add_call(graph_, "empty", types::uint8, {&key, 1});
             if (is_narrow_moment(own)) key = add_call(graph_, "toUInt32", types::uint32, {&key, 1});
             if (is_machine_integer(graph_[key].result)) return add_call(graph_, "sign", types::int8, {&key, 1});

@@ -26,9 +26,8 @@ constexpr bool prune_partitions_before_final(scan& read) {
     for (const arrival& a : written.arrivals) {
         const bool touches = any_term(terms, a.term, has::column,
                                       [&](expr_id id) { return place_among(terms, id, table.body, columns) != none; });
-        const bool is_wide = !all_columns(terms, a.term, [](const expr& used) { return !is_wide_moment(used.result); });
-        if (touches && (!same_for_all_versions(terms, a.term, table) || misleads_indexes(terms, a.term) || is_wide ||
-                        has_zoneless_time(terms, a.term)))
+        if (touches && (!same_for_all_versions(terms, a.term, table) || misleads_indexes(terms, a.term) ||
+                        read.ranges(false).misjudge(terms, a.term) || has_zoneless_time(terms, a.term)))
             return false;
         if (a.partitions_deferred) gaining = a.form;
     }

@@ -7,6 +7,7 @@
 #include "pushdown/rules/gain/context.hpp"
 #include "pushdown/rules/gain/filtered_source.hpp"
 #include "pushdown/rules/gain/index_faults.hpp"
+#include "pushdown/rules/gain/range_indexes.hpp"
 
 namespace pushdown::detail {
 
@@ -52,11 +53,10 @@ public:
         bool is_plain = true;
         c.for_each_scan(id, [&](const table_read& one) {
             const bool differs = ++count > 1 && (one.final || as_written_->final);
-            is_plain = is_plain && !differs && one.doubt.empty() && !one.table->has_row_policy &&
-                       !prunes_by_wrapping_key(c.found.terms, one);
+            is_plain = is_plain && !differs && one.doubt.empty() && !one.table->has_row_policy;
+            const range_indexes ranges = ranges_of(one, one.final);
             for (const arrival& a : one.arrivals)
-                is_plain = is_plain && !converts_to_bool(c.found.terms, a.term) &&
-                           !prunes_by_wrapping_function(c.found.terms, a, one);
+                is_plain = is_plain && !converts_to_bool(c.found.terms, a.term) && !ranges.may_tip(c.found.terms, a);
             if (count == 1) as_written_ = &one;
         });
         if (!is_plain) return;
@@ -151,6 +151,9 @@ public:
         return use;
     }
 
+    /// Those of this read, or of one without FINAL.
+    constexpr range_indexes ranges(bool final) const { return ranges_of(*as_written_, final, is_merge()); }
+
     /// What the engine surely makes of one written conjunct, without help.
     constexpr index_set engine_use(expr_id origin) const {
         index_set uses = 0;
@@ -224,12 +227,14 @@ public:
         const expr_id bare = std::exchange(served.term, unless_session_has_zone(graph, served.term));
         if (served.term != bare && has(served.term, clause == &node::prewhere)) return false;
         if (!c.scope.leeway.may_vary && graph[served.term].uses(has::query_value)) return false;
+        if (ranges(is_final()).misjudge(graph, served.term).is_lasting) return false;
+        if (c.scope.may_throw && is_true_by_type(graph, served.term)) return false;
         if (!offers(served.term) || !tolerates(served.term) || (!is_in_kept_view() && !make_direct())) return false;
         added_.push(served.term);
         if (is_in_kept_view()) {
             c.want(id, served);
         } else {
-            add_conjunct(graph, select_, clause, over(id, served.term), served);
+            add_conjunct(graph, select_, clause, over(id, served.term), served, c.scope);
             c.record(written_id_, served);
         }
         return true;
@@ -264,6 +269,13 @@ public:
     node_id id;
 
 private:
+    constexpr range_indexes ranges_of(const table_read& read, bool final, bool has_others = false) const {
+        range_indexes indexes{read, final, has_others};
+        for (const arrival& a : read.arrivals)
+            if (a.certain == answer::yes) indexes.assume(c.found.terms, a.term);
+        return indexes;
+    }
+
     constexpr bool is_direct() const { return graph.nodes[select_].input == id; }
 
     /// Puts a read that stands in a join into a subquery of its own, which goes by the table's name.

@@ -38,6 +38,7 @@ public:
     constexpr table_filters(scan& read, const interest& above)
         : read_{read}, c_{read.c}, indexes_{read, read.is_final()} {
         for (const need& n : above.rows) c_.pass(rows_, n, read.over_own_row(n.term));
+        indexes_.assume(rows_);
         for (const group_need& group : above.groups) {
             group_need own{group.witness};
             own.witness.term = read.over_own_row(group.witness.term);
