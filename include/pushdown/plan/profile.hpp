@@ -35,7 +35,7 @@ struct profile_data {
     server_version version;
     few<function> functions;
     few<rule> rules;
-    rule_set disabled = bit_of(rule_id::follow_materialized_column);
+    rule_set disabled = rules_off_by_default;
     int lookup_limit = 200;
     rewrite_leeway leeway;
     bool inlines_views = false;
@@ -98,12 +98,13 @@ public:
     /// Switches one of the library's rules off. Throws `std::invalid_argument` if there is none of that name.
     [[nodiscard]] constexpr profile disable(std::string_view rule_name) const {
         profile changed = *this;
-        changed.data_.disabled |= bit_of(detail::rule_called(detail::text{rule_name}));
+        changed.data_.disabled |=
+            bit_of(detail::rule_id{detail::rule_called(detail::text{rule_name})}) & ~detail::rules_always_on;
         return changed;
     }
     [[nodiscard]] constexpr profile enable(std::string_view rule_name) const {
         profile changed = *this;
-        changed.data_.disabled &= ~bit_of(detail::rule_called(detail::text{rule_name}));
+        changed.data_.disabled &= ~bit_of(detail::rule_id{detail::rule_called(detail::text{rule_name})});
         return changed;
     }
 

@@ -8,99 +8,105 @@
 
 namespace pushdown::detail {
 
-/// The library's rules. They are in `rules/`, and from `imply_from_or` on in `rules/gain/`.
-enum class rule_id : std::uint8_t {
-    inline_view,
-    split_conjuncts,
-    push_through_group_by,
-    stop_at_limit,
-    push_through_projection,
-    push_through_union,
-    push_through_join,
-    place_relative_to_final,
-    move_to_prewhere,
+/// Where a rule is asked for candidates. The header that chooses among them includes the rule's own.
+namespace tried_at {
+inline constexpr unsigned nothing = 0;          ///< It is a means by which other rules' candidates are carried out.
+inline constexpr unsigned conjunct = 1U << 0U;  ///< By `push_down`, on each `placed_conjunct`.
+inline constexpr unsigned select = 1U << 1U;    ///< From here on by `rewrite`: on each `whole_select`.
+inline constexpr unsigned step = 1U << 2U;      ///< On each `crossing` of a step of a SELECT.
+inline constexpr unsigned join = 1U << 3U;      ///< On each `join_crossing`.
+inline constexpr unsigned read = 1U << 4U;      ///< On each `filtered_read`.
+inline constexpr unsigned atom = 1U << 5U;      ///< On each `read_atom` of its predicates.
+inline constexpr unsigned key = 1U << 6U;       ///< On each `atom_and_key`, for each indexed expression.
+inline constexpr unsigned residual =
+    1U << 7U;  ///< On the `filtered_read` again, once it is known what no index serves.
+}  // namespace tried_at
 
-    imply_from_or,
-    copy_through_limit_by,
-    copy_through_subtotals,
-    copy_through_set_operation,
-    copy_across_join,
-    bound_asof_join,
-    bound_running_window,
-    bound_latest_state,
-    search_joined_array,
-    follow_materialized_column,
-    choose_branch,
-    expand_tuple_comparison,
-    add_preimage,
-    add_string_pattern,
-    list_short_range,
-    add_key_image,
-    filter_keys_before_final,
-    prune_partitions_before_final,
-    look_up_keys,
-    look_up_groups,
-    look_up_join_keys,
-    split_or_into_union,
-    decorrelate_exists,
-    filter_outside_view,
-    filter_inside_view,
-    wrap_view,
+enum class rule_switch : std::uint8_t {
+    on,
+    off,        ///< Until a profile enables it.
+    always_on,  ///< It keeps other rules from going wrong.
 };
 
-inline constexpr text rule_names[] = {
-    "inline_view",
-    "split_conjuncts",
-    "push_through_group_by",
-    "stop_at_limit",
-    "push_through_projection",
-    "push_through_union",
-    "push_through_join",
-    "place_relative_to_final",
-    "move_to_prewhere",
-    "imply_from_or",
-    "copy_through_limit_by",
-    "copy_through_subtotals",
-    "copy_through_set_operation",
-    "copy_across_join",
-    "bound_asof_join",
-    "bound_running_window",
-    "bound_latest_state",
-    "search_joined_array",
-    "follow_materialized_column",
-    "choose_branch",
-    "expand_tuple_comparison",
-    "add_preimage",
-    "add_string_pattern",
-    "list_short_range",
-    "add_key_image",
-    "filter_keys_before_final",
-    "prune_partitions_before_final",
-    "look_up_keys",
-    "look_up_groups",
-    "look_up_join_keys",
-    "split_or_into_union",
-    "decorrelate_exists",
-    "filter_outside_view",
-    "filter_inside_view",
-    "wrap_view",
+struct rule_entry {
+    text name;
+    unsigned places = tried_at::nothing;
+    rule_switch by_default = rule_switch::on;
 };
 
-inline constexpr int rule_count = sizeof rule_names / sizeof(text);
-static_assert(rule_count == static_cast<int>(rule_id::wrap_view) + 1);
+/// The library's rules, in the order in which they are tried. Each is a header of its name in `rules/`.
+inline constexpr rule_entry library_rules[] = {
+    {"inline_view"},
+    {"split_conjuncts", tried_at::conjunct},
+    {"push_through_group_by", tried_at::conjunct},
+    {"stop_at_limit", tried_at::conjunct, rule_switch::always_on},
+    {"push_through_projection", tried_at::conjunct},
+    {"push_through_union", tried_at::conjunct},
+    {"push_through_join", tried_at::conjunct},
+    {"place_relative_to_final", tried_at::conjunct, rule_switch::always_on},
+    {"move_to_prewhere", tried_at::conjunct},
 
-using rule_set = std::uint64_t;
+    {"imply_from_or"},
+    {"copy_through_limit_by"},
+    {"copy_through_subtotals"},
+    {"copy_through_set_operation"},
+    {"copy_across_join"},
+    {"bound_asof_join"},
+    {"bound_running_window"},
+    {"bound_latest_state"},
+    {"search_joined_array"},
+    {"expand_tuple_comparison"},
+    {"add_preimage", tried_at::atom},
+    {"choose_branch", tried_at::atom},
+    {"add_string_pattern", tried_at::atom},
+    {"follow_materialized_column", tried_at::atom | tried_at::key, rule_switch::off},
+    {"list_short_range", tried_at::read},
+    {"add_key_image", tried_at::key},
+    {"prune_partitions_before_final", tried_at::read},
+    {"filter_keys_before_final", tried_at::residual},
+    {"look_up_keys", tried_at::residual},
+    {"look_up_groups", tried_at::residual},
+    {"look_up_join_keys", tried_at::join},
+    {"split_or_into_union", tried_at::residual},
+    {"decorrelate_exists", tried_at::select},
+    {"filter_outside_view"},
+    {"filter_inside_view"},
+    {"wrap_view"},
+};
 
-constexpr rule_set bit_of(rule_id id) { return rule_set{1} << static_cast<int>(id); }
-constexpr const text& name_of(rule_id id) { return rule_names[static_cast<int>(id)]; }
+inline constexpr int rule_count = sizeof library_rules / sizeof(rule_entry);
 
-constexpr rule_id rule_called(const text& name) {
+/// The place of a rule in `library_rules`.
+constexpr int rule_called(const text& name) {
     for (int i = 0; i < rule_count; ++i)
-        if (rule_names[i] == name) return static_cast<rule_id>(i);
+        if (library_rules[i].name == name) return i;
     string_buffer message;
     message << "no rule is called `" << name << "`. There are";
-    for (int i = 0; i < rule_count; ++i) message << (i == 0 ? ':' : ',') << ' ' << rule_names[i];
+    for (int i = 0; i < rule_count; ++i) message << (i == 0 ? ':' : ',') << ' ' << library_rules[i].name;
     throw std::invalid_argument{std::string{message.view()}};
 }
+
+/// One of the library's rules, which code names by a string that the compiler checks; after those, one of a profile's.
+struct rule_id {
+    int index;
+
+    constexpr explicit rule_id(int place) : index{place} {}
+    template <std::size_t N>
+    consteval rule_id(const char (&name)[N]) : index{rule_called({name, static_cast<int>(N) - 1})} {}
+};
+
+__extension__ using rule_set = unsigned __int128;
+
+constexpr rule_set bit_of(rule_id id) { return rule_set{1} << id.index; }
+
+constexpr rule_set rules_that_are(rule_switch state) {
+    rule_set all = 0;
+    for (int i = 0; i < rule_count; ++i)
+        if (library_rules[i].by_default == state) all |= bit_of(rule_id{i});
+    return all;
+}
+
+inline constexpr rule_set rules_off_by_default = rules_that_are(rule_switch::off);
+inline constexpr rule_set rules_always_on = rules_that_are(rule_switch::always_on);
 
 }  // namespace pushdown::detail

@@ -7,12 +7,29 @@
 /// What several rules must prove before they move a condition.
 namespace pushdown::detail {
 
+/// Whether a term has the same value for a row wherever and whenever it is computed.
+constexpr bool is_deterministic(const expr& e) {
+    return !e.uses(has::unknown_function | has::randomness | has::state | has::correlation | has::virtual_column);
+}
+
+/// Whether it is safe to compute a term once more, beside the written one. A subquery would be run again.
+constexpr bool is_repeatable(const expr& e) { return is_deterministic(e) && !e.uses(has::subquery | has::global_set); }
+
 /// Whether the condition gives the same answer for a row wherever it stands, and is harmless on rows that it did not
 /// meet before: one that can throw may have been guarded by another.
 constexpr bool is_movable(const plan_view& graph, expr_id id) {
-    constexpr unsigned fixed_in_place = has::unknown_function | has::randomness | has::state | has::array_join |
-                                        has::correlation | has::window | has::virtual_column;
-    return graph[id].uses(has::column | has::aggregate) && !graph[id].uses(fixed_in_place) && never_throws(graph, id);
+    const expr& e = graph[id];
+    return e.uses(has::column | has::aggregate) && is_deterministic(e) && !e.uses(has::array_join | has::window) &&
+           never_throws(graph, id);
+}
+
+constexpr bool uses_column(const plan_view& graph, expr_id term, const expr& column) {
+    return !all_columns(graph, term, [&](const expr& used) { return !same_source_column(used, column); });
+}
+
+/// Whether two terms, perhaps of two plans, have a column in common.
+constexpr bool share_a_column(const plan_view& a, expr_id x, const plan_view& b, expr_id y) {
+    return !all_columns(a, x, [&](const expr& used) { return !uses_column(b, y, used); });
 }
 
 /// Whether a condition means the same under a query's own SETTINGS as outside them.
@@ -33,7 +50,7 @@ constexpr bool decided_by(const plan_view& graph, expr_id condition, range_of<ex
 }
 
 /// The query whose rows a WHERE filters directly, or `no_node`.
-constexpr node_id query_below(const site& at) {
+constexpr node_id query_below(const placed_conjunct& at) {
     const node_id from = at.query().input;
     if (at.stands_in != clause::where || from == no_node) return no_node;
     const node& source = at.graph.nodes[from];
@@ -41,7 +58,7 @@ constexpr node_id query_below(const site& at) {
 }
 
 /// The MergeTree table whose rows a WHERE filters directly, perhaps through a Distributed table.
-constexpr std::optional<const relation*> table_below(const site& at) {
+constexpr std::optional<const relation*> table_below(const placed_conjunct& at) {
     if (at.stands_in != clause::where || at.query().input == no_node) return std::nullopt;
     const node& read = at.graph.nodes[at.query().input];
     if (!read.resolved) return std::nullopt;
@@ -52,7 +69,7 @@ constexpr std::optional<const relation*> table_below(const site& at) {
 }
 
 /// The condition over that table's own row, or `no_expr` if it needs a column that the table does not store alike.
-constexpr expr_id over_own_row(site& at, const relation& table) {
+constexpr expr_id over_own_row(placed_conjunct& at, const relation& table) {
     bool complete = true;
     const range_of<named_column> columns = columns_of(table);
     const expr_id own = replace_columns(at.graph, at.condition, [&](expr_id use) {

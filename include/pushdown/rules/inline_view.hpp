@@ -42,7 +42,7 @@ enum class view_access : std::uint8_t {
 
 /// Whether the text of a view's query gives, to whoever sends it, what the view gives.
 constexpr bool may_be_sent(const relation& view, const rewrite_scope& scope) {
-    if (view.runs_as_definer || view.has_row_policy || !scope.assumed.allows(rule_id::inline_view)) return false;
+    if (view.runs_as_definer || view.has_row_policy || !scope.assumed.allows("inline_view")) return false;
     // A view hides its functions from the query cache, and its Distributed table from the check against two of them.
     if (!scope.leeway.may_vary) return false;
     if (scope.remote_reads > 1 && outline{view}.remote_reads() > 0) return false;

@@ -10,13 +10,15 @@ namespace pushdown::detail {
 ///
 /// The same rows, with the other columns read only where the condition holds. What may not precede FINAL has been
 /// pinned by `place_relative_to_final`. A condition that can throw stays, as it would lose the conjunct that guards it.
-inline constexpr built_in_rule move_to_prewhere{
-    rule_id::move_to_prewhere, [](site& at) {
-        const auto table = table_below(at);
-        if (!table || !settings_allow_prewhere(at.active, false) || at.active.apply_prewhere_after_final) return;
-        if (suits_prewhere(at.graph, at.condition) == answer::yes && is_movable(at.graph, at.condition) &&
-            over_own_row(at, **table) != no_expr)
-            at.move_to(at.select, &node::prewhere, at.condition);
-    }};
+template <>
+constexpr candidates propose<"move_to_prewhere">(placed_conjunct& at) {
+    const auto table = table_below(at);
+    // A written PREWHERE stops the engine from moving what guards a condition that may throw.
+    if (!table || at.is_beside_throwing || !settings_allow_prewhere(at.active, false) ||
+        at.active.apply_prewhere_after_final || suits_prewhere(at.graph, at.condition) != answer::yes ||
+        !is_movable(at.graph, at.condition) || over_own_row(at, **table) == no_expr)
+        return {};
+    return move_to(at.select, &node::prewhere, at.condition);
+}
 
 }  // namespace pushdown::detail

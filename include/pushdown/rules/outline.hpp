@@ -2,7 +2,7 @@
 
 #include "pushdown/plan/index_definition.hpp"
 #include "pushdown/plan/reach.hpp"
-#include "pushdown/rules/contradictions.hpp"
+#include "pushdown/rules/settled_filters.hpp"
 #include "pushdown/rules/time_zones.hpp"
 #include "pushdown/support/name_index.hpp"
 

@@ -11,17 +11,16 @@ namespace pushdown::detail {
 ///     SELECT * FROM ticket FINAL PREWHERE state = 'open'
 ///
 /// drops a ticket's closed version, and so brings its replaced, open one back.
-inline constexpr built_in_rule place_relative_to_final{
-    rule_id::place_relative_to_final, [](site& at) {
-        const auto table = table_below(at);
-        if (!table || (*table)->folds == folding::no_final ||
-            !(at.graph.nodes[at.query().input].final || at.active.final))
-            return;
-        const expr_id own = over_own_row(at, **table);
-        const bool may_precede = settings_allow_prewhere(at.active, true) && own != no_expr &&
-                                 same_for_all_versions(at.graph, own, **table) &&
-                                 over_bare_sorting_columns(at.graph, own, **table, sorting_key_of(**table));
-        if (!may_precede) at.result = site::outcome::pinned;
-    }};
+template <>
+constexpr candidates propose<"place_relative_to_final">(placed_conjunct& at) {
+    const auto table = table_below(at);
+    if (!table || (*table)->folds == folding::no_final || !(at.graph.nodes[at.query().input].final || at.active.final))
+        return {};
+    const expr_id own = over_own_row(at, **table);
+    const bool may_precede = settings_allow_prewhere(at.active, true) && own != no_expr &&
+                             same_for_all_versions(at.graph, own, **table) &&
+                             over_bare_sorting_columns(at.graph, own, **table, sorting_key_of(**table));
+    return offer(action::pin, may_precede ? no_expr : at.condition);
+}
 
 }  // namespace pushdown::detail

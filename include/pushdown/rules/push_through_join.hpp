@@ -23,28 +23,25 @@ constexpr bool side_is_independent(const node& j, bool is_left) {
 ///
 /// Not into the padded side: there a filtered-out match would come back as a row of defaults. Nor into a side that
 /// ANY or ASOF picks from, as another row would be picked.
-inline constexpr built_in_rule push_through_join{
-    rule_id::push_through_join, [](site& at) {
-        plan& graph = at.graph;
-        node_id from = at.stands_in == clause::where ? at.query().input : no_node;
-        if (from == no_node || graph.nodes[from].kind != node_kind::join) return;
-        while (graph.nodes[from].kind == node_kind::join) {
-            const node& j = graph.nodes[from];
-            const auto all_under = [&](node_id side) {
-                return all_columns(graph, at.condition,
-                                   [&](const expr& used) { return lies_under(graph, side, used.node); });
-            };
-            const bool is_left = all_under(j.input);
-            // USING may convert a side's column, so a condition on that would see another type inside.
-            if ((!is_left && !all_under(j.right)) || !side_is_independent(j, is_left) || j.columns.count > 0) return;
-            from = is_left ? j.input : j.right;
-        }
-        const node& source = graph.nodes[from];
-        if (source.kind != node_kind::subquery || source.open || !source.sample.empty()) return;
-        const expr_id inside = condition_inside(graph, source.input, at.condition);
-        if (inside != no_expr)
-            at.move_to(source.input, filter_clause_of(graph.nodes[source.input]),
-                       with_origin_of(graph, at.condition, inside));
-    }};
+template <>
+constexpr candidates propose<"push_through_join">(placed_conjunct& at) {
+    plan& graph = at.graph;
+    node_id from = at.stands_in == clause::where ? at.query().input : no_node;
+    if (from == no_node || graph.nodes[from].kind != node_kind::join) return {};
+    while (graph.nodes[from].kind == node_kind::join) {
+        const node& j = graph.nodes[from];
+        const auto all_under = [&](node_id side) {
+            return all_columns(graph, at.condition,
+                               [&](const expr& used) { return lies_under(graph, side, used.node); });
+        };
+        const bool is_left = all_under(j.input);
+        // USING may convert a side's column, so a condition on that would see another type inside.
+        if ((!is_left && !all_under(j.right)) || !side_is_independent(j, is_left) || j.columns.count > 0) return {};
+        from = is_left ? j.input : j.right;
+    }
+    const node& source = graph.nodes[from];
+    if (source.kind != node_kind::subquery || source.open || !source.sample.empty()) return {};
+    return move_inside(graph, source.input, at.condition);
+}
 
 }  // namespace pushdown::detail

@@ -44,14 +44,10 @@ constexpr expr_id condition_inside(plan& graph, node_id select, expr_id conditio
                : no_expr;
 }
 
-constexpr expr_id node::* filter_clause_of(const node& s) { return s.aggregates ? &node::having : &node::where; }
-
-/// A filter that came from a view stays one, so that no contract takes it for the caller's.
-constexpr expr_id with_origin_of(plan& graph, expr_id written, expr_id term) {
-    if (!graph[written].uses(has::view_origin)) return term;
-    expr marked = graph[term];
-    marked.traits |= has::view_origin;
-    return graph.add(marked);
+/// The candidate that moves a condition on a SELECT's result into it, if it may go.
+constexpr candidates move_inside(plan& graph, node_id select, expr_id condition) {
+    const expr_id inside = condition_inside(graph, select, condition);
+    return move_to(select, graph.nodes[select].aggregates ? &node::having : &node::where, inside);
 }
 
 ///     SELECT * FROM (SELECT lower(t) AS kind FROM e) WHERE kind = 'a'
@@ -59,12 +55,11 @@ constexpr expr_id with_origin_of(plan& graph, expr_id written, expr_id term) {
 ///
 /// A projection maps each row to one row, so testing the result is testing its definition. That fails for
 /// `rand() AS r`, which would be drawn twice, and beside `rowNumberInAllBlocks()` or a window, which see other rows.
-inline constexpr built_in_rule push_through_projection{
-    rule_id::push_through_projection, [](site& at) {
-        const node_id inner = query_below(at);
-        const expr_id inside = inner == no_node ? no_expr : condition_inside(at.graph, inner, at.condition);
-        if (inside != no_expr)
-            at.move_to(inner, filter_clause_of(at.graph.nodes[inner]), with_origin_of(at.graph, at.condition, inside));
-    }};
+template <>
+constexpr candidates propose<"push_through_projection">(placed_conjunct& at) {
+    const node_id inner = query_below(at);
+    if (inner == no_node) return {};
+    return move_inside(at.graph, inner, at.condition);
+}
 
 }  // namespace pushdown::detail

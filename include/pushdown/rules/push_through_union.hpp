@@ -9,29 +9,25 @@ namespace pushdown::detail {
 ///
 /// Each row comes from one branch, unchanged as long as the branch has the union's types. If it has not, the condition
 /// would see another value: `toString(a)` of a Date that the union widens to a DateTime, for one.
-inline constexpr built_in_rule push_through_union{
-    rule_id::push_through_union, [](site& at) {
-        plan& graph = at.graph;
-        const node_id inner = query_below(at);
-        if (inner == no_node || !graph.nodes[inner].name.starts_with("UNION") ||
-            graph.nodes[inner].settings != no_expr || graph[at.condition].uses(has::subquery))
-            return;
-        const range_of<expr_id> branches = graph.operands(graph.nodes[inner].arguments);
-        list<expr_id> copies;
-        for (const expr_id branch : branches) {
-            const range_of<named_column> own = columns_of(graph, graph[branch].node);
-            const bool same_types = all_columns(graph, at.condition, [&](const expr& used) {
-                return used.result.is_known() && own[used.index].result == used.result;
-            });
-            copies.push(same_types && !at.active.join_use_nulls
-                            ? condition_inside(graph, graph[branch].node, at.condition)
-                            : no_expr);
-        }
-        if (copies.contains(no_expr)) return;
-        for (int i = 0; i < branches.size; ++i) {
-            const node_id branch = graph[branches[i]].node;
-            at.move_to(branch, filter_clause_of(graph.nodes[branch]), with_origin_of(graph, at.condition, copies[i]));
-        }
-    }};
+template <>
+constexpr candidates propose<"push_through_union">(placed_conjunct& at) {
+    plan& graph = at.graph;
+    const node_id inner = query_below(at);
+    if (inner == no_node || !graph.nodes[inner].name.starts_with("UNION") || graph.nodes[inner].settings != no_expr ||
+        graph[at.condition].uses(has::subquery) || at.active.join_use_nulls)
+        return {};
+    candidates moves;
+    for (const expr_id branch : graph.operands(graph.nodes[inner].arguments)) {
+        const range_of<named_column> own = columns_of(graph, graph[branch].node);
+        const bool same_types = all_columns(graph, at.condition, [&](const expr& used) {
+            return used.result.is_known() && own[used.index].result == used.result;
+        });
+        if (!same_types) return {};
+        const candidates inside = move_inside(graph, graph[branch].node, at.condition);
+        if (inside.empty()) return {};
+        moves.append(inside);
+    }
+    return moves;
+}
 
 }  // namespace pushdown::detail

@@ -9,13 +9,14 @@
 #include "pushdown/analysis/survey.hpp"
 #include "pushdown/functions/result_type.hpp"
 #include "pushdown/plan/trace_entry.hpp"
+#include "pushdown/rules/candidate.hpp"
 
 namespace pushdown {
 
 namespace detail {
 
-/// One conjunct where it now stands, and what the rules have made of it.
-struct site {
+/// One conjunct where it now stands.
+struct placed_conjunct {
     plan& graph;
     text_store& store;
     const profile_data& assumed;
@@ -23,26 +24,18 @@ struct site {
     node_id select;
     clause stands_in;
     expr_id condition;
-
-    enum class outcome : std::uint8_t { untouched, pinned, gone };
-    outcome result = outcome::untouched;
-    list<expr_id> added{};  ///< New conjuncts for the same clause.
-
-    struct move {
-        node_id target = no_node;
-        expr_id node::* member = nullptr;
-        expr_id term = no_expr;
-    };
-    list<move> moves{};
+    qualified_name view{};            ///< The view that its FROM reads, if that has been opened.
+    bool is_beside_throwing = false;  ///< Some filter of the query may throw.
 
     constexpr const node& query() const { return graph.nodes[select]; }
-
-    /// Adds a conjunct to a clause of this or a lower SELECT, and takes this one away.
-    constexpr void move_to(node_id target, expr_id node::* member, expr_id term) {
-        moves.push({target, member, term});
-        result = outcome::gone;
-    }
 };
+
+/// The one candidate that takes a conjunct to a clause of this or a lower SELECT, or none if `term` is `no_expr`.
+constexpr candidates move_to(node_id target, expr_id node::* clause, expr_id term) {
+    candidates one;
+    if (term != no_expr) one.push({action::move, {term}, target, clause});
+    return one;
+}
 
 struct rule_access;
 
@@ -91,10 +84,11 @@ public:
     /// Whether it stands in the WHERE directly over this table: `"ods.event_rep"`.
     constexpr bool is_over(std::string_view table) const {
         const detail::node_id from = at_.query().input;
-        if (from == detail::no_node || at_.stands_in != detail::clause::where || !at_.graph.nodes[from].resolved)
-            return false;
+        if (from == detail::no_node || at_.stands_in != detail::clause::where) return false;
+        const detail::node& source = at_.graph.nodes[from];
+        if (!source.resolved && at_.view.name.empty()) return false;
         detail::string_buffer whole;
-        return (whole << at_.graph.nodes[from].source->id).view() == table;
+        return (whole << (source.resolved ? source.source->id : at_.view)).view() == table;
     }
 
     /// A column of the SELECT's one source.
@@ -127,27 +121,28 @@ public:
     }
 
     /// Puts a condition beside this one. It must hold for every row that this one holds for.
-    constexpr void add(const term& implied) { at_.added.push(implied.id_); }
+    constexpr void add(const term& implied) { propose(detail::action::imply, implied); }
 
     /// Puts a condition in this one's place. It must hold for exactly the same rows.
-    constexpr void replace(const term& equivalent) {
-        add(equivalent);
-        at_.result = detail::site::outcome::gone;
-    }
+    constexpr void replace(const term& equivalent) { propose(detail::action::replace, equivalent); }
 
     /// Keeps the condition where it stands.
-    constexpr void pin() { at_.result = detail::site::outcome::pinned; }
+    constexpr void pin() { propose(detail::action::pin, condition()); }
 
 private:
     friend struct detail::rule_access;
-    constexpr explicit filter(detail::site& at) : at_{at} {}
+    constexpr explicit filter(detail::placed_conjunct& at) : at_{at} {}
+    constexpr void propose(detail::action does, const term& condition) {
+        proposed_.push({does, {with_origin_of(at_.graph, at_.condition, condition.id_)}});
+    }
     constexpr term made(detail::expr_id id) const { return {at_.graph, id}; }
     constexpr detail::text kept(std::string_view chars) {
         detail::string_buffer copy;
         return at_.store.keep(copy << chars);
     }
 
-    detail::site& at_;
+    detail::placed_conjunct& at_;
+    detail::candidates proposed_;
 };
 
 /// A rewrite of one's own, for a `profile`. It is tried on each conjunct before the library's rules are.
@@ -159,17 +154,30 @@ struct rule {
 namespace detail {
 
 struct rule_access {
-    static constexpr void apply(const rule& own, site& at) {
+    static constexpr candidates propose(const rule& own, placed_conjunct& at) {
         filter facade{at};
         own.apply(facade);
+        return std::move(facade.proposed_);
     }
 };
 
-/// One of the library's rules.
-struct built_in_rule {
-    rule_id id;
-    void (*apply)(site&);
-};
+static_assert(rule_count + few<rule>::capacity <= 8 * sizeof(rule_set));
+
+constexpr text name_of(rule_id id, const profile_data& assumed) {
+    return id.index < rule_count ? library_rules[id.index].name
+                                 : text{assumed.rules.items[id.index - rule_count]->name};
+}
+
+/// As `try_rules`, for those of the profile.
+constexpr bool try_own_rules(placed_conjunct& at, const auto& choose) {
+    for (int i = 0; i < at.assumed.rules.count; ++i) {
+        const rule_id id{rule_count + i};
+        candidates proposed = rule_access::propose(*at.assumed.rules.items[i], at);
+        for (candidate& one : proposed) one.condition.rules |= bit_of(id);
+        if (!proposed.empty() && choose(id, proposed)) return true;
+    }
+    return false;
+}
 
 }  // namespace detail
 }  // namespace pushdown

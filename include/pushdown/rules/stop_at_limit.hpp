@@ -13,10 +13,11 @@ constexpr bool counts_or_adds_rows(const plan_view& graph, const node& query) {
 ///
 /// asks which of the best 50 are early players. Below the LIMIT it would ask for the best 50 early players, so the
 /// filter stays. OFFSET, the `limit` setting and WITH FILL are barriers in the same way.
-inline constexpr built_in_rule stop_at_limit{
-    rule_id::stop_at_limit, [](site& at) {
-        const node_id inner = query_below(at);
-        if (inner != no_node && counts_or_adds_rows(at.graph, at.graph.nodes[inner])) at.result = site::outcome::pinned;
-    }};
+template <>
+constexpr candidates propose<"stop_at_limit">(placed_conjunct& at) {
+    const node_id inner = query_below(at);
+    const bool is_barrier = inner != no_node && counts_or_adds_rows(at.graph, at.graph.nodes[inner]);
+    return offer(action::pin, is_barrier ? at.condition : no_expr);
+}
 
 }  // namespace pushdown::detail

@@ -2,7 +2,7 @@
 
 #include "pushdown/functions/monotonicity.hpp"
 #include "pushdown/functions/preimage/value_set.hpp"
-#include "pushdown/rules/gain/need.hpp"
+#include "pushdown/rules/gain/scan.hpp"
 
 namespace pushdown::detail {
 
@@ -107,5 +107,10 @@ private:
     expr_id stored_;
     bool tame_;
 };
+
+template <>
+constexpr candidates propose<"add_key_image">(atom_and_key& at) {
+    return offer(action::imply, key_image{at.read.graph, at.read.c.store, at.key, at.key, at.is_near}(at.term));
+}
 
 }  // namespace pushdown::detail

@@ -2,7 +2,7 @@
 
 #include "pushdown/functions/preimage/table.hpp"
 #include "pushdown/functions/preimage/texts.hpp"
-#include "pushdown/rules/gain/context.hpp"
+#include "pushdown/rules/gain/scan.hpp"
 
 namespace pushdown::detail {
 
@@ -66,14 +66,14 @@ private:
 };
 
 /// What an atom says of one of its subterms, or `no_expr`.
-constexpr expr_id preimage_on(gain_context& c, expr_id atom, expr_id subject) {
-    for (preimage inner{c.graph, c.store, atom}; c.allows(rule_id::add_preimage) && inner.peel();)
+constexpr expr_id preimage_on(rewrite_context& c, expr_id atom, expr_id subject) {
+    for (preimage inner{c.graph, c.store, atom}; c.allows("add_preimage") && inner.peel();)
         if (same(c.graph, inner.subject(), subject)) return inner.condition();
     return no_expr;
 }
 
 /// A bound from one side on `subject` that the condition implies, said of `bounded`; or `no_expr`.
-constexpr expr_id one_sided_bound(gain_context& c, expr_id condition, expr_id subject, bool from_below,
+constexpr expr_id one_sided_bound(rewrite_context& c, expr_id condition, expr_id subject, bool from_below,
                                   expr_id bounded) {
     plan& graph = c.graph;
     const type& own = graph[subject].result;
@@ -91,6 +91,16 @@ constexpr expr_id one_sided_bound(gain_context& c, expr_id condition, expr_id su
         const expr_id inner = preimage_on(c, atom, subject);
         return inner == no_expr ? no_expr : implied(graph, inner, direct);
     });
+}
+
+/// The ranges on the ever deeper subterms of an atom that an index may be on.
+template <>
+constexpr candidates propose<"add_preimage">(read_atom& at) {
+    candidates ranges;
+    for (preimage inner{at.read.graph, at.read.c.store, at.term}; inner.peel();)
+        if (at.read.is_plain(inner.subject()))
+            ranges.append(offer(inner.is_tame() ? action::near_bound : action::bound, inner.condition()));
+    return ranges;
 }
 
 }  // namespace pushdown::detail

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "pushdown/functions/preimage/texts.hpp"
-#include "pushdown/rules/gain/context.hpp"
+#include "pushdown/rules/gain/scan.hpp"
 
 namespace pushdown::detail {
 
 /// `LIKE '%needle%'`, in which the needle's own `%`, `_` and `\` stay text.
-constexpr expr_id containing(gain_context& c, expr_id haystack, const text& needle) {
+constexpr expr_id containing(rewrite_context& c, expr_id haystack, const text& needle) {
     string_buffer pattern;
     pattern << '%';
     for (const char letter : needle) {
@@ -18,7 +18,7 @@ constexpr expr_id containing(gain_context& c, expr_id haystack, const text& need
 }
 
 /// `position(s, needle)` by itself, or compared so that 0 fails.
-constexpr expr_id found_in(gain_context& c, expr_id atom) {
+constexpr expr_id found_in(rewrite_context& c, expr_id atom) {
     plan& graph = c.graph;
     const comparison test = comparison_in(graph, atom);
     const expr_id search = test ? test.subject : atom;
@@ -43,7 +43,7 @@ constexpr expr_id found_in(gain_context& c, expr_id atom) {
 ///
 /// A string starts with each of its beginnings. `startsWith` and not LIKE, for which a prefix `a\` would escape the
 /// `%`. Only `=` and IN: `left(s, 2) != 'G'` says nothing about whether `s` starts with G.
-constexpr expr_id add_string_pattern(gain_context& c, expr_id atom) {
+constexpr expr_id add_string_pattern(rewrite_context& c, expr_id atom) {
     plan& graph = c.graph;
     const comparison test = comparison_in(graph, atom);
     const bool is_listed = graph[atom].role == op::in;
@@ -57,6 +57,11 @@ constexpr expr_id add_string_pattern(gain_context& c, expr_id atom) {
         prefixes.push(add_predicate(graph, "startsWith", whole, prefix));
     }
     return joined(graph, op::or_, prefixes);
+}
+
+template <>
+constexpr candidates propose<"add_string_pattern">(read_atom& at) {
+    return offer(action::imply, add_string_pattern(at.read.c, at.term));
 }
 
 }  // namespace pushdown::detail

@@ -11,12 +11,12 @@ namespace pushdown::detail {
 ///
 /// A fill takes the last quote before it. Without the early quotes, a fill that took one takes an earlier one or none,
 /// and still fails. Without the late ones, it would take a quote that is out of date, and pass.
-constexpr void bound_asof_join(gain_context& c, const join_sides& join, const need& n, needs (&to)[2]) {
+constexpr void bound_asof_join(rewrite_context& c, const join_sides& join, const predicate& n, predicates (&to)[2]) {
     constexpr int left = join_sides::left;
     constexpr int right = join_sides::right;
     const auto& [order] = join.order;
     if (order[left] == no_expr || c.graph[order[left]].result.bare() != c.graph[order[right]].result.bare()) return;
-    constexpr rule_set by = bit_of(rule_id::bound_asof_join);
+    constexpr rule_set by = bit_of("bound_asof_join");
     c.pass(to[right], n, one_sided_bound(c, n.term, order[left], !join.looks_back, order[right]), by);
     const expr_id on_match = one_sided_bound(c, n.term, order[right], join.looks_back, order[right]);
     if (on_match == no_expr || !join.rejects_padding(on_match, right)) return;

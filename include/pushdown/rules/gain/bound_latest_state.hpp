@@ -35,8 +35,8 @@ constexpr pick pick_in(const plan_view& graph, expr_id call) {
 /// A group that passes keeps its newest row, which is all that these aggregates look at; any other group still fails,
 /// or vanishes. With `count()` beside them it would be wrong, and so would an upper bound.
 ///
-/// `aggregates` are all that the query uses. Gives the bound that a need puts on the rows, or `no_expr`.
-constexpr expr_id bound_latest_state(gain_context& c, expr_id condition, const list<expr_id>& aggregates) {
+/// `aggregates` are all that the query uses. Gives the bound that a predicate puts on the rows, or `no_expr`.
+constexpr expr_id bound_latest_state(rewrite_context& c, expr_id condition, const list<expr_id>& aggregates) {
     const plan_view& graph = c.graph;
     expr_id extreme = no_expr;
     const pick first = aggregates.empty() ? pick{} : pick_in(graph, aggregates[0]);
@@ -47,7 +47,7 @@ constexpr expr_id bound_latest_state(gain_context& c, expr_id condition, const l
             return no_expr;
         if (graph[call].operands.count == 1) extreme = call;
     }
-    return extreme == no_expr || !c.allows(rule_id::bound_latest_state)
+    return extreme == no_expr || !c.allows("bound_latest_state")
                ? no_expr
                : one_sided_bound(c, condition, extreme, first.greatest, first.by);
 }

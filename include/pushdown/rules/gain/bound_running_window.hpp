@@ -5,7 +5,8 @@
 namespace pushdown::detail {
 
 /// The bound that a condition puts on how far into an ORDER BY the wanted rows can lie, within groups alike in `keys`.
-constexpr expr_id bound_on_order(gain_context& c, expr_id condition, range_of<expr_id> order, range_of<expr_id> keys) {
+constexpr expr_id bound_on_order(rewrite_context& c, expr_id condition, range_of<expr_id> order,
+                                 range_of<expr_id> keys) {
     const plan_view& graph = c.graph;
     for (const expr_id item : order) {
         const expr_id sorted = without_modifiers(graph, item);
@@ -32,9 +33,9 @@ constexpr bool looks_only_back(const plan_view& graph, expr_id window) {
 ///
 /// A running value depends only on the rows up to its own, and so does `row_number() OVER (... ORDER BY day DESC)`,
 /// which picks the newest row. The other bound would restart the sum, and `lead` or `ntile` look ahead.
-constexpr expr_id bound_running_window(gain_context& c, expr_id condition, expr_id window) {
+constexpr expr_id bound_running_window(rewrite_context& c, expr_id condition, expr_id window) {
     const plan_view& graph = c.graph;
-    if (!c.allows(rule_id::bound_running_window) || !looks_only_back(graph, window)) return no_expr;
+    if (!c.allows("bound_running_window") || !looks_only_back(graph, window)) return no_expr;
     return bound_on_order(c, condition, graph.operands(graph.operand(window, 2)),
                           graph.operands(graph.operand(window, 1)));
 }

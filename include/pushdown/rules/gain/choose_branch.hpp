@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pushdown/rules/gain/need.hpp"
+#include "pushdown/rules/gain/scan.hpp"
 
 namespace pushdown::detail {
 
@@ -136,6 +136,11 @@ constexpr expr_id choose_branch(plan& graph, expr_id atom) {
         if (known != answer::no) ways.push(joined(graph, op::and_, when, known == answer::yes ? no_expr : outcome));
     }
     return options.all.empty() ? no_expr : joined(graph, op::or_, ways);
+}
+
+template <>
+constexpr candidates propose<"choose_branch">(read_atom& at) {
+    return offer(action::imply, choose_branch(at.read.graph, at.term));
 }
 
 }  // namespace pushdown::detail

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pushdown/analysis/demand.hpp"
-#include "pushdown/rules/gain/need.hpp"
+#include "pushdown/rules/gain/predicate.hpp"
 #include "pushdown/rules/inline_view.hpp"
 
 namespace pushdown::detail {
@@ -19,16 +19,16 @@ struct opened_view {
 struct wanted_filter {
     int view = none;
     node_id read = no_node;
-    need filter;  ///< Over the table's own row.
+    predicate filter;  ///< Over the table's own row.
     qualified_name place;
     bool in_expression = false;  ///< The read is in a subquery of one of the view's expressions.
 };
 
 /// What the rules of one pass over a query share.
-class gain_context {
+class rewrite_context {
 public:
-    constexpr gain_context(owned_relation& rewritten, text_store& texts, const rewrite_scope& whole,
-                           const survey& as_written, const list<opened_view>& views)
+    constexpr rewrite_context(owned_relation& rewritten, text_store& texts, const rewrite_scope& whole,
+                              const survey& as_written, const list<opened_view>& views)
         : graph{rewritten.graph},
           store{texts},
           scope{whole},
@@ -56,17 +56,25 @@ public:
 
     constexpr bool allows(rule_id id) const { return assumed.allows(id); }
 
-    /// Hands on `term`, which the rules in `by` have made of a need.
-    constexpr void pass(needs& out, const need& from, expr_id term, rule_set by = 0) {
+    /// Hands on `term`, which the rules in `by` have made of a predicate.
+    constexpr void pass(predicates& out, const predicate& from, expr_id term, rule_set by = 0) {
         if (term == no_expr || (by & assumed.disabled) != 0) return;
         for (const expr_id part : conjuncts_of(graph, term))
-            if (!graph[part].is_constant() && out.size() < most_needs) out.push({part, from.origin, from.rules | by});
+            if (!graph[part].is_constant() && out.size() < most_predicates)
+                out.push({part, from.origin, from.rules | by});
     }
 
     // A node that this pass has added is not in the survey.
 
     constexpr int step_of(node_id id) const { return id < nodes_.size() ? nodes_[id].step : none; }
     constexpr int kept_view_around(node_id id) const { return id < nodes_.size() ? nodes_[id].kept_view : none; }
+
+    /// The view whose query stands in the place of this source, if the query itself reads one there.
+    constexpr qualified_name view_at(node_id source) const {
+        for (const opened_view& view : views_)
+            if (view.id == source) return view.read.source->id;
+        return {};
+    }
 
     /// Whether a search beside this read would see its table as the read does.
     constexpr bool reads_as_sender(node_id id) const {
@@ -110,7 +118,7 @@ public:
     }
 
     /// Asks for a filter at a read in a kept view.
-    constexpr void want(node_id read, const need& filter) {
+    constexpr void want(node_id read, const predicate& filter) {
         wanted_filter asked{kept_view_around(read), read, filter, place};
         for (int at = step_of(read); found.steps[at].node != views_[asked.view].id; at = found.steps[at].above) {
             const node& above = graph.nodes[found.steps[found.steps[at].above].node];
@@ -120,18 +128,18 @@ public:
         wanted.push(asked);
     }
 
-    /// A change to the query at a node, for the need that it serves.
+    /// A change to the query at a node, for the predicate that it serves.
     struct change {
         node_id at = no_node;
-        need served;
+        predicate served;
         qualified_name place;
     };
 
-    constexpr void record(node_id at, const need& served, rule_set by = 0) {
-        changes.push({at, {served.term, served.origin, served.rules | by, served.own_rule}, place});
+    constexpr void record(node_id at, const predicate& served, rule_set by = 0) {
+        changes.push({at, {served.term, served.origin, served.rules | by}, place});
     }
 
-    static constexpr int most_needs = 200;
+    static constexpr int most_predicates = 200;
     static constexpr int most_terms = 1000;  ///< Of a condition that is still followed.
 
     plan& graph;
@@ -168,6 +176,12 @@ private:
     list<int> next_read_;
     name_index names_;
     bool has_names_ = false;
+};
+
+/// A SELECT that may be changed.
+struct whole_select {
+    rewrite_context& c;
+    node_id id = no_node;
 };
 
 }  // namespace pushdown::detail

@@ -10,13 +10,14 @@ namespace pushdown::detail {
 /// Whether a row is in the result depends only on the rows that equal it, and those pass or fail with it. They are
 /// compared in the common type, so that is what the condition sees: a Date that became a DateTime has a time of day.
 ///
-/// Gives the needs of one branch, of a UNION too.
-constexpr needs copy_through_set_operation(gain_context& c, const needs& above, const node& combined, node_id branch) {
+/// Gives the predicates of one branch, of a UNION too.
+constexpr predicates copy_through_set_operation(rewrite_context& c, const predicates& above, const node& combined,
+                                                node_id branch) {
     plan& graph = c.graph;
-    const rule_set by = combined.name.starts_with("UNION") ? 0 : bit_of(rule_id::copy_through_set_operation);
+    const rule_set by = combined.name.starts_with("UNION") ? 0 : bit_of("copy_through_set_operation");
     const range_of<named_column> own = columns_of(graph, branch);
-    needs below;
-    for (const need& n : above)
+    predicates below;
+    for (const predicate& n : above)
         c.pass(below, n,
                replace_columns(graph, n.term,
                                [&](expr_id use) {

@@ -9,17 +9,17 @@ namespace pushdown::detail {
 ///
 /// A row of the result either has a real value of the key, and sums up only rows with that value, or has the default.
 /// So the condition must fail on the default: `shop < 5` keeps the grand total, which needs every shop.
-constexpr void copy_through_subtotals(gain_context& c, needs& out, const needs& above, const node& s) {
+constexpr void copy_through_subtotals(rewrite_context& c, predicates& out, const predicates& above, const node& s) {
     plan& graph = c.graph;
     list<expr_id> keys;
     for (const expr_id item : graph.operands(s.group_by))
         for (const expr_id key : s.groups == grouping::sets ? graph.operands(item) : range_of<expr_id>{&item, 1})
             if (!contains_same(graph, keys, key)) keys.push(key);
     for (const expr_id key : keys) {
-        needs on_key;
-        pass_by_keys(c, on_key, above, {&key, 1}, bit_of(rule_id::copy_through_subtotals));
+        predicates on_key;
+        pass_by_keys(c, on_key, above, {&key, 1}, bit_of("copy_through_subtotals"));
         const expr_id padded = graph.add_column_use(no_node, 0, {.result = graph[key].result});
-        for (const need& n : on_key) {
+        for (const predicate& n : on_key) {
             // Another key that is a function of this one has a default of its own.
             const bool uses_other_key = any_term(graph, n.term, has::column, [&](expr_id id) {
                 return graph[id].size > graph[key].size && contains_same(graph, keys, id);

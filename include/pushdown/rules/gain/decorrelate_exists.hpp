@@ -7,7 +7,7 @@ namespace pushdown::detail {
 
 /// Whether a column of a SELECT's one source is the first key element of a table, and is not bounded already. The
 /// engine hands such a bound on to a correlated subquery, but not to an IN.
-constexpr bool leads_an_open_key(gain_context& c, expr_id column, node_id select) {
+constexpr bool leads_an_open_key(rewrite_context& c, expr_id column, node_id select) {
     const traced_column traced = trace_column(c, column, select);
     if (!traced) return false;
     scan read{c, traced.read, traced.select};
@@ -16,14 +16,14 @@ constexpr bool leads_an_open_key(gain_context& c, expr_id column, node_id select
 }
 
 /// The conjunct as an IN, or `no_expr`.
-constexpr expr_id as_membership(gain_context& c, expr_id conjunct, node_id select) {
+constexpr expr_id as_membership(rewrite_context& c, expr_id conjunct, node_id select) {
     plan& graph = c.graph;
     if (graph[conjunct].role != op::exists || !graph[conjunct].uses(has::correlation)) return no_expr;
     node s = graph.nodes[graph[graph.operand(conjunct, 0)].node];
     const bool is_plain = s.kind == node_kind::select && s.input != no_node &&
                           graph.nodes[s.input].kind == node_kind::read && graph.nodes[s.input].arguments == no_expr &&
                           !s.aggregates && s.traits == (s.traits & has::column) && s.where != no_expr &&
-                          !graph[s.where].uses(has::subquery | has::state | has::randomness | has::array_join) &&
+                          is_repeatable(graph[s.where]) && !graph[s.where].uses(has::array_join) &&
                           never_throws(graph, s.where);
     for (const auto member : node_expressions)
         if (!is_plain || (member != &node::where && s.*member != no_expr)) return no_expr;
@@ -58,19 +58,19 @@ constexpr expr_id as_membership(gain_context& c, expr_id conjunct, node_id selec
 ///
 /// Both keep the rows whose key the subquery has, and the engine can prune by the second. Only as a whole conjunct:
 /// for a NULL key the first is false and the second NULL, which NOT would tell apart.
-constexpr void decorrelate_exists(gain_context& c, node_id select) {
-    const expr_id written = c.graph.nodes[select].where;
-    if (written == no_expr || !c.graph[written].uses(has::correlation) || !c.allows(rule_id::decorrelate_exists) ||
-        c.kept_view_around(select) != none)
-        return;
-    list<expr_id> conjuncts = separable_conjuncts(c.graph, written, c.scope.may_throw);
-    for (expr_id& conjunct : conjuncts) {
-        const expr_id membership = as_membership(c, conjunct, select);
-        if (membership == no_expr) continue;
-        c.record(select, {.origin = conjunct}, bit_of(rule_id::decorrelate_exists));
-        conjunct = with_origin_of(c.graph, conjunct, membership);
+template <>
+constexpr candidates propose<"decorrelate_exists">(whole_select& at) {
+    rewrite_context& c = at.c;
+    const expr_id written = c.graph.nodes[at.id].where;
+    candidates memberships;
+    if (written == no_expr || !c.graph[written].uses(has::correlation)) return memberships;
+    const list<expr_id> separable = separable_conjuncts(c.graph, written, c.scope.may_throw);
+    for (const expr_id conjunct : conjuncts_of(c.graph, written)) {
+        const expr_id membership = as_membership(c, conjunct, at.id);
+        if (membership != no_expr && (!c.graph[membership].result.nullable || separable.contains(conjunct)))
+            memberships.push({action::replace, {membership, conjunct}, at.id});
     }
-    c.graph.edit(select).where = add_connective(c.graph, op::and_, conjuncts);
+    return memberships;
 }
 
 }  // namespace pushdown::detail

@@ -8,10 +8,10 @@
 namespace pushdown::detail {
 
 /// Adds to a query the filters by which the engine gains.
-class gain_driver {
+class rewrite_driver {
 public:
-    constexpr gain_driver(owned_relation& query, text_store& store, const rewrite_scope& scope, bool inlines_views,
-                          list<trace_entry>& trace)
+    constexpr rewrite_driver(owned_relation& query, text_store& store, const rewrite_scope& scope, bool inlines_views,
+                             list<trace_entry>& trace)
         : query_{query},
           graph_{query.graph},
           store_{store},
@@ -41,11 +41,11 @@ private:
         inside_ = {views_.all.size(), {}};
         // Where the engine's own pushdown changes a result, that is the result, and any filter could change it again.
         if (!as_written.side_effects.empty()) return false;
-        gain_context context{query_, store_, scope_, as_written, views_.all};
-        gain_pass{context}.visit_query(query_.head.root, {}, scope_.assumed.values);
+        rewrite_context context{query_, store_, scope_, as_written, views_.all};
+        predicate_pass{context}.visit_query(query_.head.root, {}, scope_.assumed.values);
         for (const wanted_filter& wanted : context.wanted) inside_[wanted.view].push(wanted);
         for (int i = 0; i < views_.all.size(); ++i) inside_[i] = add_outside(context, views_.all[i], inside_[i]);
-        for (const gain_context::change& made : context.changes) {
+        for (const rewrite_context::change& made : context.changes) {
             for (int at = context.step_of(made.at); at != none; at = as_written.steps[at].above)
                 views_.note_change_in(as_written.steps[at].node);
             trace(made.served, made.place);
@@ -55,8 +55,9 @@ private:
 
     /// A filter stands outside its view where it can. A lookup would rather be inside: it then searches the table only
     /// as long as the view reads that. Gives the filters that are left.
-    constexpr list<wanted_filter> add_outside(gain_context& c, opened_view& view, const list<wanted_filter>& wanted) {
-        if (wanted.empty() || !c.allows(rule_id::filter_outside_view)) return wanted;
+    constexpr list<wanted_filter> add_outside(rewrite_context& c, opened_view& view,
+                                              const list<wanted_filter>& wanted) {
+        if (wanted.empty() || !c.allows("filter_outside_view")) return wanted;
         const filter_inside_view inside{graph_, store_, scope_, view};
         list<expr_id> outside;
         for (const wanted_filter& one : wanted) {
@@ -71,7 +72,7 @@ private:
             if (outside[i] == no_expr)
                 left.push(wanted[i]);
             else if (filter_outside_view(graph_, view, outside[i], wanted[i].filter, scope_))
-                c.record(place, wanted[i].filter, bit_of(rule_id::filter_outside_view));
+                c.record(place, wanted[i].filter, bit_of("filter_outside_view"));
         }
         return left;
     }
@@ -82,20 +83,21 @@ private:
             filter_inside_view inside{graph_, store_, scope_, views_.all[i]};
             for (const wanted_filter& wanted : inside_[i]) inside.offer(wanted);
             for (wanted_filter& added : inside.add_to(views_.all[i])) {
-                added.filter.rules |= bit_of(rule_id::filter_inside_view);
+                added.filter.rules |= bit_of("filter_inside_view");
                 trace(added.filter, added.place);
                 views_.note_change_around(i);
             }
         }
     }
 
-    constexpr void trace(const need& served, const qualified_name& place) {
-        if (!served.own_rule.empty()) trace_.push({served.own_rule, served.origin, place});
+    constexpr void trace(const predicate& served, const qualified_name& place) {
         traced_.append(list<rule_set>{graph_.expr_count() - traced_.size(), 0});
         const rule_set fresh = served.rules & ~traced_[served.origin];
         traced_[served.origin] |= served.rules;
-        for (int i = 0; i < rule_count; ++i)
-            if ((fresh >> i & 1U) != 0) trace_.push({rule_names[i], served.origin, place});
+        // Users' rules first, as they are tried first.
+        for (int i = 0, count = rule_count + scope_.assumed.rules.count; i < count; ++i)
+            if (const rule_id rule{(i + rule_count) % count}; (fresh & bit_of(rule)) != 0)
+                trace_.push({name_of(rule, scope_.assumed), served.origin, place});
     }
 
     owned_relation& query_;

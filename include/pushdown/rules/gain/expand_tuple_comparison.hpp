@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pushdown/rules/gain/need.hpp"
+#include "pushdown/rules/gain/predicate.hpp"
 
 namespace pushdown::detail {
 

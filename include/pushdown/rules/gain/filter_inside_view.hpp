@@ -16,7 +16,7 @@ class filter_inside_view {
 public:
     constexpr filter_inside_view(plan& graph, text_store& store, const rewrite_scope& scope, const opened_view& view)
         : graph_{graph}, store_{store}, below_{*view.read.source}, check_{*view.read.source} {
-        is_possible_ = scope.assumed.allows(rule_id::filter_inside_view) && scope.leeway.may_change_settings &&
+        is_possible_ = scope.assumed.allows("filter_inside_view") && scope.leeway.may_change_settings &&
                        scope.leeway.may_vary && !view.has_definer && !below_.has_row_policy() &&
                        below_.remote_reads() == 0 && !view.read.open &&
                        can_read_through_subquery(graph, view.select, view.id);

@@ -36,7 +36,7 @@ constexpr expr_id condition_outside(plan& graph, node_id select, node_id result,
 /// UNION.
 ///
 /// Gives the filter over the view's columns, or `no_expr`.
-constexpr expr_id said_of_view(gain_context& c, const wanted_filter& wanted, const opened_view& view) {
+constexpr expr_id said_of_view(rewrite_context& c, const wanted_filter& wanted, const opened_view& view) {
     plan& graph = c.graph;
     const range_of<named_column> columns = columns_of(graph, wanted.read);
     expr_id term = replace_columns(graph, wanted.filter.term, [&](expr_id use) {
@@ -78,7 +78,7 @@ constexpr bool wrap_view(plan& graph, opened_view& view) {
 }
 
 /// Adds a filter that `said_of_view` gave. False if it has no place, or stands there already.
-constexpr bool filter_outside_view(plan& graph, opened_view& view, expr_id term, const need& served,
+constexpr bool filter_outside_view(plan& graph, opened_view& view, expr_id term, const predicate& served,
                                    const rewrite_scope& scope) {
     if (graph.nodes[view.select].input != view.id && !wrap_view(graph, view)) return false;
     term = replace_columns(graph, term, [&](expr_id use) {

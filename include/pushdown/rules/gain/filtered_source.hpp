@@ -66,7 +66,7 @@ constexpr bool has_conjunct(const plan_view& graph, expr_id clause, expr_id term
 }
 
 /// Adds a conjunct to a WHERE or a PREWHERE.
-constexpr void add_conjunct(plan& graph, node_id select, expr_id node::* clause, expr_id term, const need& served,
+constexpr void add_conjunct(plan& graph, node_id select, expr_id node::* clause, expr_id term, const predicate& served,
                             const rewrite_scope& scope) {
     const expr_id origin = served.origin;
     list<expr_id> parts = separable_conjuncts(graph, graph.nodes[select].*clause, scope.may_throw);

@@ -26,24 +26,29 @@ constexpr expr_id definition_of(scan& read, int index) {
 /// The column holds its expression's value. But old parts keep the values of an earlier expression, which no schema
 /// shows, and an INSERT may be allowed to set the column. So this rule is off until a profile enables it.
 ///
-/// Gives the atom in terms of the definitions of its columns, or `no_expr` if it has no such column.
-constexpr expr_id follow_materialized_column(scan& read, expr_id atom) {
+/// Proposes the atom in terms of the definitions of its columns.
+template <>
+constexpr candidates propose<"follow_materialized_column">(read_atom& at) {
     bool followed = false;
-    const expr_id defined = replace_columns(read.graph, atom, [&](expr_id use) {
-        const expr_id value = definition_of(read, read.graph[use].index);
+    const expr_id defined = replace_columns(at.read.graph, at.term, [&](expr_id use) {
+        const expr_id value = definition_of(at.read, at.read.graph[use].index);
         followed = followed || value != no_expr;
         return value == no_expr ? use : value;
     });
-    return followed ? defined : no_expr;
+    return offer(action::imply, followed ? defined : no_expr);
 }
 
-/// The other way: what the atom says of one MATERIALIZED column.
-constexpr expr_id said_of_materialized(scan& read, expr_id atom, expr_id column) {
-    const expr_id value = definition_of(read, read.graph[column].index);
-    if (value == no_expr) return no_expr;
-    const expr_id in_its_place = replaced(read.graph, atom, value, column);
-    return same(read.graph, in_its_place, atom) ? key_image{read.graph, read.c.store, value, column}(atom)
-                                                : in_its_place;
+/// The other way: what the atom says of a MATERIALIZED column.
+template <>
+constexpr candidates propose<"follow_materialized_column">(atom_and_key& at) {
+    plan& graph = at.read.graph;
+    const expr_id value =
+        graph[at.key].kind == expr_kind::column ? definition_of(at.read, graph[at.key].index) : no_expr;
+    if (value == no_expr) return {};
+    const expr_id in_its_place = replaced(graph, at.term, value, at.key);
+    return offer(action::imply, same(graph, in_its_place, at.term)
+                                    ? key_image{graph, at.read.c.store, value, at.key}(at.term)
+                                    : in_its_place);
 }
 
 }  // namespace pushdown::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pushdown/rules/gain/need.hpp"
+#include "pushdown/rules/gain/predicate.hpp"
 
 namespace pushdown::detail {
 
@@ -35,7 +35,7 @@ constexpr bool implies(plan& graph, expr_id atom, expr_id condition) {
 /// `(a AND b) OR a` is `a`. The engine finds that too, and then wraps the whole WHERE in a cast that no index sees
 /// through if `b` can be NULL.
 constexpr expr_id without_absorbed_branches(plan& graph, expr_id condition) {
-    if (graph[condition].role != op::or_ || graph[condition].uses(has::randomness | has::state)) return condition;
+    if (graph[condition].role != op::or_ || !is_deterministic(graph[condition])) return condition;
     list<expr_id> branches;
     flatten(graph, condition, op::or_, branches);
     const int written = branches.size();

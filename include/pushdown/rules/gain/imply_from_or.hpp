@@ -10,21 +10,23 @@ namespace pushdown::detail {
 /// A row that passes the OR passes some branch, and so each part of that branch. Every branch must keep a part:
 /// `k = 3 OR total > 10` implies nothing about `k`.
 ///
-/// Hands on what is left of a need once `weaken` has had each of its atoms.
-constexpr void imply_from_or(gain_context& c, needs& out, const need& from, rule_set by, const auto& weaken) {
+/// Hands on what is left of a predicate once `weaken` has had each of its atoms.
+constexpr void imply_from_or(rewrite_context& c, predicates& out, const predicate& from, rule_set by,
+                             const auto& weaken) {
     const expr_id term = implied(c.graph, from.term, [&](expr_id atom) {
         const expr_id weaker = weaken(atom);
-        if (weaker == no_expr) by |= bit_of(rule_id::imply_from_or);
+        if (weaker == no_expr) by |= bit_of("imply_from_or");
         return weaker;
     });
     c.pass(out, from, term, by);
 }
 
-/// Hands on the part of each need that rows alike in `keys` all pass or all fail.
-constexpr void pass_by_keys(gain_context& c, needs& out, const needs& above, range_of<expr_id> keys, rule_set by = 0) {
+/// Hands on the part of each predicate that rows alike in `keys` all pass or all fail.
+constexpr void pass_by_keys(rewrite_context& c, predicates& out, const predicates& above, range_of<expr_id> keys,
+                            rule_set by = 0) {
     list<expr_id> members;
     for (const expr_id key : keys) flatten(c.graph, key, op::tuple, members);
-    for (const need& n : above)
+    for (const predicate& n : above)
         imply_from_or(c, out, n, by, [&](expr_id atom) { return decided_by(c.graph, atom, members) ? atom : no_expr; });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pushdown/analysis/survey.hpp"
-#include "pushdown/rules/gain/need.hpp"
+#include "pushdown/rules/gain/predicate.hpp"
 
 /// A true condition still loses rows if an index misjudges it. These say where the engine's are known to be right.
 namespace pushdown::detail {
@@ -68,10 +68,7 @@ public:
 private:
     constexpr bool touches(const plan_view& graph, expr_id conjunct, int index) const {
         for (const expr_id part : indexed_by(*table_, index_at(*table_, index)))
-            if (!all_columns(table_->body, part, [&](const expr& indexed) {
-                    return all_columns(graph, conjunct, [&](const expr& used) { return used.index != indexed.index; });
-                }))
-                return true;
+            if (share_a_column(table_->body, part, graph, conjunct)) return true;
         return false;
     }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pushdown/analysis/through_join.hpp"
-#include "pushdown/rules/gain/need.hpp"
+#include "pushdown/rules/gain/context.hpp"
 
 namespace pushdown::detail {
 
@@ -16,11 +16,11 @@ public:
         expr_id side[2] = {no_expr, no_expr};
     };
 
-    /// Without ON, the equalities among the needs `above` serve as keys.
-    constexpr join_sides(plan& into, node_id join, const needs& above, bool pads_with_nulls)
+    /// Without ON, the equalities among the predicates `above` serve as keys.
+    constexpr join_sides(plan& into, node_id join, const predicates& above, bool pads_with_nulls)
         : graph{into}, id{join}, j{into.nodes[join]}, pads_with_nulls_{pads_with_nulls} {
         for (const expr_id conjunct : conjuncts_of(graph, j.on)) note(conjunct);
-        for (const need& n : above)
+        for (const predicate& n : above)
             if (j.join == join_kind::cross) note(n.term);
         for (const named_column& merged : graph.columns_in(j.columns))
             keys.push({{graph.operand(merged.value, left), graph.operand(merged.value, right)}});
@@ -76,12 +76,20 @@ private:
     }
 
     constexpr bool is_key(expr_id term, int side) const {
-        constexpr unsigned unrepeatable =
-            has::unknown_function | has::randomness | has::state | has::subquery | has::array_join;
-        return graph[term].uses(has::column) && !graph[term].uses(unrepeatable) && belongs_to(term, side);
+        const expr& e = graph[term];
+        return e.uses(has::column) && is_repeatable(e) && !e.uses(has::array_join) && belongs_to(term, side);
     }
 
     bool pads_with_nulls_;
+};
+
+/// A join, the predicates above it, and those that each side has got so far.
+struct join_crossing {
+    rewrite_context& c;
+    const join_sides& join;
+    node_id select = no_node;  ///< Whose FROM holds it.
+    const predicates& above;
+    const predicates (&to)[2];
 };
 
 /// An atom said of `to` in place of `from`, for rows in which the two are equal; or `no_expr`.

@@ -10,7 +10,7 @@
 
 namespace pushdown::detail {
 
-/// Derives from needs the conditions that a table's indexes can use.
+/// Derives from predicates the conditions that a table's indexes can use.
 ///
 /// They test nothing but columns and indexed expressions as they are. The engine would also prune by a monotone
 /// function of one, and wrongly where that function overflows.
@@ -18,24 +18,14 @@ class key_conditions {
 public:
     /// `final` says whether they are for the read itself under FINAL.
     constexpr key_conditions(scan& read, bool final)
-        : read_{read}, c_{read.c}, graph_{read.graph}, final_{final}, ranges_{read.ranges(final)} {
-        const relation& table = read.table();
-        const auto note = [&](expr_id elements) {
-            for (const expr_id element : table.body.operands(elements)) indexed_.push(read.own(element));
-        };
-        note(table.order_by);
-        note(table.partition_by);
-        for (const index_definition& index : indexes_of(table)) note(index.key);
-        for (const expr_id element : indexed_)
-            for_each_column(graph_, element, [&](const expr& used) { columns_.push(used.index); });
+        : read_{read}, c_{read.c}, graph_{read.graph}, final_{final}, ranges_{read.ranges(final)} {}
+
+    constexpr void assume(const predicates& all) {
+        for (const predicate& n : all) ranges_.assume(graph_, n.term);
     }
 
-    constexpr void assume(const needs& all) {
-        for (const need& n : all) ranges_.assume(graph_, n.term);
-    }
-
-    constexpr void derive(needs& out, const need& from) {
-        if (!c_.allows(rule_id::follow_materialized_column) && !touches_index(from.term)) return;
+    constexpr void derive(predicates& out, const predicate& from) {
+        if (!c_.allows("follow_materialized_column") && !touches_index(from.term)) return;
         // An earlier round or rewrite has derived it, and nothing more follows.
         if (has_far_dates(graph_, from.term)) {
             if (is_movable(graph_, from.term) && !misleads_indexes(graph_, from.term))
@@ -65,7 +55,7 @@ public:
         if (!fault) return use.prunes;
         key_set bare = 0;
         for (int i = 0; i < read_.table().body.operands(read_.table().order_by).size; ++i)
-            if (graph_[indexed_[i]].kind == expr_kind::column) bare |= key_bit(i);
+            if (graph_[read_.indexed()[i]].kind == expr_kind::column) bare |= key_bit(i);
         return use.prunes & (by_index::keys(bare) | ~by_index::any_key);
     }
 
@@ -98,83 +88,75 @@ private:
     static constexpr int most_steps = 6;
 
     constexpr bool touches_index(expr_id term) const {
-        return !all_columns(graph_, term, [this](const expr& used) { return !columns_.contains(used.index); });
-    }
-
-    constexpr bool is_plain(expr_id id) const {
-        return graph_[id].kind == expr_kind::column || contains_same(graph_, indexed_, id);
+        for (const expr_id element : read_.indexed())
+            if (share_a_column(graph_, element, graph_, term)) return true;
+        return false;
     }
 
     constexpr bool is_plain_test(expr_id atom) const {
         const expr_id test = graph_[atom].role == op::not_ ? graph_.operand(atom, 0) : atom;
-        const expr_id subject = is_plain(test) ? test : sole_variable(graph_, test);
-        return subject != no_expr && is_plain(subject) && graph_[subject].result.is_known() &&
+        const expr_id subject = read_.is_plain(test) ? test : sole_variable(graph_, test);
+        return subject != no_expr && read_.is_plain(subject) && graph_[subject].result.is_known() &&
                (subject == test || graph_[test].callee->to_engine == monotonicity::none);
     }
 
-    /// The atom itself, if it is a plain test that some index can use.
-    constexpr expr_id as_it_is(expr_id atom) const {
+    /// The atom itself, if it is a plain test that is safe to add.
+    constexpr expr_id if_plain(expr_id atom) const {
         const bool is_sound = is_plain_test(atom) && is_movable(graph_, atom) && !misleads_indexes(graph_, atom);
-        return is_sound && use_of(atom) != 0 ? atom : no_expr;
+        return is_sound ? atom : no_expr;
+    }
+
+    /// The conditions that have been chosen for one atom, and the indexes that they serve.
+    struct choice {
+        expr_id all = no_expr;
+        index_set served = 0;
+    };
+
+    /// A candidate must serve an index that those before it do not.
+    constexpr bool choose(choice& so_far, expr_id term, rule_set by, bool even_if_useless = false) {
+        if (term == no_expr) return false;
+        const index_set use = use_of(term);
+        if ((use & ~so_far.served) == 0 && !even_if_useless) return false;
+        so_far = {joined(graph_, op::and_, so_far.all, term), so_far.served | use};
+        fired_ |= by;
+        return true;
     }
 
     /// The plain atom if it serves, and its images on the indexed expressions that it does not serve.
-    constexpr expr_id with_images(expr_id atom, bool tame = false) {
-        if (tame) ranges_.assume_near(atom);
-        expr_id all = as_it_is(atom);
-        index_set served = all == no_expr ? 0 : use_of(all);
-        for (const expr_id element : indexed_) {
-            const bool is_column = graph_[element].kind == expr_kind::column;
-            const rule_id rule = is_column ? rule_id::follow_materialized_column : rule_id::add_key_image;
-            if (!c_.allows(rule)) continue;
-            const expr_id image = is_column ? said_of_materialized(read_, atom, element)
-                                            : key_image{graph_, c_.store, element, element, tame}(atom);
-            if (image == no_expr || as_it_is(image) == no_expr || (use_of(image) & ~served) == 0) continue;
-            served |= use_of(image);
-            fired_ |= bit_of(rule);
-            all = joined(graph_, op::and_, all, image);
+    constexpr choice with_images(expr_id atom, bool is_near = false) {
+        if (is_near) ranges_.assume_near(atom);
+        choice chosen;
+        choose(chosen, if_plain(atom), 0);
+        for (const expr_id key : read_.indexed()) {
+            atom_and_key at{read_, atom, key, is_near};
+            try_rules<tried_at::key>(at, c_.assumed, [&](rule_id rule, const candidates& proposed) {
+                for (const candidate& one : proposed) choose(chosen, if_plain(one.condition.term), bit_of(rule));
+                return false;
+            });
         }
-        return all;
-    }
-
-    /// The innermost preimages that serve an index which the outer ones do not.
-    constexpr expr_id of_preimages(expr_id atom) {
-        expr_id all = no_expr;
-        index_set served = 0;
-        for (preimage inner{graph_, c_.store, atom}; inner.peel();) {
-            const expr_id range = is_plain(inner.subject()) ? inner.condition() : no_expr;
-            const expr_id usable =
-                range == no_expr ? no_expr
-                                 : implied(graph_, range, [&](expr_id a) { return with_images(a, inner.is_tame()); });
-            if (usable == no_expr || (use_of(usable) & ~served) == 0) continue;
-            served |= use_of(usable);
-            all = joined(graph_, op::and_, all, usable);
-        }
-        return all;
+        return chosen;
     }
 
     constexpr expr_id of_atom(expr_id atom, int steps) {
         const expr& e = graph_[atom];
         if (e.is_constant()) return of_constant(atom);
-        if (e.uses(has::randomness) || steps == most_steps || e.size > gain_context::most_terms) return no_expr;
-        const auto by = [&](rule_id rule, const auto& rewritten) {
-            const expr_id other = c_.allows(rule) ? rewritten() : no_expr;
-            const expr_id result = other == no_expr
-                                       ? no_expr
-                                       : implied(graph_, other, [&](expr_id part) { return of_atom(part, steps + 1); });
-            if (result != no_expr) fired_ |= bit_of(rule);
-            return result;
-        };
-        const expr_id plain = with_images(atom);
-        if (plain != no_expr && picks_whole_partitions(atom)) return plain;
-        expr_id derived = c_.allows(rule_id::add_preimage) ? of_preimages(atom) : no_expr;
-        if (derived != no_expr && plain != no_expr && (use_of(derived) & ~use_of(plain)) == 0) derived = no_expr;
-        if (derived != no_expr) fired_ |= bit_of(rule_id::add_preimage);
-        if (plain != no_expr || derived != no_expr) return joined(graph_, op::and_, plain, derived);
-        derived = by(rule_id::choose_branch, [&] { return choose_branch(graph_, atom); });
-        if (derived == no_expr) derived = by(rule_id::add_string_pattern, [&] { return add_string_pattern(c_, atom); });
-        if (derived != no_expr) return derived;
-        return by(rule_id::follow_materialized_column, [&] { return follow_materialized_column(read_, atom); });
+        if (e.uses(has::randomness) || steps == most_steps || e.size > rewrite_context::most_terms) return no_expr;
+        choice chosen = with_images(atom);
+        if (chosen.all != no_expr && picks_whole_partitions(atom)) return chosen.all;
+        read_atom at{read_, atom};
+        try_rules<tried_at::atom>(at, c_.assumed, [&](rule_id rule, const candidates& proposed) {
+            bool has_chosen = false;
+            for (const candidate& one : proposed) {
+                const bool goes_on = one.does == action::imply;
+                const expr_id usable = implied(graph_, one.condition.term, [&](expr_id part) {
+                    return goes_on ? of_atom(part, steps + 1) : with_images(part, one.does == action::near_bound).all;
+                });
+                // A constant serves no index by itself, but lets the other branches of an OR do so.
+                has_chosen = choose(chosen, usable, bit_of(rule), goes_on && chosen.all == no_expr) || has_chosen;
+            }
+            return has_chosen;
+        });
+        return chosen.all;
     }
 
     /// One that only the server knows, such as the flag of an optional filter, stays unless it might throw.
@@ -185,12 +167,10 @@ private:
     }
 
     scan& read_;
-    gain_context& c_;
+    rewrite_context& c_;
     plan& graph_;
     bool final_;
     range_indexes ranges_;
-    list<expr_id> indexed_;
-    list<int> columns_;
     rule_set fired_ = 0;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pushdown/rules/gain/context.hpp"
+#include "pushdown/rules/gain/scan.hpp"
 
 namespace pushdown::detail {
 
@@ -9,19 +9,21 @@ namespace pushdown::detail {
 ///
 /// Integers between two bounds can be listed, and the engine can hash a list. Not so fractions: 10.5 is in the range.
 ///
-/// Gives a need for each integer column that the needs bound closely from both sides.
-constexpr needs list_short_range(gain_context& c, const needs& all) {
+/// Proposes a list for each integer column that the predicates bound closely from both sides.
+template <>
+constexpr candidates propose<"list_short_range">(filtered_read& at) {
     constexpr int most_values = 32;
-    plan& graph = c.graph;
-    needs listed;
-    const auto bound_in = [&](const need& n, op strict, op inclusive) {
+    plan& graph = at.read.graph;
+    const predicates& all = at.rows;
+    candidates listed;
+    const auto bound_in = [&](const predicate& n, op strict, op inclusive) {
         const comparison found = comparison_in(graph, n.term);
         const bool is_bound = (found.role == strict || found.role == inclusive) &&
                               graph[found.subject].kind == expr_kind::column &&
                               graph[found.subject].result.is_integer() && graph[found.constant].is_integer_literal();
         return is_bound ? found : comparison{};
     };
-    for (const need& lower : all) {
+    for (const predicate& lower : all) {
         const comparison low = bound_in(lower, op::greater, op::greater_or_equals);
         for (int i = 0; low && i < all.size(); ++i) {
             const comparison high = bound_in(all[i], op::less, op::less_or_equals);
@@ -31,8 +33,8 @@ constexpr needs list_short_range(gain_context& c, const needs& all) {
             if (last <= first || last - first >= most_values) continue;
             list<expr_id> values;
             for (wide_int number = first; number <= last; ++number) values.push(graph.add_integer(number));
-            c.pass(listed, lower, add_predicate(graph, "in", low.subject, add_call(graph, "tuple", {}, values)),
-                   all[i].rules | bit_of(rule_id::list_short_range));
+            const expr_id test = add_predicate(graph, "in", low.subject, add_call(graph, "tuple", {}, values));
+            listed.push({action::imply, {test, lower.origin, lower.rules | all[i].rules}});
         }
     }
     return listed;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pushdown/rules/gain/join_sides.hpp"
-#include "pushdown/rules/gain/table_filters.hpp"
+#include "pushdown/rules/gain/read_choice.hpp"
 #include "pushdown/rules/gain/traced_column.hpp"
 
 namespace pushdown::detail {
@@ -13,12 +13,10 @@ namespace pushdown::detail {
 /// Only under FINAL: without it, the engine's run-time join filter already saves the reading of other columns.
 /// Not on a cluster, where the two tables' rows need not lie on one server.
 ///
-/// Narrows the side `to` by the needs of the other.
-constexpr void look_up_join_keys(gain_context& c, const join_sides& join, node_id select, int to,
-                                 const needs (&rows)[2]) {
-    if (!c.allows(rule_id::look_up_join_keys) || join.is_padded(1 - to) || join.j.join == join_kind::paste ||
-        c.scope.remote_reads > 0)
-        return;
+/// Narrows the side `to` by the predicates of the other.
+constexpr candidates narrow_side(rewrite_context& c, const join_sides& join, node_id select, int to,
+                                 const predicates (&rows)[2]) {
+    if (join.is_padded(1 - to) || join.j.join == join_kind::paste || c.scope.remote_reads > 0) return {};
     for (const join_sides::pair& key : join.keys) {
         if (c.graph[key.side[to]].node != join.top_of(to) || c.graph[key.side[1 - to]].node != join.top_of(1 - to))
             continue;
@@ -37,13 +35,26 @@ constexpr void look_up_join_keys(gain_context& c, const join_sides& join, node_i
             c.graph[found].kind != expr_kind::column || !searched.is_alike_in_each_read(found) ||
             place_among(c.graph, tested, narrowed.table().body, primary_key_of(narrowed.table())) == none)
             continue;
-        lookup search{searched, table_filters{searched, {source.rows}}.rows()};
+        lookup search{searched, filtered(searched, {source.rows}).rows};
         if ((search.prunes() & (by_index::partitions | by_index::first_key)) == 0) continue;
         const expr_id gate =
             search.gate({&found, 1}, {&tested, 1}, c.assumed.lookup_limit * pruned_lookup_factor, true);
-        if (gate == no_expr) return;
-        return table_filters{narrowed, {}}.add_gate({gate, source.rows[0].origin, bit_of(rule_id::look_up_join_keys)});
+        if (gate == no_expr) break;
+        return {1,
+                {.does = action::look_up,
+                 .condition = {gate, source.rows[0].origin},
+                 .target = target.read,
+                 .query = target.select}};
     }
+    return {};
+}
+
+template <>
+constexpr candidates propose<"look_up_join_keys">(join_crossing& at) {
+    candidates lookups;
+    for (const int side : {join_sides::left, join_sides::right})
+        lookups.append(narrow_side(at.c, at.join, at.select, side, at.to));
+    return lookups;
 }
 
 }  // namespace pushdown::detail

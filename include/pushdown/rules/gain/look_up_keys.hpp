@@ -32,29 +32,29 @@ constexpr bool looks_selective(const plan_view& graph, expr_id term) {
 /// FINAL returns one of a key's rows. If that passes, the search finds its key, and all versions of the key are read.
 /// The written condition must stay: the search also finds keys whose match has been replaced. SummingMergeTree makes
 /// rows that no part holds, so there the search would miss.
-///
-/// `unserved` are those of the needs that prune nothing under FINAL. Gives a need that is alike for all versions.
-constexpr std::optional<need> look_up_keys(scan& read, const needs& rows, const needs& unserved) {
+template <>
+constexpr candidates propose<"look_up_keys">(filtered_read& at) {
+    scan& read = at.read;
     const relation& table = read.table();
-    if (!read.is_final() || !read.c.allows(rule_id::look_up_keys) || !lookup::is_possible(read) ||
+    if (at.residual.empty() || !read.is_final() || !lookup::is_possible(read) ||
         !lookup::leaves_a_key_open(read, table.body.operands(table.primary_key).size) || lookup::may_stop_early(read))
-        return std::nullopt;
+        return {};
     for (const expr_id element : sorting_key_of(table))
-        if (!has_exact_equality(table.body[without_modifiers(table.body, element)].result)) return std::nullopt;
+        if (!has_exact_equality(table.body[without_modifiers(table.body, element)].result)) return {};
     list<expr_id> keys;
     for (const expr_id element : primary_key_of(table)) keys.push(read.own(element));
 
-    lookup search{read, rows};
-    for (const need& n : unserved) {
+    lookup search{read, at.rows};
+    for (const predicate& n : at.residual) {
         if (!search.searches_by(n) || !looks_selective(read.graph, n.term)) continue;
         const bool is_cheap =
-            search.finds_neighbours(keys) && (lookup{read, needs{1, n}}.prunes() & by_index::partitions) != 0;
+            search.finds_neighbours(keys) && (lookup{read, predicates{1, n}}.prunes() & by_index::partitions) != 0;
         if (!is_cheap && !search.repays_a_scan(keys)) continue;
         const int limit = read.c.assumed.lookup_limit * (is_cheap ? pruned_lookup_factor : 1);
         const expr_id gate = search.gate(keys, limit, false);
-        if (gate != no_expr) return need{gate, n.origin, n.rules | bit_of(rule_id::look_up_keys)};
+        if (gate != no_expr) return {1, {action::look_up, {gate, n.origin, n.rules}}};
     }
-    return std::nullopt;
+    return {};
 }
 
 }  // namespace pushdown::detail

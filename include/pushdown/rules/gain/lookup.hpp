@@ -16,15 +16,15 @@ constexpr int width_of(const type& t) {
 /// A search that prunes is cheap however many rows it finds, and they may lie close together. It may find more.
 inline constexpr int pruned_lookup_factor = 50;
 
-/// A search of a table, without FINAL, for the keys of the rows that pass some needs.
+/// A search of a table, without FINAL, for the keys of the rows that pass some predicates.
 class lookup {
 public:
     /// `rows` are over the table's own row. The search meets replaced rows too, so it leaves out what can throw.
-    constexpr lookup(scan& read, const needs& rows) : read_{read}, graph_{read.graph} {
+    constexpr lookup(scan& read, const predicates& rows) : read_{read}, graph_{read.graph} {
         key_conditions indexes{read, false};
         indexes.assume(rows);
-        needs derived;
-        for (const need& n : rows) {
+        predicates derived;
+        for (const predicate& n : rows) {
             bool is_whole = true;
             const expr_id safe = implied(graph_, n.term, [&](expr_id atom) {
                 if (is_safe(atom)) return indexes.hidden_unless_plain(atom);
@@ -36,7 +36,7 @@ public:
             if (read.is_alike_in_each_read(n.term)) indexes.derive(derived, n);
         }
         const index_set as_written = filter_ == no_expr ? 0 : read.use_of(filter_, false).prunes;
-        for (const need& n : derived) {
+        for (const predicate& n : derived) {
             const index_set use = indexes.use_of(n.term);
             prunes_ |= use;
             if ((use & ~as_written) != 0) filter_ = joined(graph_, op::and_, filter_, indexes.shielded(n.term));
@@ -79,7 +79,7 @@ public:
             });
     }
 
-    constexpr bool searches_by(const need& n) const { return filter_ != no_expr && whole_.contains(n.term); }
+    constexpr bool searches_by(const predicate& n) const { return filter_ != no_expr && whole_.contains(n.term); }
 
     /// What the search itself prunes by.
     constexpr index_set prunes() const { return filter_ == no_expr ? 0 : prunes_; }
@@ -143,7 +143,7 @@ private:
     scan& read_;
     plan& graph_;
     expr_id filter_ = no_expr;
-    list<expr_id> whole_;  ///< The needs that the filter has whole.
+    list<expr_id> whole_;  ///< The predicates that the filter has whole.
     index_set prunes_ = 0;
 };
 

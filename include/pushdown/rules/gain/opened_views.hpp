@@ -48,7 +48,8 @@ public:
         int traced = 0;
         for (const opened_view& view : all)
             if (!view.is_kept && (inlining_gains || changed_[view.id]))
-                trace.insert(traced++, {name_of(rule_id::inline_view), no_expr, {view.read.database, view.read.name}});
+                trace.insert(traced++,
+                             {name_of("inline_view", scope_.assumed), no_expr, {view.read.database, view.read.name}});
         for (opened_view& view : all)
             if (view.is_kept) wrap_if_that_gains(view, trace);
     }
@@ -87,13 +88,13 @@ private:
         const auto hides_test = [&](expr_id id) {
             return !subcolumn_for(graph_, id).empty() && graph_[graph_.operand(id, 0)].node == view.id;
         };
-        if (!scope_.assumed.allows(rule_id::wrap_view) ||
+        if (!scope_.assumed.allows("wrap_view") ||
             !any_term(graph_, graph_.nodes[view.select].where, has::column, hides_test) || ++wraps_tried_ > most_wraps)
             return;
         const pruning before{query_.get(), scope_.assumed};
         const opened_view as_it_was = view;
         if (wrap_view(graph_, view) && pruning{query_.get(), scope_.assumed}.beats(before))
-            trace.push({name_of(rule_id::wrap_view), no_expr, {view.read.database, view.read.name}});
+            trace.push({name_of("wrap_view", scope_.assumed), no_expr, {view.read.database, view.read.name}});
         else
             graph_.edit(as_it_was.id) = as_it_was.read;
     }

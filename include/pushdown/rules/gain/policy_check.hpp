@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "pushdown/analysis/through_select.hpp"
 #include "pushdown/plan/reach.hpp"
 
@@ -13,7 +15,7 @@ public:
 
     /// Whether it finds every policy that reads this table. The table's own cannot: it would apply to itself.
     constexpr bool covers(const relation& table) const {
-        return !reads_rows_ && !misses_several_ && (missed_.empty() || missed_[0] == &table);
+        return !reads_rows_ && !misses_several_ && (!missed_ || *missed_ == &table);
     }
 
 private:
@@ -45,11 +47,11 @@ private:
     }
 
     constexpr void miss(const relation& source) {
-        if (missed_.empty()) missed_.push(&source);
-        misses_several_ = misses_several_ || missed_[0] != &source;
+        if (!missed_) missed_ = &source;
+        misses_several_ = misses_several_ || *missed_ != &source;
     }
 
-    list<const relation*> missed_;  ///< The first source whose policies do not run.
+    std::optional<const relation*> missed_;  ///< The first source whose policies do not run.
     bool misses_several_ = false;
     bool reads_rows_ = false;  ///< Below subtotals the table is read in spite of the false filter, a false alarm.
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pushdown/rules/gain/key_conditions.hpp"
+#include "pushdown/rules/gain/scan.hpp"
 
 namespace pushdown::detail {
 
@@ -11,15 +11,16 @@ namespace pushdown::detail {
 /// every condition on the partition's columns: `ts < noon` would drop the part with the evening's newer version.
 /// So not in a kept view, whose row policy could be such a condition.
 ///
-/// Says whether it has added the setting. No other condition on those columns may be added after that.
-constexpr bool prune_partitions_before_final(scan& read) {
-    gain_context& c = read.c;
+/// No other condition on those columns may be added beside the setting.
+template <>
+constexpr candidates propose<"prune_partitions_before_final">(filtered_read& at) {
+    scan& read = at.read;
+    rewrite_context& c = read.c;
     const table_read& written = read.as_written();
     const relation& table = read.table();
-    if (!read.is_final() || !read.is_local() || !c.allows(rule_id::prune_partitions_before_final) ||
-        !c.scope.leeway.may_change_settings || read.is_in_kept_view() || !written.may_get_more.empty() ||
-        read.graph.nodes[read.select()].input != read.id)
-        return false;
+    if (!read.is_final() || !read.is_local() || !c.scope.leeway.may_change_settings || read.is_in_kept_view() ||
+        !written.may_get_more.empty() || read.graph.nodes[read.select()].input != read.id)
+        return {};
     const list<expr_id> columns = partition_columns_of(table);
     const plan_view& terms = c.found.terms;
     int gaining = none;
@@ -28,10 +29,10 @@ constexpr bool prune_partitions_before_final(scan& read) {
                                       [&](expr_id id) { return place_among(terms, id, table.body, columns) != none; });
         if (touches && (!same_for_all_versions(terms, a.term, table) || misleads_indexes(terms, a.term) ||
                         read.ranges(false).misjudge(terms, a.term) || has_zoneless_time(terms, a.term)))
-            return false;
+            return {};
         if (a.partitions_deferred) gaining = a.form;
     }
-    if (gaining == none) return false;
+    if (gaining == none) return {};
     // The setting would flow into subqueries, and a condition that the model stops may get further than it thinks.
     bool is_alone = true;
     for_each_expression(read.graph, read.graph.nodes[read.select()],
@@ -43,13 +44,11 @@ constexpr bool prune_partitions_before_final(scan& read) {
     settings.append(read.graph.operands(read.graph.nodes[read.select()].settings));
     constexpr text name = "defer_partition_pruning_after_final";
     for (const expr_id item : settings) is_alone = is_alone && read.graph[item].name != name;
-    if (!is_alone) return false;
+    if (!is_alone) return {};
 
     settings.push(read.graph.add({.kind = expr_kind::binding, .name = name}, read.graph.add_integer(0)));
-    read.graph.edit(read.select()).settings = read.graph.add_list(settings);
-    c.record(read.id, {.origin = copy_expr(terms, c.found.written(gaining).term, read.graph)},
-             bit_of(rule_id::prune_partitions_before_final));
-    return true;
+    const expr_id origin = copy_expr(terms, c.found.written(gaining).term, read.graph);
+    return {1, {action::set_clause, {read.graph.add_list(settings), origin}, read.select(), &node::settings}};
 }
 
 }  // namespace pushdown::detail

@@ -45,21 +45,21 @@ struct index_use {
 class scan {
 public:
     /// `select` is the SELECT whose FROM holds the read.
-    constexpr scan(gain_context& context, node_id read_node, node_id select)
+    constexpr scan(rewrite_context& context, node_id read_node, node_id select)
         : c{context}, graph{context.graph}, id{read_node}, written_id_{read_node}, select_{select} {
         const node& read = graph.nodes[id];
         if (!read.resolved || !read.sample.empty() || read.source->has_row_policy) return;
         int count = 0;
-        bool is_plain = true;
+        bool is_known = true;
         c.for_each_scan(id, [&](const table_read& one) {
             const bool differs = ++count > 1 && (one.final || as_written_->final);
-            is_plain = is_plain && !differs && one.doubt.empty() && !one.table->has_row_policy;
+            is_known = is_known && !differs && one.doubt.empty() && !one.table->has_row_policy;
             const range_indexes ranges = ranges_of(one, one.final);
             for (const arrival& a : one.arrivals)
-                is_plain = is_plain && !converts_to_bool(c.found.terms, a.term) && !ranges.may_tip(c.found.terms, a);
+                is_known = is_known && !converts_to_bool(c.found.terms, a.term) && !ranges.may_tip(c.found.terms, a);
             if (count == 1) as_written_ = &one;
         });
-        if (!is_plain) return;
+        if (!is_known) return;
         const bool is_proxy =
             read.source->kind == relation_kind::distributed || read.source->kind == relation_kind::merge;
         for (const node_id below : read.source->targets) {
@@ -108,7 +108,7 @@ public:
             const int index = at == none ? none : find_column(columns, graph[use].name, is_local() ? at : 0);
             if (index == none || columns[index].result != columns_of(*source_)[at].result) return add_opaque(graph);
             if (columns[index].kind != column_kind::alias) return graph.add_column_use(own_row, index, columns[index]);
-            const bool is_modest = table().body[columns[index].value].size <= gain_context::most_terms;
+            const bool is_modest = table().body[columns[index].value].size <= rewrite_context::most_terms;
             return is_local() && is_modest ? own(columns[index].value) : add_opaque(graph);
         });
     }
@@ -116,6 +116,23 @@ public:
     /// One of the table's own expressions, such as a key element.
     constexpr expr_id own(expr_id element) {
         return copy_expr(table().body, without_modifiers(table().body, element), graph);
+    }
+
+    /// The elements of the table's keys and skip indexes.
+    constexpr const list<expr_id>& indexed() {
+        if (std::exchange(has_indexed_, true)) return indexed_;
+        const auto note = [this](expr_id elements) {
+            for (const expr_id element : table().body.operands(elements)) indexed_.push(own(element));
+        };
+        note(table().order_by);
+        note(table().partition_by);
+        for (const index_definition& index : indexes_of(table())) note(index.key);
+        return indexed_;
+    }
+
+    /// Whether a term is a column, or an indexed expression as it is.
+    constexpr bool is_plain(expr_id term) {
+        return graph[term].kind == expr_kind::column || contains_same(graph, indexed(), term);
     }
 
     /// Whether the read has all the columns of an expression over the table's own row.
@@ -197,8 +214,8 @@ public:
     constexpr bool has_stricter(expr_id term) {
         for (const arrival& a : as_written_->arrivals) {
             const expr& e = c.found.terms[a.term];
-            const bool is_simple = (is_comparison(e.role) || e.role == op::in) && e.size < gain_context::most_terms &&
-                                   !e.uses(has::subquery);
+            const bool is_simple = (is_comparison(e.role) || e.role == op::in) &&
+                                   e.size < rewrite_context::most_terms && !e.uses(has::subquery);
             if (is_simple && a.certain == answer::yes && implies(graph, copy_expr(c.found.terms, a.term, graph), term))
                 return true;
         }
@@ -216,7 +233,7 @@ public:
 
     /// Adds a conjunct to the WHERE or PREWHERE directly over the read, or asks for it there. False if it can have
     /// none.
-    constexpr bool add(expr_id node::* clause, need served) {
+    constexpr bool add(expr_id node::* clause, predicate served) {
         // Pruning may hide a neighbouring row's newest version from FINAL. No condition may throw on the one before.
         for (const arrival& a : as_written_->arrivals) {
             if (!is_final() || never_throws(c.found.terms, a.term) || c.found.terms[a.term].uses(has::subquery))
@@ -264,7 +281,7 @@ public:
         return whole;
     }
 
-    gain_context& c;
+    rewrite_context& c;
     plan& graph;
     node_id id;
 
@@ -295,25 +312,46 @@ private:
 
     /// Defaults nest without limit, so one that goes deep counts as unknown.
     constexpr bool is_alike_in_each_read(const plan_view& owner, expr_id term, int depth = 0) const {
-        constexpr unsigned varying =
-            has::randomness | has::state | has::query_value | has::unknown_function | has::subquery;
         const plan_view& own = table().body;
         return all_columns(owner, term, [&](const expr& used) {
             const expr_id value = used.index == none ? no_expr : columns_of(table())[used.index].value;
-            const auto is_other = [&](const expr& key) { return key.index != used.index; };
-            const bool is_stored = value == no_expr || !all_columns(own, table().order_by, is_other) ||
-                                   !all_columns(own, table().partition_by, is_other);
-            return is_stored || (depth < 3 && own[value].size < 50 && !own[value].uses(varying) &&
-                                 is_alike_in_each_read(own, value, depth + 1));
+            const bool is_stored = value == no_expr || uses_column(own, table().order_by, used) ||
+                                   uses_column(own, table().partition_by, used);
+            return is_stored || (depth < 3 && own[value].size < 50 && is_repeatable(own[value]) &&
+                                 !own[value].uses(has::query_value) && is_alike_in_each_read(own, value, depth + 1));
         });
     }
 
     node_id written_id_;
     node_id select_;
     list<expr_id> added_;
+    list<expr_id> indexed_;
+    bool has_indexed_ = false;
     const relation* source_ = nullptr;
     const table_read* as_written_ = nullptr;
     bool usable_ = false;
+};
+
+/// A read, and the predicates that arrive at it, over its table's own row.
+struct filtered_read {
+    scan& read;
+    predicates rows{};
+    list<group_predicate> groups{};
+    predicates residual{};  ///< Those of `rows` that no index serves.
+};
+
+/// One atom of such a predicate.
+struct read_atom {
+    scan& read;
+    expr_id term = no_expr;
+};
+
+/// An atom, and an expression that the table has an index on.
+struct atom_and_key {
+    scan& read;
+    expr_id term = no_expr;
+    expr_id key = no_expr;
+    bool is_near = false;  ///< The atom is an end of a range without far dates.
 };
 
 }  // namespace pushdown::detail

@@ -12,15 +12,15 @@ namespace pushdown::detail {
 /// out what the first returns, or a row that passes both would count twice. As the first picks whole partitions, no
 /// part is read by both.
 ///
-/// `either` is over the table's own row. Says whether it has split the read.
-constexpr bool split_or_into_union(scan& read, const need& either) {
+/// Gives the union, or `no_node`.
+constexpr node_id split_by(scan& read, const predicate& either) {
     plan& graph = read.graph;
     const node s = graph.nodes[read.select()];
     if (graph[either.term].role != op::or_ || read.is_final() || !read.is_local() || read.is_in_kept_view() ||
-        s.input != read.id || s.limit != no_expr || s.passes_input || !read.c.allows(rule_id::split_or_into_union) ||
-        !is_movable(graph, either.term) || !read.tolerates(either.term) || !read.is_alike_in_each_read(either.term) ||
+        s.input != read.id || s.limit != no_expr || s.passes_input || !is_movable(graph, either.term) ||
+        !read.tolerates(either.term) || !read.is_alike_in_each_read(either.term) ||
         has_zoneless_time(graph, either.term))
-        return false;
+        return no_node;
     key_conditions indexes{read, false};
     list<expr_id> by_partition;
     list<expr_id> by_key;
@@ -28,10 +28,10 @@ constexpr bool split_or_into_union(scan& read, const need& either) {
         const bool is_safe = all_atoms(graph, branch, [&](expr_id atom) { return indexes.is_safe_for_indexes(atom); });
         const bool prunes_by_key = (indexes.use_of(branch) & by_index::first_key) != 0;
         if (!is_safe || (!prunes_by_key && (!indexes.picks_whole_partitions(branch) || graph[branch].result.nullable)))
-            return false;
+            return no_node;
         (prunes_by_key ? by_key : by_partition).push(branch);
     }
-    if (by_key.empty() || by_partition.empty() || !read.can_be_wrapped()) return false;
+    if (by_key.empty() || by_partition.empty() || !read.can_be_wrapped()) return no_node;
 
     const expr_id first = joined(graph, op::or_, by_partition);
     const expr_id rest =
@@ -46,14 +46,20 @@ constexpr bool split_or_into_union(scan& read, const need& either) {
     list<named_column> columns;
     for (const named_column& column : columns_of(read.table()))
         columns.push({column.name, column.result, no_expr, column.kind});
-    replace_source(graph, read.id,
-                   graph.add({.kind = node_kind::set_operation,
-                              .columns = graph.add_columns(columns),
-                              .name = "UNION ALL",
-                              .arguments = graph.add_list(branches),
-                              .size = 5}));
-    read.c.record(read.id, either, bit_of(rule_id::split_or_into_union));
-    return true;
+    return graph.add({.kind = node_kind::set_operation,
+                      .columns = graph.add_columns(columns),
+                      .name = "UNION ALL",
+                      .arguments = graph.add_list(branches),
+                      .size = 5});
+}
+
+template <>
+constexpr candidates propose<"split_or_into_union">(filtered_read& at) {
+    if (at.residual.size() < at.rows.size()) return {};
+    for (const predicate& either : at.residual)
+        if (const node_id both = split_by(at.read, either); both != no_node)
+            return {1, {.does = action::set_source, .condition = either, .target = at.read.id, .query = both}};
+    return {};
 }
 
 }  // namespace pushdown::detail

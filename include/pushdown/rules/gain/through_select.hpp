@@ -9,50 +9,83 @@
 
 namespace pushdown::detail {
 
-/// Hands on a new form of a need, without the atoms that may differ when they are computed a second time.
-constexpr void pass_repeatable(gain_context& c, needs& out, const need& from, expr_id term) {
-    constexpr unsigned unrepeatable = has::unknown_function | has::randomness | has::state | has::subquery |
-                                      has::correlation | has::virtual_column | has::global_set;
-    if (c.graph[term].size > gain_context::most_terms) return;
-    need own{term, from.origin, from.rules};
+/// Hands on a new form of a predicate, without the atoms that may differ when they are computed a second time.
+constexpr void pass_repeatable(rewrite_context& c, predicates& out, const predicate& from, expr_id term) {
+    if (c.graph[term].size > rewrite_context::most_terms) return;
+    predicate own{term, from.origin, from.rules};
     const int first = out.size();
     imply_from_or(c, out, own, 0, [&](expr_id atom) {
-        if (c.graph[atom].uses(unrepeatable)) return no_expr;
-        const expr_id expanded =
-            c.allows(rule_id::expand_tuple_comparison) ? expand_tuple_comparison(c.graph, atom) : atom;
-        if (expanded != atom) own.rules |= bit_of(rule_id::expand_tuple_comparison);
+        if (!is_repeatable(c.graph[atom])) return no_expr;
+        const expr_id expanded = c.allows("expand_tuple_comparison") ? expand_tuple_comparison(c.graph, atom) : atom;
+        if (expanded != atom) own.rules |= bit_of("expand_tuple_comparison");
         return expanded;
     });
     for (int i = first; i < out.size(); ++i) out[i].rules |= own.rules;
 }
 
 /// Starts the conjuncts of a clause on their way.
-constexpr void set_out(gain_context& c, needs& out, expr_id clause) {
+constexpr void add_conjuncts(rewrite_context& c, predicates& out, expr_id clause) {
     for (const expr_id conjunct : conjuncts_of(c.graph, clause))
         pass_repeatable(c, out, {.origin = conjunct}, conjunct);
 }
 
-/// Takes needs through one SELECT: from its result back through each clause to its FROM.
-class select_needs {
+/// Takes predicates through one SELECT: from its result back through each clause to its FROM.
+class select_predicates {
 public:
-    constexpr select_needs(gain_context& context, node_id select)
+    constexpr select_predicates(rewrite_context& context, node_id select)
         : c_{context}, graph_{context.graph}, id_{select}, s_{graph_.nodes[select]} {}
 
-    constexpr interest below(const interest& above) {
+    constexpr requirement below(const requirement& above) {
         if (s_.input == no_node || sees_other_rows()) return {};
         if (!counts_or_adds_rows(graph_, s_) && !s_.with_totals) through_select_list(above);
         if (s_.limit_by != no_expr) through_limit_by();
-        set_out(c_, own_.rows, s_.qualify);
+        add_conjuncts(c_, own_.rows, s_.qualify);
         if ((s_.traits & has::window) != 0) through_windows();
-        if (!s_.with_totals) set_out(c_, own_.rows, s_.having);
+        if (!s_.with_totals) through_filter(s_.having, clause::having);
         if (s_.aggregates) through_aggregation();
-        set_out(c_, own_.rows, s_.where);
-        set_out(c_, own_.rows, s_.prewhere);
+        through_filter(s_.where, clause::where);
+        add_conjuncts(c_, own_.rows, s_.prewhere);
         through_array_functions();
         return std::move(own_);
     }
 
 private:
+    /// Users' rules see the written conjuncts whole, and the predicates that have come this far.
+    constexpr void through_filter(expr_id written, clause which) {
+        if (c_.assumed.rules.count == 0 || (which == clause::having && !s_.aggregates && written == no_expr))
+            return add_conjuncts(c_, own_.rows, written);
+        predicates all = std::exchange(own_.rows, {});
+        for (const expr_id conjunct : conjuncts_of(graph_, written)) all.push({conjunct, conjunct});
+        for (int i = 0; i < all.size(); ++i) {
+            const predicate seen = all[i];
+            placed_conjunct at{graph_, c_.store, c_.assumed, c_.assumed.values,
+                               id_,    which,    seen.term,  c_.view_at(s_.input)};
+            if (try_own_rules(
+                    at, [&](rule_id rule, const candidates& proposed) { return take(seen, rule, proposed, all); }))
+                continue;
+            if (seen.is_verbatim && !is_repeatable(graph_[seen.term]) &&
+                !graph_[seen.term].uses(has::randomness | has::state))
+                own_.rows.push(seen);
+            const int first = own_.rows.size();
+            pass_repeatable(c_, own_.rows, seen, seen.term);
+            for (int k = first; k < own_.rows.size(); ++k) own_.rows[k].is_verbatim = seen.is_verbatim;
+        }
+    }
+
+    /// The written conditions stay, so a replacement stands beside them. Says whether the rule pins the predicate.
+    constexpr bool take(const predicate& from, rule_id rule, const candidates& proposed, predicates& all) const {
+        bool is_pinned = false;
+        for (const candidate& one : proposed) {
+            is_pinned = is_pinned || one.does == action::pin;
+            if (one.does == action::pin || (from.rules & bit_of(rule)) != 0) continue;
+            for (const expr_id part : conjuncts_of(graph_, one.condition.term))
+                if (all.size() < rewrite_context::most_predicates)
+                    all.push(
+                        {.term = part, .origin = from.origin, .rules = from.rules | bit_of(rule), .is_verbatim = true});
+        }
+        return is_pinned;
+    }
+
     constexpr bool sees_other_rows() const {
         return (s_.traits & has::state) != 0 || (s_.where != no_expr && graph_[s_.where].uses(has::state)) ||
                (s_.prewhere != no_expr && graph_[s_.prewhere].uses(has::state));
@@ -69,40 +102,40 @@ private:
         });
     }
 
-    constexpr void through_select_list(const interest& above) {
-        for (const need& n : above.rows) pass_repeatable(c_, own_.rows, n, inside(n.term));
+    constexpr void through_select_list(const requirement& above) {
+        for (const predicate& n : above.rows) pass_repeatable(c_, own_.rows, n, inside(n.term));
         if (s_.aggregates || s_.limit_by != no_expr || (s_.traits & (has::window | has::array_join)) != 0) return;
-        for (const group_need& group : above.groups) {
+        for (const group_predicate& group : above.groups) {
             list<expr_id> keys;
             for (const expr_id key : group.keys) keys.push(inside(key));
-            need_groups(group.witness, inside(group.witness.term), keys);
+            require_groups(group.witness, inside(group.witness.term), keys);
         }
     }
 
-    constexpr void need_groups(const need& from, expr_id witness, range_of<expr_id> keys) {
-        needs parts;
-        if (witness != no_expr && c_.allows(rule_id::look_up_groups)) pass_repeatable(c_, parts, from, witness);
-        for (need& part : parts) {
+    constexpr void require_groups(const predicate& from, expr_id witness, range_of<expr_id> keys) {
+        predicates parts;
+        if (witness != no_expr && c_.allows("look_up_groups")) pass_repeatable(c_, parts, from, witness);
+        for (predicate& part : parts) {
             if (graph_[part.term].uses(has::window | has::aggregate | has::array_join) ||
                 decided_by(graph_, part.term, keys))
                 continue;
-            part.rules |= bit_of(rule_id::look_up_groups);
+            part.rules |= bit_of("look_up_groups");
             own_.groups[own_.groups.push({part})].keys.append(keys);
         }
     }
 
-    /// Whether a need is all that it was after a barrier, so that no lookup can add to it.
-    constexpr bool has_passed(const need& n, const needs& below) const {
-        for (const need& other : below)
+    /// Whether a predicate is all that it was after a barrier, so that no lookup can add to it.
+    constexpr bool has_passed(const predicate& n, const predicates& below) const {
+        for (const predicate& other : below)
             if (other.origin == n.origin && graph_[other.term].role == graph_[n.term].role) return true;
         return false;
     }
 
     constexpr void through_limit_by() {
-        const needs above = std::exchange(own_.rows, {});
+        const predicates above = std::exchange(own_.rows, {});
         copy_through_limit_by(c_, own_.rows, above, s_);
-        for (const need& n : above)
-            if (!has_passed(n, own_.rows)) need_groups(n, n.term, graph_.operands(s_.limit_by));
+        for (const predicate& n : above)
+            if (!has_passed(n, own_.rows)) require_groups(n, n.term, graph_.operands(s_.limit_by));
     }
 
     /// The outermost terms with a trait in all that the query uses of this SELECT.
@@ -122,15 +155,15 @@ private:
         return found;
     }
 
-    /// A need must suit every window, and may get weaker at each. So what is left is put to them all once more.
+    /// A predicate must suit every window, and may get weaker at each. So what is left is put to them all once more.
     constexpr void through_windows() {
         own_.groups = {};
         if (own_.rows.empty()) return;
         const list<expr_id> windows = used_terms(has::window);
-        const needs above = own_.rows;
+        const predicates above = own_.rows;
         for (const expr_id window : windows) {
-            const needs before = std::exchange(own_.rows, {});
-            for (const need& n : before) through_window(own_.rows, n, window);
+            const predicates before = std::exchange(own_.rows, {});
+            for (const predicate& n : before) through_window(own_.rows, n, window);
         }
         for (int i = own_.rows.size() - 1; i >= 0; --i)
             for (const expr_id window : windows)
@@ -141,38 +174,38 @@ private:
         // A ranking picks few rows of each partition. A running value is wanted of them all.
         if (windows.size() != 1 || graph_[graph_.operand(windows[0], 0)].callee->kind == function_kind::aggregate)
             return;
-        for (const need& n : above)
-            if (!has_passed(n, own_.rows)) need_groups(n, n.term, graph_.operands(graph_.operand(windows[0], 1)));
+        for (const predicate& n : above)
+            if (!has_passed(n, own_.rows)) require_groups(n, n.term, graph_.operands(graph_.operand(windows[0], 1)));
     }
 
-    constexpr void through_window(needs& out, const need& n, expr_id window) {
-        pass_by_keys(c_, out, needs{1, n}, graph_.operands(graph_.operand(window, 1)));
-        c_.pass(out, n, bound_running_window(c_, n.term, window), bit_of(rule_id::bound_running_window));
+    constexpr void through_window(predicates& out, const predicate& n, expr_id window) {
+        pass_by_keys(c_, out, predicates{1, n}, graph_.operands(graph_.operand(window, 1)));
+        c_.pass(out, n, bound_running_window(c_, n.term, window), bit_of("bound_running_window"));
     }
 
-    constexpr bool suits(const need& n, expr_id window) {
-        needs again;
+    constexpr bool suits(const predicate& n, expr_id window) {
+        predicates again;
         through_window(again, n, window);
-        for (const need& other : again)
+        for (const predicate& other : again)
             if (same(graph_, other.term, n.term)) return true;
         return false;
     }
 
     constexpr void through_aggregation() {
-        const needs above = std::exchange(own_, {}).rows;
+        const predicates above = std::exchange(own_, {}).rows;
         const range_of<expr_id> keys = graph_.operands(s_.group_by);
         if (above.empty() || keys.empty() || s_.with_totals) return;
         if (s_.groups != grouping::plain) return copy_through_subtotals(c_, own_.rows, above, s_);
         pass_by_keys(c_, own_.rows, above, keys);
-        for (const need& n : above)
+        for (const predicate& n : above)
             if (graph_[n.term].uses(has::aggregate)) through_aggregates(n, keys);
     }
 
-    constexpr void through_aggregates(const need& n, range_of<expr_id> keys) {
+    constexpr void through_aggregates(const predicate& n, range_of<expr_id> keys) {
         // A function that is not in the table may be an aggregate.
         if ((s_.traits & (has::unknown_function | has::subquery)) == 0)
             c_.pass(own_.rows, n, bound_latest_state(c_, n.term, used_terms(has::aggregate)),
-                    bit_of(rule_id::bound_latest_state));
+                    bit_of("bound_latest_state"));
         if (has_passed(n, own_.rows)) return;
         for_each_term(graph_, n.term, has::aggregate, [&](expr_id call) {
             const expr_id value =
@@ -182,18 +215,18 @@ private:
             const expr_id part = value == no_expr ? no_expr : implied(graph_, n.term, [&](expr_id atom) {
                 return decided_by(graph_, atom, known) ? atom : no_expr;
             });
-            if (part != no_expr) need_groups(n, replaced(graph_, part, call, value), keys);
+            if (part != no_expr) require_groups(n, replaced(graph_, part, call, value), keys);
         });
     }
 
     constexpr void through_array_functions() {
-        const needs above = std::exchange(own_.rows, {});
-        for (const need& n : above) {
+        const predicates above = std::exchange(own_.rows, {});
+        for (const predicate& n : above) {
             if (!graph_[n.term].uses(has::array_join)) {
                 own_.rows.push(n);
                 continue;
             }
-            imply_from_or(c_, own_.rows, n, bit_of(rule_id::search_joined_array), [this](expr_id atom) {
+            imply_from_or(c_, own_.rows, n, bit_of("search_joined_array"), [this](expr_id atom) {
                 if (!graph_[atom].uses(has::array_join)) return atom;
                 const expr_id element = sole_variable(graph_, atom);
                 if (element == no_expr || graph_[element].role != op::array_join ||
@@ -204,11 +237,11 @@ private:
         }
     }
 
-    gain_context& c_;
+    rewrite_context& c_;
     plan& graph_;
     node_id id_;
     node s_;
-    interest own_;
+    requirement own_;
 };
 
 }  // namespace pushdown::detail

@@ -9,12 +9,12 @@ struct traced_column {
     node_id read = no_node;
     node_id select = no_node;
     expr_id column = no_expr;
-    needs rows;  ///< The needs of the source that it started from, as they arrive at the read.
+    predicates rows;  ///< The predicates of the source that it started from, as they arrive at the read.
 
     constexpr explicit operator bool() const { return read != no_node; }
 };
 
-constexpr traced_column trace_column(gain_context& c, expr_id column, node_id select, const needs& rows = {}) {
+constexpr traced_column trace_column(rewrite_context& c, expr_id column, node_id select, const predicates& rows = {}) {
     plan& graph = c.graph;
     const int index = graph[column].index;
     if (graph[column].kind != expr_kind::column || index == none) return {};
@@ -28,7 +28,7 @@ constexpr traced_column trace_column(gain_context& c, expr_id column, node_id se
     const expr_id value = s.passes_input ? graph.add_column_use(s.input, index, columns_of(graph, s.input)[index])
                                          : graph.columns[s.columns.first + index].value;
     if (graph[value].node != s.input) return {};
-    return trace_column(c, value, source.input, select_needs{c, source.input}.below({rows}).rows);
+    return trace_column(c, value, source.input, select_predicates{c, source.input}.below({rows}).rows);
 }
 
 }  // namespace pushdown::detail

@@ -4,31 +4,16 @@
 
 namespace pushdown::detail {
 
-/// A condition on the rows of one node, such that the query's result depends only on those rows that pass it.
-///
-/// Each WHERE gives needs to the source below it. A rule either hands a need further down, or derives a weaker one. At
-/// a table, a need may be added as a filter: whichever of the other rows that drops, the result stays the same. As the
-/// written conditions never move, every rule has just this one thing to prove.
-struct need {
-    expr_id term = no_expr;
-    expr_id origin = no_expr;  ///< The written conjunct that it comes from.
-    rule_set rules = 0;        ///< Those that brought it here.
-    text own_rule{};           ///< The user's, if one has made it.
-    bool leads = false;        ///< As a filter, it must stand before the written conjuncts.
-};
-
-using needs = list<need>;
-
 /// The result depends only on those groups of rows, alike in `keys`, of which some row passes the witness.
-struct group_need {
-    need witness;
+struct group_predicate {
+    predicate witness;
     list<expr_id> keys{};
 };
 
 /// All that a node hands to the one below it.
-struct interest {
-    needs rows;
-    list<group_need> groups{};
+struct requirement {
+    predicates rows;
+    list<group_predicate> groups{};
 };
 
 constexpr bool is_false(const expr& e) { return e.is_integer_literal() && e.integer == 0; }

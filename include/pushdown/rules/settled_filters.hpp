@@ -3,9 +3,10 @@
 #include "pushdown/analysis/comparison_chain.hpp"
 #include "pushdown/functions/totality.hpp"
 
-/// The engine reads no row for a filter that it finds false, so nothing in or below it throws. It compares only the
-/// operands of one AND, and gives up at one that is Nullable or has an odd constant. So in a query that may throw, an
-/// AND that may contradict itself must keep its very operands.
+/// The engine settles comparisons by their types and by each other. It then computes neither one that it finds true,
+/// nor anything in or below a filter that it finds false, so nothing of that throws. But it looks only at the operands
+/// of one AND, and gives up at one that is Nullable or has an odd constant. So in a query that may throw, an AND in
+/// which something may be settled must keep its very operands.
 namespace pushdown::detail {
 
 /// Whether any part of a clause or of a list of expressions may throw. Subqueries are not entered.
@@ -19,12 +20,13 @@ constexpr bool may_throw(const plan_view& graph, expr_id id) {
     return false;
 }
 
-/// Whether some value of the subject's type is known to pass.
-constexpr bool is_satisfiable(const plan_view& graph, const comparison& c) {
+/// Whether the subject's type is known to leave the answer open.
+constexpr bool is_open(const plan_view& graph, const comparison& c) {
     const type& subject = graph[c.subject].result;
     const type& constant = graph[c.constant].result;
     if (const value bound = constant_of(graph, c); subject.is_integer() && bound.is_number())
-        return !outside_type(subject, c.role, bound);
+        return !outside_type(subject, c.role, bound) && !outside_type(subject, inverse(c.role), bound);
+    if (subject.is_integer() && c.role != op::equals && c.role != op::not_equals) return false;
     if (subject.is(type_family::string)) return constant.is(type_family::string);
     if (subject.is_temporal()) return constant.is_temporal() || constant.is(type_family::string);
     return subject.is_known() && subject.bare() == constant.bare();
@@ -46,8 +48,8 @@ constexpr bool are_satisfiable(const plan_view& graph, const comparison& a, cons
     return !left.is_empty();
 }
 
-/// False only for what is no AND, or one whose own comparisons are known to leave some row.
-constexpr bool may_contradict_itself(const plan_view& graph, expr_id id) {
+/// False only for what is no AND, or one whose own comparisons are known to be left as they are.
+constexpr bool may_be_settled(const plan_view& graph, expr_id id) {
     if (id == no_expr || graph[id].role != op::and_) return false;
     if (graph[id].operands.count > comparison_chain::most_compared) return true;
     list<comparison> bounds;
@@ -59,7 +61,7 @@ constexpr bool may_contradict_itself(const plan_view& graph, expr_id id) {
             ++links;
             continue;
         }
-        if (!is_satisfiable(graph, c)) return true;
+        if (!is_open(graph, c)) return true;
         for (const comparison& earlier : bounds)
             if (same(graph, earlier.subject, c.subject) && !are_satisfiable(graph, earlier, c)) return true;
         bounds.push(c);
@@ -68,7 +70,7 @@ constexpr bool may_contradict_itself(const plan_view& graph, expr_id id) {
 }
 
 constexpr void add_separable(const plan_view& graph, expr_id id, list<expr_id>& out) {
-    if (graph[id].role != op::and_ || may_contradict_itself(graph, id)) return void(out.push(id));
+    if (graph[id].role != op::and_ || may_be_settled(graph, id)) return void(out.push(id));
     for (const expr_id operand : graph.operands(id)) add_separable(graph, operand, out);
 }
 
