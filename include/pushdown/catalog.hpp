@@ -18,6 +18,7 @@ namespace pushdown {
 
 namespace detail {
 class loaded_schema;
+class source_file;
 }  // namespace detail
 
 struct column_info {
@@ -89,8 +90,16 @@ public:
     /// Throws `error`. Of the profile, only the settings that change what names mean matter here.
     query parse(std::string_view sql, const profile& assumed = {}) const;
 
-    /// The query that stands from `begin` to `end` of a file, so that messages name its place there.
+    /// The query that stands from `begin` to `end` of a file, so that messages name its place there. It copies the
+    /// file.
     query parse(const source_text& file, std::size_t begin, std::size_t end, const profile& assumed = {}) const;
+
+    /// The same, where the queries of a file share it.
+    query parse(std::shared_ptr<const detail::source_file> file, std::size_t begin, std::size_t end,
+                const profile& assumed = {}) const;
+
+    /// Where a span of one of its tables or views was written.
+    location locate(source_span span) const;
 
     /// Binds a query that was built, not parsed. Throws `error`.
     friend query assemble(const catalog& schema, std::shared_ptr<detail::query_state> written);

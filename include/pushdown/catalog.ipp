@@ -101,21 +101,32 @@ PUSHDOWN_INLINE relation_info catalog::at(std::string_view name) const {
 }
 
 PUSHDOWN_INLINE query catalog::parse(std::string_view sql, const profile& assumed) const {
-    return parse({"<query>", std::string{sql}}, 0, sql.size(), assumed);
+    return parse(std::make_shared<const detail::source_file>(source_text{"<query>", std::string{sql}}), 0, sql.size(),
+                 assumed);
 }
 
 PUSHDOWN_INLINE query catalog::parse(const source_text& file, std::size_t begin, std::size_t end,
                                      const profile& assumed) const {
-    const auto state = std::make_shared<detail::query_state>();
-    state->text = file.text.substr(begin, end - begin);
-    state->work.written.head.root = parse_query(state->work, state->text);
-    bind(*state, data_of(assumed).values.prefer_column_name_to_alias);
-    detail::failure& problem = state->work.problem;
-    if (problem.position != detail::none)
-        problem.position = static_cast<int>(begin + std::min<std::size_t>(problem.position, state->text.size()));
-    throw_if_failed(problem, file.name, file.text);
-    return query{state};
+    return parse(std::make_shared<const detail::source_file>(file), begin, end, assumed);
 }
+
+PUSHDOWN_INLINE query catalog::parse(std::shared_ptr<const detail::source_file> file, std::size_t begin,
+                                     std::size_t end, const profile& assumed) const {
+    const source_text& source = file->source;
+    if (source.text.size() > limits::source_bytes)
+        throw error{detail::string_of("the text is longer than ", limits::source_bytes >> 20, " MiB"), {source.name}};
+    const auto state = std::make_shared<detail::query_state>();
+    state->file = std::move(file);
+    detail::workspace& w = state->work;
+    w.written.head.root =
+        parse_query(w, std::string_view{source.text}.substr(begin, end - begin), static_cast<int>(begin));
+    bind(*state, data_of(assumed).values.prefer_column_name_to_alias);
+    if (!w.problem.failed) return query{state};
+    const location where = state->locate({w.problem.position, w.problem.position});
+    throw error{std::string{w.problem.message.view()}, where ? where : location{source.name}};
+}
+
+PUSHDOWN_INLINE location catalog::locate(source_span span) const { return schema_->sources().locate(span); }
 
 PUSHDOWN_INLINE query assemble(const catalog& schema, std::shared_ptr<detail::query_state> written) {
     schema.bind(*written, false);
@@ -127,6 +138,7 @@ PUSHDOWN_INLINE void catalog::bind(detail::query_state& written, bool prefers_co
     detail::workspace& w = written.work;
     w.bind({schema_->bound.names, w.store, w.problem, prefers_columns, false, {}, schema_->database()});
     written.basis = schema_;
+    written.schema_files = &schema_->sources();
     written.plan = &w.result();
 }
 

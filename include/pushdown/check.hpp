@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -7,7 +8,8 @@
 #include "pushdown/catalog.hpp"
 #include "pushdown/parse/contract_marks.hpp"
 #include "pushdown/parse/numbers.hpp"
-#include "pushdown/parse/statement_kinds.hpp"
+#include "pushdown/parse/source_map.hpp"
+#include "pushdown/parse/statement_splitter.hpp"
 
 /// Contracts that are written in SQL files, above their queries:
 ///
@@ -152,7 +154,7 @@ inline std::size_t pass_statement(const source_text& file, token_stream& tokens,
     const int begin = tokens.position();
     if (tokens.at_end() || tokens.accept(";")) return begin;
     if (at_inert_statement(tokens)) {
-        const skipped passed = skip_statement(tokens, [&](const token_stream& ahead) {
+        const skipped passed = skip_inert_statement(tokens, [&](const token_stream& ahead) {
             if (ahead.position() > begin) refuse_contracts_before(ahead, file);
             if (at_settings(ahead)) check_settings_at(ahead);
         });
@@ -184,6 +186,7 @@ inline std::vector<checked_contract> check_contracts(const catalog& schema, cons
     detail::failure problem;
     detail::token_stream tokens{file.text, store, problem};
     detail::locator place_of{file.name, file.text};
+    const auto shared = std::make_shared<const detail::source_file>(file);
     profile session = assumed;
     std::vector<checked_contract> checked;
     for (std::size_t gap = 0; gap < file.text.size() && !problem.failed;) {
@@ -195,7 +198,7 @@ inline std::vector<checked_contract> check_contracts(const catalog& schema, cons
         if (!lines.empty() && begin == end)
             problem.report(static_cast<int>(lines[0]), "no query follows this contract");
         if (!lines.empty() && !problem.failed) {
-            const query subject = schema.parse(file, begin, end, session);
+            const query subject = schema.parse(shared, begin, end, session);
             for (const std::size_t line : lines)
                 detail::expectation_reader{schema, session, file, line,
                                            std::min(file.text.find_first_of("\r\n", line), file.text.size())}

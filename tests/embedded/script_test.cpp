@@ -22,4 +22,11 @@ TEST_CASE("a script splits into statements and named cases, however it was saved
     CHECK(statements(";\n-- nothing\n").empty());
 }
 
+TEST_CASE("only a semicolon between tokens ends a statement") {
+    CHECK(statements("SELECT 'a;\n-- b'; SELECT 1\n  -- why;\n, 2; -- done\nINSERT INTO t FORMAT CSV it's;1\n;") ==
+          std::vector<script_statement>{
+              {"", "SELECT 'a;\n-- b'"}, {"", "SELECT 1\n, 2"}, {"", "INSERT INTO t FORMAT CSV it's;1\n"}});
+    CHECK_THROWS_WITH(statements("SELECT 1;\nSELECT 'a;"), harness::contains("2:8: error: this quote is never closed"));
+}
+
 }  // namespace

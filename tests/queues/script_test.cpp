@@ -62,7 +62,7 @@ TEST_CASE("a script splits at semicolons that are not text") {
     CHECK(split("INSERT INTO t FORMAT CSV\nit's;1\n#2;\nSELECT 2") ==
           statements{"INSERT INTO t FORMAT CSV\nit's;1\n#2", "SELECT 2"});
     CHECK(split("INSERT INTO t FORMAT CSV\r\nit's\r\n\r\nSELECT 2") ==
-          statements{"INSERT INTO t FORMAT CSV\r\nit's\r\n", "SELECT 2"});
+          statements{"INSERT INTO t FORMAT CSV\r\nit's", "SELECT 2"});
     CHECK(split("INSERT INTO t SELECT * FROM input('s String') FORMAT CSV it's;\nSELECT 2").size() == 2);
 }
 

@@ -7,8 +7,8 @@
 
 #include "pushdown/embedded/engine.hpp"
 #include "pushdown/embedded/script.hpp"
-#include "sql/fixtures.hpp"
 #include "sql/random_query.hpp"
+#include "sql/shop_engine.hpp"
 
 namespace sql_tests {
 namespace {
@@ -16,16 +16,6 @@ namespace {
 using pushdown::embedded::engine;
 using pushdown::embedded::row;
 using pushdown::embedded::statements;
-
-engine& shop_engine() {
-    static engine loaded = [] {
-        engine fresh;
-        fresh.query("SET max_threads = 1, print_pretty_type_names = 0");
-        for (const auto& one : statements(corpus("schema"))) fresh.query(one.sql);
-        return fresh;
-    }();
-    return loaded;
-}
 
 std::vector<row> rows_of(engine& server, const std::string& sql, std::string_view format = "TSV") {
     std::vector<row> all;

@@ -38,28 +38,33 @@ TEST_CASE("public schemas are read whole") {
     }
 }
 
-TEST_CASE("all of PyTorch's queries parse, and those whose tables are known are explained") {
+TEST_CASE("all of PyTorch's queries are explained") {
     const auto file = harness::shared_path("real/pytorch-queries.sql");
     if (!file) return;
-    const auto schema = pushdown::catalog::from_files({file->parent_path() / "pytorch-schema.sql"});
+    // The published schema lacks these. A Distributed table without columns may have any.
+    std::string missing;
+    for (const char* name :
+         {"default.issues", "default.job_annotation", "default.pull_request", "default.push",
+          "default.rerun_disabled_tests", "default.test_run_s3", "default.workflow_run",
+          "materialized_views.workflow_job_by_created_at", "materialized_views.workflow_job_by_head_sha",
+          "materialized_views.workflow_run_by_created_at", "materialized_views.workflow_run_by_head_sha",
+          "misc.runner_cost"})
+        missing += fmt::format("CREATE TABLE {} ENGINE = Distributed(shards, far, away);", name);
+    const pushdown::catalog schema{
+        {pushdown::read_source(file->parent_path() / "pytorch-schema.sql"), {"missing", missing}}};
     const pushdown::source_text queries = pushdown::read_source(*file);
-    int parsed = 0;
     int explained = 0;
-    for (std::size_t begin = 0; begin < queries.text.size(); ++parsed) {
+    for (std::size_t begin = 0; begin < queries.text.size();) {
         const std::size_t end = std::min(queries.text.find("-- file: ", begin + 1), queries.text.size());
         INFO(queries.text.substr(begin, 100));
-        try {
+        CHECK_NOTHROW([&] {
             const pushdown::query one = schema.parse(queries, begin, end);
-            CHECK_FALSE(explain(one).reads.empty());
-            CHECK_NOTHROW(schema.parse(to_sql(push_down(one))));
-            ++explained;
-        } catch (const pushdown::error& refused) {
-            CHECK_THAT(refused.what(), contains("no table or view"));  // names are bound after all is parsed
-        }
+            schema.parse(to_sql(push_down(one)));
+            explained += explain(one).reads.empty() ? 0 : 1;
+        }());
         begin = end;
     }
-    CHECK(parsed == 60);
-    CHECK(explained >= 5);
+    CHECK(explained == 60);
 }
 
 }  // namespace

@@ -53,7 +53,8 @@ private:
         const text homes[] = {database_, w_.written.head.id.database};
         name_index ctes;
         for (const node_id id : graph.node_ids())
-            for (const expr_id item : graph.operands(graph.nodes[id].with)) ctes.set(graph[item].name, id);
+            for (const expr_id item : graph.operands(declarations_of(graph, graph.nodes[id]).with))
+                ctes.set(graph[item].name, id);
         for (const node_id id : graph.node_ids()) {
             node& n = graph.edit(id);
             for (const text& home : homes)

@@ -2,7 +2,7 @@
 
 #include "pushdown/analysis/judge.hpp"
 #include "pushdown/dsl/query.hpp"
-#include "pushdown/parse/ddl_parser.hpp"
+#include "pushdown/parse/table_copy.hpp"
 #include "pushdown/plan/index_definition.hpp"
 
 namespace pushdown {

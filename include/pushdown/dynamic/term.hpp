@@ -123,7 +123,7 @@ inline term sql(std::string expression_text) {
     return {[source = std::move(expression_text)](detail::query_state& state) {
                 detail::workspace& w = state.work;
                 detail::token_stream tokens{kept_in(w, source).view(), w.store, w.problem};
-                const detail::expr_id whole = detail::sql_parser{tokens, w.written}.expression();
+                const detail::expr_id whole = detail::grammar::sql_parser{tokens, w.written.graph}.expression();
                 if (!tokens.at_end()) tokens.expected("the end of the expression");
                 throw_if_failed(w.problem, "<expression>", source);
                 return whole;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "pushdown/parse/bind_relation.hpp"
 #include "pushdown/parse/definition_store.hpp"
 
 namespace pushdown::detail {
@@ -128,11 +129,9 @@ private:
         names.macros = &macros_;
         names.suggests = false;
         const script_session& session = subject.made_in;
-        relation_binder{written,
-                        bound,
-                        {names, store_, problem, session.binding.prefers_columns, false, written.id.database,
-                         session.database, session.binding}}
-            .run();
+        bind_relation(written, bound,
+                      {names, store_, problem, session.binding.prefers_columns, false, written.id.database,
+                       session.database, session.binding});
         return !problem.failed;
     }
 

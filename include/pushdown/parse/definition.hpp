@@ -4,8 +4,10 @@
 #include <unordered_set>
 #include <vector>
 
+#include "pushdown/functions/calls.hpp"
+#include "pushdown/parse/binding_settings.hpp"
 #include "pushdown/parse/column_history.hpp"
-#include "pushdown/parse/ddl_parser.hpp"
+#include "pushdown/parse/grammar/create.hpp"
 
 namespace pushdown::detail {
 
@@ -22,7 +24,7 @@ struct script_session {
 /// A table or view as the statements so far have left it, with its names not yet bound.
 struct definition {
     owned_relation written;
-    creation how;
+    grammar::creation how;
     script_session made_in;
     std::optional<column_history> columns;  ///< Once they are settled, whatever becomes of its sources.
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <map>
 #include <memory>
 #include <optional>
@@ -9,19 +8,18 @@
 #include "pushdown/parse/schema_binder.hpp"
 #include "pushdown/parse/script_reader.hpp"
 #include "pushdown/parse/script_sections.hpp"
-#include "pushdown/parse/source_text.hpp"
+#include "pushdown/parse/source_map.hpp"
 
 namespace pushdown::detail {
 
 /// Reads and binds a schema's files, and owns all that their plans point into. It never changes afterwards.
 class loaded_schema {
 public:
-    loaded_schema(std::vector<source_text> files, std::string default_name)
-        : sources_{std::move(files)}, database_{std::move(default_name)} {
+    loaded_schema(std::vector<source_text> files, std::string default_name) : database_{std::move(default_name)} {
         failure problem;
         column_budget budget{problem};
         schema_draft draft{functions_.names, store_, budget};
-        for (const source_text& file : sources_) read(file, draft, problem);
+        for (source_text& file : files) read(sources_.add(std::move(file)), draft, problem);
         draft.definitions().for_each([&](const definition& copy) {
             if (copy.how.like.name.empty() || problem.failed) return;
             draft.definitions().names().report_missing(problem, copy.how.like_position, copy.how.like);
@@ -38,13 +36,12 @@ public:
     }
 
     text database() const { return text{database_}; }
+    const source_map& sources() const { return sources_; }
 
 private:
-    void read(const source_text& file, schema_draft& draft, failure& problem) {
-        if (end_ + static_cast<long long>(file.text.size()) >= INT32_MAX)
-            throw error{"the schema is longer than 2 GiB in all", {file.name}};
-        const int start = starts_.emplace_back(static_cast<int>(end_));
-        end_ += static_cast<long long>(file.text.size()) + 1;
+    void read(const source_file& added, schema_draft& draft, failure& problem) {
+        const source_text& file = added.source;
+        const int start = added.first_position;
         token_stream tokens{file.text, store_, problem, dialect::clickhouse, start};
         if (problem.failed && problem.position == none) throw_if_failed(problem, file.name);
         script_reader reader{tokens, draft, functions_, database()};
@@ -73,41 +70,31 @@ private:
         bound.names.suggests = true;
     }
 
-    /// In the order of their places, so that each file's lines are counted once. Only a query may stay unresolved.
+    /// Only a query may stay unresolved. Of other faults, the first in the text is thrown.
     void locate_problems() {
         std::multimap<int, int> by_position;
         for (int i = 0; i < bound.names.entries.size(); ++i)
             if (const schema_binder::item& one = bound.items[i]; one.problem.failed)
                 by_position.emplace(one.problem.position == none ? one.written->head.position : one.problem.position,
                                     i);
-        std::map<std::size_t, locator> locators;
         for (const auto& [position, index] : by_position) {
             const schema_binder::item& one = bound.items[index];
-            const std::size_t file = file_at(position);
-            locator& place_of = locators.try_emplace(file, sources_[file].name, sources_[file].text).first->second;
             string_buffer cause;
             one.in_circle ? cause << "the views form a circle: "
                           : cause << one.written->head.id << " cannot be resolved: ";
-            const error found{std::string{(cause << one.problem.message).view()}, place_of(position - starts_[file])};
+            const error found{std::string{(cause << one.problem.message).view()},
+                              sources_.locate({position, position})};
             if (one.in_circle || one.written->head.root == no_node) throw error{found};
             problems_.emplace(index, found);
         }
     }
 
-    std::size_t file_at(int position) const {
-        return std::ranges::upper_bound(starts_, position) - starts_.begin() - 1;
-    }
-
     error error_for(const failure& problem) const {
-        const std::size_t file = file_at(problem.position);
-        return error{std::string{problem.message.view()},
-                     locate(sources_[file].name, sources_[file].text, problem.position - starts_[file])};
+        return error{std::string{problem.message.view()}, sources_.locate({problem.position, problem.position})};
     }
 
-    std::vector<source_text> sources_;
+    source_map sources_;
     std::string database_;
-    std::vector<int> starts_;  ///< All files share one numbering of positions, as ALTER mixes them in one plan.
-    long long end_ = 0;
     text_store store_;
     stored_functions functions_;
     std::vector<std::unique_ptr<definition>> unresolved_;

@@ -2,16 +2,19 @@
 
 #include <string_view>
 
-#include "pushdown/parse/ddl_parser.hpp"
+#include "pushdown/parse/grammar/create.hpp"
+#include "pushdown/parse/grammar/query.hpp"
+#include "pushdown/parse/table_copy.hpp"
 #include "pushdown/parse/workspace.hpp"
 
 /// Parses a text that holds one statement and nothing else.
 namespace pushdown::detail {
 
-constexpr node_id parse_query(workspace& w, std::string_view sql) {
-    token_stream tokens{sql, w.store, w.problem};
+constexpr node_id parse_query(workspace& w, std::string_view sql, int first_position = 0) {
+    token_stream tokens{sql, w.store, w.problem, dialect::clickhouse, first_position};
+    grammar::sql_parser parser{tokens, w.written.graph};
     const int start = tokens.position();
-    const node_id root = sql_parser{tokens, w.written}.statement(w.format);
+    const node_id root = grammar::statement(parser, w.format);
     w.source = tokens.source_since(start);
     while (tokens.accept(";")) {
     }
@@ -21,7 +24,8 @@ constexpr node_id parse_query(workspace& w, std::string_view sql) {
 
 constexpr void parse_creation(workspace& w, std::string_view sql) {
     token_stream tokens{sql, w.store, w.problem};
-    const creation how = sql_parser{tokens, w.written}.create();
+    grammar::sql_parser parser{tokens, w.written.graph};
+    const grammar::creation how = grammar::create(parser, w.written.head);
     tokens.accept(";");
     if (!tokens.at_end()) tokens.expected("the end of the statement");
     if (how.like.name.empty() || w.problem.failed) return;

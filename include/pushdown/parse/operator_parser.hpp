@@ -1,113 +1,55 @@
 #pragma once
 
-#include <cstdint>
-
+#include "pushdown/parse/infix_operators.hpp"
 #include "pushdown/parse/syntax_builder.hpp"
 #include "pushdown/parse/type_parser.hpp"
 
 namespace pushdown::detail {
 
-enum class precedence : std::uint8_t {
-    lambda,
-    ternary,
-    or_,
-    and_,
-    not_,
-    is,
-    between,
-    comparison,
-    concat,
-    sum,
-    product,
-    zone,
-    unary
-};
-
-struct infix_operator {
-    text spelling;
-    text function_name;  ///< Empty for the forms that are more than a word between two operands.
-    precedence binds;
-    text negated_name{};  ///< After NOT.
-};
-
-inline constexpr infix_operator infix_operators[] = {{"AND", "and", precedence::and_},
-                                                     {"OR", "or", precedence::or_},
-                                                     {"=", "equals", precedence::comparison},
-                                                     {"==", "equals", precedence::comparison},
-                                                     {"!=", "notEquals", precedence::comparison},
-                                                     {"<>", "notEquals", precedence::comparison},
-                                                     {"<", "less", precedence::comparison},
-                                                     {"<=", "lessOrEquals", precedence::comparison},
-                                                     {">", "greater", precedence::comparison},
-                                                     {">=", "greaterOrEquals", precedence::comparison},
-                                                     {"<=>", "isNotDistinctFrom", precedence::comparison},
-                                                     {"IN", "in", precedence::comparison, "notIn"},
-                                                     {"LIKE", "like", precedence::comparison, "notLike"},
-                                                     {"ILIKE", "ilike", precedence::comparison, "notILike"},
-                                                     {"REGEXP", "match", precedence::comparison},
-                                                     {"||", "concat", precedence::concat},
-                                                     {"+", "plus", precedence::sum},
-                                                     {"-", "minus", precedence::sum},
-                                                     {"*", "multiply", precedence::product},
-                                                     {"/", "divide", precedence::product},
-                                                     {"%", "modulo", precedence::product},
-                                                     {"MOD", "modulo", precedence::product},
-                                                     {"DIV", "intDiv", precedence::product},
-                                                     {"GLOBAL", {}, precedence::comparison},
-                                                     {"NOT", {}, precedence::comparison},
-                                                     {"BETWEEN", {}, precedence::between},
-                                                     {"IS", {}, precedence::is},
-                                                     {"AT", {}, precedence::zone},
-                                                     {"?", {}, precedence::ternary},
-                                                     {"->", {}, precedence::lambda}};
-inline constexpr keyword_index infix_index{infix_operators};
-
-/// Prefix, infix and postfix operators, by precedence climbing. What stands between them is left to `primary`.
+/// Prefix, infix and postfix operators, by precedence climbing. A dialect says in `primary` what stands between them.
 class operator_parser : public syntax_builder {
 public:
     using syntax_builder::syntax_builder;
 
     constexpr expr_id expression(precedence weakest = precedence::lambda) {
         const token_stream::level nested{tokens};
-        expr_id left = prefixed();
+        const int start = tokens.position();
+        expr_id left = prefixed(start);
         for (int found = operator_at(tokens.current()); found != none; found = operator_at(tokens.current())) {
             const infix_operator& infix = infix_operators[found];
             if (infix.binds < weakest) break;
             const expr_id longer =
                 infix.function_name.empty() ? continued(left, weakest) : binary(left, infix, infix.function_name);
             if (longer == no_expr) break;
-            left = longer;
+            left = spanned(longer, start);
         }
         return tokens.problem.failed ? no_expr : left;
     }
 
-protected:
-    constexpr ~operator_parser() = default;
     constexpr virtual expr_id primary() = 0;
 
     /// The type keeps its written names, as the engine names the column by them.
-    constexpr expr_id cast(expr_id value, int position) {
+    constexpr expr_id cast(expr_id value) {
         const int start = tokens.position();
         string_buffer usual;
         usual << type_parser{tokens}.parse();
         const text written = tokens.source_since(start);
-        if (written == usual.str()) return call("CAST", position, value, graph.add_string(written));
+        if (written == usual.str()) return call("CAST", value, graph.add_string(written));
         const bool is_word = is_plain_word(written);
-        const expr_id whole =
-            call("CAST", position, value, graph.add_string(is_word ? written : tokens.store.keep(usual)));
+        const expr_id whole = call("CAST", value, graph.add_string(is_word ? written : tokens.store.keep(usual)));
         return is_word ? whole : with_own_name(whole);
     }
 
-    constexpr expr_id lambda(range_of<expr_id> names, expr_id body, int position) {
+    constexpr expr_id lambda(range_of<expr_id> names, expr_id body) {
         list<expr_id> parts;
         for (const expr_id id : names) {
             if (id == no_expr) return no_expr;
             if (!is_bare_name(id) && graph[id].kind != expr_kind::variable)
-                tokens.fail(position, "only names can stand before `->`");
-            parts.push(make(expr_kind::variable, graph[id].name, position));
+                tokens.fail(graph[id].span.begin, "only names can stand before `->`");
+            parts.push(make(expr_kind::variable, graph[id].name));
         }
         parts.push(body);
-        return add({.kind = expr_kind::lambda, .position = position}, parts);
+        return add({.kind = expr_kind::lambda}, parts);
     }
 
     constexpr bool is_bare_name(expr_id id) const {
@@ -117,34 +59,34 @@ protected:
         return id != no_expr && graph[id].kind == expr_kind::call && graph[id].name == name;
     }
 
+protected:
+    constexpr ~operator_parser() = default;
+
 private:
     static constexpr precedence above(precedence level) { return static_cast<precedence>(static_cast<int>(level) + 1); }
 
-    constexpr expr_id prefixed() {
-        const int position = tokens.position();
-        if (tokens.accept("NOT")) return call("not", position, expression(precedence::not_));
+    constexpr expr_id prefixed(int start) {
+        if (tokens.accept("NOT")) return spanned(call("not", expression(precedence::not_)), start);
         if (tokens.accept("+")) return expression(precedence::unary);
-        if (!tokens.accept("-")) return postfixed(primary(), position);
-        if (tokens.current().kind == token_kind::number) return postfixed(number(tokens.take(), true), position);
-        if (tokens.accept("inf"))
-            return postfixed(graph.add({.name = "-inf", .result = types::float64, .position = position}), position);
-        return call("negate", position, expression(precedence::unary));
+        if (!tokens.accept("-")) return postfixed(primary(), start);
+        if (tokens.current().kind == token_kind::number) return postfixed(number(tokens.take(), true), start);
+        if (tokens.accept("inf")) return postfixed(graph.add({.name = "-inf", .result = types::float64}), start);
+        return spanned(call("negate", expression(precedence::unary)), start);
     }
 
     constexpr expr_id postfixed(expr_id value, int start) {
-        while (tokens.current().kind == token_kind::symbol) {
-            const int position = tokens.position();
+        for (spanned(value, start); tokens.current().kind == token_kind::symbol; spanned(value, start)) {
             if (tokens.accept("[")) {
-                value = tokens.at("]") ? make(expr_kind::member, ":`Array(JSON)`", position, value)
-                                       : call("arrayElement", position, value, expression());
+                value = tokens.at("]") ? make(expr_kind::member, ":`Array(JSON)`", value)
+                                       : call("arrayElement", value, expression());
                 tokens.expect("]");
             } else if (tokens.at("::")) {
                 // The engine casts a literal's spelling, so that `0.1::Decimal(38, 30)` loses no digit.
                 if (is_spelled_out(value, start)) value = graph.add_string(tokens.source_since(start));
                 tokens.take();
-                value = cast(value, position);
+                value = cast(value);
             } else if (tokens.accept(".")) {
-                value = member_of(value, position);
+                value = member_of(value);
             } else {
                 break;
             }
@@ -171,21 +113,20 @@ private:
         return true;
     }
 
-    constexpr expr_id member_of(expr_id value, int position) {
+    constexpr expr_id member_of(expr_id value) {
         if (tokens.current().kind == token_kind::number)
-            return call("tupleElement", position, value, number(tokens.take(), false));
+            return call("tupleElement", value, number(tokens.take(), false));
         if (tokens.current().kind == token_kind::string)
-            return call("tupleElement", position, value, graph.add_string(tokens.take().value));
+            return call("tupleElement", value, graph.add_string(tokens.take().value));
         if (tokens.at(":") || tokens.at("^")) {  // a JSON path's values of one type, or its objects
             string_buffer name;
             name << tokens.take().value;
             write_quoted(name, tokens.name("a name"), '`');
-            return make(expr_kind::member, tokens.store.keep(name), position, value);
+            return make(expr_kind::member, tokens.store.keep(name), value);
         }
         const text name = tokens.name("a field's name or number");
-        if (value != no_expr && graph[value].kind == expr_kind::member)
-            return make(expr_kind::member, name, position, value);
-        return call("tupleElement", position, value, graph.add_string(name));
+        if (value != no_expr && graph[value].kind == expr_kind::member) return make(expr_kind::member, name, value);
+        return call("tupleElement", value, graph.add_string(name));
     }
 
     static constexpr int operator_at(const token& found) {
@@ -195,33 +136,31 @@ private:
 
     /// `left` with the longer form that follows it, or `no_expr` if its first word turns out to start none.
     constexpr expr_id continued(expr_id left, precedence weakest) {
-        const int position = tokens.position();
-        if (tokens.accept("BETWEEN")) return between(left, position, false);
-        if (tokens.accept("IS")) return is_test(left, position);
+        if (tokens.accept("BETWEEN")) return between(left, false);
+        if (tokens.accept("IS")) return is_test(left);
         if (tokens.at("NOT")) return negated(left, weakest);
         if (tokens.at("GLOBAL", "IN") || tokens.at("GLOBAL", "NOT")) {
             tokens.skip();
             const text name = tokens.accept("NOT") ? text{"globalNotIn"} : text{"globalIn"};
             tokens.expect("IN");
-            return call(name, position, left, expression(precedence::concat));
+            return call(name, left, expression(precedence::concat));
         }
         if (tokens.accept("AT", "TIME")) {
             tokens.expect("ZONE");
-            return call("toTimeZone", position, left, expression(precedence::unary));
+            return call("toTimeZone", left, expression(precedence::unary));
         }
         if (tokens.accept("?")) {
             const expr_id then = expression(precedence::ternary);
             tokens.expect(":");
-            return call("if", position, left, then, expression(precedence::ternary));
+            return call("if", left, then, expression(precedence::ternary));
         }
         if (!tokens.accept("->")) return no_expr;
         const expr_id body = expression();
-        return lambda(is_call_of(left, "tuple") ? graph.operands(left) : range_of<expr_id>{&left, 1}, body, position);
+        return lambda(is_call_of(left, "tuple") ? graph.operands(left) : range_of<expr_id>{&left, 1}, body);
     }
 
     constexpr expr_id negated(expr_id left, precedence weakest) {
-        const int position = tokens.position();
-        if (weakest <= precedence::between && tokens.accept("NOT", "BETWEEN")) return between(left, position, true);
+        if (weakest <= precedence::between && tokens.accept("NOT", "BETWEEN")) return between(left, true);
         const int found = operator_at(tokens.peek());
         if (found == none || infix_operators[found].negated_name.empty()) return no_expr;
         tokens.skip();
@@ -229,19 +168,19 @@ private:
     }
 
     constexpr expr_id binary(expr_id left, const infix_operator& infix, const text& name) {
-        const int position = tokens.take().position;
-        if (infix.binds == precedence::comparison && at_quantifier()) return quantified(left, name, position);
+        tokens.skip();
+        if (infix.binds == precedence::comparison && at_quantifier()) return quantified(left, name);
         const bool chains = infix.binds <= precedence::and_ || infix.binds == precedence::concat;
         const expr_id right = expression(above(infix.binds));
         if (!infix.negated_name.empty() && tokens.at("ESCAPE") && tokens.peek().kind == token_kind::string &&
             tokens.accept("ESCAPE"))
-            return call(name, position, left, right, primary());
-        if (!chains || !tokens.at(infix.spelling)) return call(name, position, left, right);
+            return call(name, left, right, primary());
+        if (!chains || !tokens.at(infix.spelling)) return call(name, left, right);
         list<expr_id> operands;
         operands.push(left);
         operands.push(right);
         while (tokens.accept(infix.spelling)) operands.push(expression(above(infix.binds)));
-        return call(name, position, operands);
+        return call(name, operands);
     }
 
     constexpr bool at_quantifier() const {
@@ -250,42 +189,41 @@ private:
     }
 
     /// `x > ALL (query)` is `x > (SELECT max(*) FROM (query))` to the engine, and so on.
-    constexpr expr_id quantified(expr_id left, const text& comparison, int position) {
+    constexpr expr_id quantified(expr_id left, const text& comparison) {
         const bool all = is(tokens.take(), "ALL");
         const expr_id values = primary();
         if (tokens.problem.failed) return no_expr;
         const bool equates = comparison == "equals" || comparison == "notEquals";
         const text name = !equates ? comparison : comparison == "equals" ? text{"in"} : text{"notIn"};
-        if (equates && all == (comparison == "notEquals")) return call(name, position, left, values);
+        if (equates && all == (comparison == "notEquals")) return call(name, left, values);
         const text summary = equates                                    ? text{"singleValueOrNull"}
                              : all == comparison.starts_with("greater") ? text{"max"}
                                                                         : text{"min"};
-        const named_column only{.value = call(summary, position, make(expr_kind::star, {}, position))};
-        const node_id source =
-            graph.add(node{.kind = node_kind::subquery, .input = graph[values].node, .position = position});
-        const node_id query =
-            graph.add(node{.input = source, .columns = graph.add_columns({&only, 1}), .position = position});
-        return call(name, position, left, subquery(query, position));
+        const source_span span = graph[values].span;
+        const named_column only{.value = spanned(call(summary, make(expr_kind::star, {})), span.begin)};
+        const node_id source = graph.add(node{.kind = node_kind::subquery, .input = graph[values].node, .span = span});
+        const node_id query = graph.add(node{.input = source, .columns = graph.add_columns({&only, 1}), .span = span});
+        return call(name, left, subquery(query));
     }
 
-    constexpr expr_id between(expr_id value, int position, bool negated) {
+    constexpr expr_id between(expr_id value, bool negated) {
         const expr_id low =
-            call(negated ? text{"less"} : text{"greaterOrEquals"}, position, value, expression(precedence::comparison));
+            call(negated ? text{"less"} : text{"greaterOrEquals"}, value, expression(precedence::comparison));
         tokens.expect("AND");
         const expr_id high =
-            call(negated ? text{"greater"} : text{"lessOrEquals"}, position, value, expression(precedence::comparison));
-        return call(negated ? text{"or"} : text{"and"}, position, low, high);
+            call(negated ? text{"greater"} : text{"lessOrEquals"}, value, expression(precedence::comparison));
+        return call(negated ? text{"or"} : text{"and"}, low, high);
     }
 
-    constexpr expr_id is_test(expr_id value, int position) {
+    constexpr expr_id is_test(expr_id value) {
         const bool negated = tokens.accept("NOT");
         if (tokens.accept("NULL") || tokens.accept("UNKNOWN"))
-            return call(negated ? text{"isNotNull"} : text{"isNull"}, position, value);
+            return call(negated ? text{"isNotNull"} : text{"isNull"}, value);
         if (tokens.accept("DISTINCT", "FROM"))
-            return call(negated ? text{"isNotDistinctFrom"} : text{"isDistinctFrom"}, position, value,
+            return call(negated ? text{"isNotDistinctFrom"} : text{"isDistinctFrom"}, value,
                         expression(precedence::comparison));
         if (!tokens.at("TRUE") && !tokens.at("FALSE")) tokens.expected("NULL, TRUE, FALSE or DISTINCT FROM");
-        return call(negated ? text{"isDistinctFrom"} : text{"isNotDistinctFrom"}, position, value, primary());
+        return call(negated ? text{"isDistinctFrom"} : text{"isNotDistinctFrom"}, value, primary());
     }
 };
 

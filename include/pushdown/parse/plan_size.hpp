@@ -30,10 +30,10 @@ constexpr void measure(const plan_view& graph, node& added, bool has_subqueries,
         for (const named_column& column : graph.columns_in(added.columns)) include_subqueries(column.value);
     }
     if (added.size > limits::plan_size)
-        problem.report(added.position, "with its views expanded, the query has more than ", limits::plan_size,
+        problem.report(added.span.begin, "with its views expanded, the query has more than ", limits::plan_size,
                        " SELECTs, joins and reads");
     if (added.depth > limits::plan_depth)
-        problem.report(added.position, "with its views expanded, the query is more than ", limits::plan_depth,
+        problem.report(added.span.begin, "with its views expanded, the query is more than ", limits::plan_depth,
                        " SELECTs, joins and reads deep");
 }
 

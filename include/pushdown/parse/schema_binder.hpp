@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "pushdown/parse/relation_binder.hpp"
+#include "pushdown/parse/bind_relation.hpp"
 
 namespace pushdown::detail {
 
@@ -16,7 +16,8 @@ inline void for_each_name_read(const owned_relation& written, const auto& visit)
     const plan& graph = written.graph;
     name_index ctes;
     for (int id = 0; id < graph.node_count(); ++id)
-        for (const expr_id item : graph.operands(graph.nodes[id].with)) ctes.set(graph[item].name, id);
+        for (const expr_id item : graph.operands(declarations_of(graph, graph.nodes[id]).with))
+            ctes.set(graph[item].name, id);
     for (int id = 0; id < graph.node_count(); ++id) {
         const node& n = graph.nodes[id];
         if (n.kind == node_kind::read && (!n.database.empty() || ctes.find(n.name) == none))
@@ -80,12 +81,9 @@ private:
         item& own = items[index];
         own.problem = {};
         own.bound = std::make_unique<owned_relation>();
-        relation_binder binder{
-            own.written->head,
-            *own.bound,
-            {names, store_, own.problem, false, false, own.written->head.id.database, own.current_database}};
-        binder.run();
-        const int blocker = binder.unusable;
+        const int blocker = bind_relation(
+            own.written->head, *own.bound,
+            {names, store_, own.problem, false, false, own.written->head.id.database, own.current_database});
         if (blocker != none && items[blocker].stage == item::state::waiting) return blocker;
         // A materialized view is read from its table, which outlives the sources of its query.
         if (relation& head = own.written->head; own.problem.failed && head.kind == relation_kind::materialized_view &&

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "pushdown/parse/alter_parser.hpp"
+#include "pushdown/parse/statement_splitter.hpp"
 
 namespace pushdown::detail {
 
@@ -32,7 +33,7 @@ public:
             moment_ = tokens_.position();
             if (!at_inert_statement(tokens_))
                 statement();
-            else if (skip_statement(tokens_) == skipped::rows)
+            else if (skip_inert_statement(tokens_) == skipped::rows)
                 continue;
             // SHOW CREATE's output, and files joined together, have no semicolons between their statements.
             if (!tokens_.at_end() && !tokens_.at("CREATE") && !tokens_.accept("PARALLEL", "WITH")) tokens_.expect(";");
@@ -47,7 +48,7 @@ public:
 
 private:
     void statement() {
-        if (ddl_parser::at_creation(tokens_) && (!tokens_.at("ATTACH") || attaches_definition())) return create();
+        if (grammar::at_creation(tokens_) && (!tokens_.at("ATTACH") || attaches_definition())) return create();
         if (tokens_.at("SET"))
             set();
         else if (tokens_.at("CREATE"))
@@ -76,8 +77,9 @@ private:
     void statement_end() {
         on_cluster();
         if (!tokens_.accept("SYNC")) tokens_.accept("NO", "DELAY");
-        owned_relation scratch;
-        sql_parser{tokens_, scratch}.statement_end();
+        plan scratch;
+        grammar::sql_parser parser{tokens_, scratch};
+        grammar::statement_end(parser);
     }
 
     void on_cluster() {
@@ -144,7 +146,8 @@ private:
     void create() {
         const bool attaches = tokens_.at("ATTACH");
         auto made = std::make_unique<definition>();
-        made->how = sql_parser{tokens_, made->written}.create(session_.creating);
+        grammar::sql_parser parser{tokens_, made->written.graph};
+        made->how = grammar::create(parser, made->written.head, session_.creating);
         if (tokens_.problem.failed) return;
         relation& head = made->written.head;
         head.id = made->how.temporary ? qualified_name{temporary_database, head.id.name} : located(head.id);
@@ -183,7 +186,7 @@ private:
         on_cluster();
         tokens_.expect("AS");
         owned_relation& body = functions_.bodies.emplace_back();
-        const expr_id lambda = sql_parser{tokens_, body}.expression();
+        const expr_id lambda = grammar::sql_parser{tokens_, body.graph}.expression();
         if (tokens_.problem.failed) return;
         if (body.graph[lambda].kind != expr_kind::lambda)
             tokens_.fail(own_name.position, "a function is defined as `(arguments) -> expression`");
@@ -206,7 +209,7 @@ private:
             if (has_table) schema_.add_policy(policy_target());
         } while (tokens_.accept(","));
         if (!has_table) tokens_.expected("ON and a table");
-        if (!at_schema_change(tokens_)) skip_statement(tokens_);
+        if (!at_schema_change(tokens_)) skip_inert_statement(tokens_);
     }
 
     qualified_name policy_target() {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "pushdown/parse/relation_binder.hpp"
+#include "pushdown/parse/table_engines.hpp"
+#include "pushdown/plan/traversal.hpp"
 
 /// `CREATE TABLE copy AS model`. The model may be bound or not; the copy is not.
 namespace pushdown::detail {
@@ -9,7 +10,8 @@ constexpr expr_id unbound_copy(const plan_view& from, expr_id id, plan& into) {
     if (id == no_expr) return no_expr;
     return copy_expr(from, id, into, [&](expr_id term) {
         const expr& e = from[term];
-        return e.kind == expr_kind::column ? into.add({.kind = expr_kind::identifier, .name = e.name}) : no_expr;
+        return e.kind == expr_kind::column ? into.add({.kind = expr_kind::identifier, .name = e.name, .span = e.span})
+                                           : no_expr;
     });
 }
 

@@ -2,7 +2,8 @@
 
 #include <utility>
 
-#include "pushdown/parse/ddl_parser.hpp"
+#include "pushdown/parse/grammar/query.hpp"
+#include "pushdown/parse/grammar/storage.hpp"
 
 namespace pushdown::detail {
 
@@ -13,12 +14,12 @@ public:
         failure ignored;
         token_stream tokens{written.view(), store, ignored};
         owned_relation scratch;
-        sql_parser parser{tokens, scratch};
+        grammar::sql_parser parser{tokens, scratch.graph};
         for (token word = tokens.current(); !tokens.at_end(); word = tokens.current()) {
             if (tokens.accept("SETTINGS"))
                 for_each_assignment(tokens,
                                     [&](const assignment& one) { set(one.name, tokens.source_since(one.position)); });
-            else if (parser.table_option())
+            else if (table_option(parser, scratch.head))
                 clause(word) = tokens.source_since(word.position);
             else
                 return;

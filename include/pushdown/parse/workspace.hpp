@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pushdown/parse/relation_binder.hpp"
+#include "pushdown/parse/bind_relation.hpp"
 #include "pushdown/plan/trace_entry.hpp"
 
 namespace pushdown::detail {
@@ -27,7 +27,7 @@ public:
     int values_seen = 0;
 
     constexpr void bind(const binding_context& context) {
-        if (!problem.failed) relation_binder{written.get(), *latest_, context}.run();
+        if (!problem.failed) bind_relation(written.get(), *latest_, context);
     }
     constexpr void bind() { bind({names, store, problem, false, is_draft}); }
 

@@ -5,6 +5,7 @@
 #include "pushdown/plan/function.hpp"
 #include "pushdown/plan/type.hpp"
 #include "pushdown/support/list.hpp"
+#include "pushdown/support/source_span.hpp"
 
 namespace pushdown::detail {
 
@@ -85,7 +86,7 @@ struct expr {
     wide_int integer = 0;
     int size = 1;  ///< Terms when written out, up to the limit.
     int height = 1;
-    int position = none;
+    source_span span{};  ///< Where it was written: an alias or a function has that of its definition.
 
     constexpr bool uses(unsigned any_trait) const { return (traits & any_trait) != 0; }
     constexpr bool is_constant() const { return (traits & has::row_value) == 0; }

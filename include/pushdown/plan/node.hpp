@@ -48,7 +48,7 @@ struct node {
     text name{};
     text alias{};
     expr_id arguments = no_expr;  ///< A list, unless the kind says otherwise.
-    int position = none;
+    source_span span{};           ///< That of a join starts at its first keyword.
 
     const relation* source = nullptr;  ///< Of a read, if `resolved`.
     bool resolved = false;
@@ -72,9 +72,7 @@ struct node {
     bool with_totals = false;
     bool with_ties = false;
     grouping groups = grouping::plain;
-    unsigned traits = 0;        ///< Of the SELECT list, HAVING, QUALIFY and ORDER BY.
-    expr_id with = no_expr;     ///< Before binding: aliases and CTEs.
-    expr_id windows = no_expr;  ///< Before binding: named windows.
+    unsigned traits = 0;  ///< Of the SELECT list, HAVING, QUALIFY and ORDER BY.
     expr_id prewhere = no_expr;
     expr_id where = no_expr;
     expr_id group_by = no_expr;

@@ -93,19 +93,26 @@ public:
     }
 
     constexpr expr_id add_list(range_of<expr_id> items) { return add({.kind = expr_kind::list}, items); }
-    constexpr expr_id add_integer(wide_int value, int position = none) {
-        return add({.result = type_of_integer(value), .integer = value, .position = position});
-    }
-    constexpr expr_id add_string(const text& value, int position = none) {
-        return add({.name = value, .result = types::string, .position = position});
-    }
-    constexpr expr_id add_column_use(node_id source, int index, const named_column& used) {
+    constexpr expr_id add_integer(wide_int value) { return add({.result = type_of_integer(value), .integer = value}); }
+    constexpr expr_id add_string(const text& value) { return add({.name = value, .result = types::string}); }
+    constexpr expr_id add_column_use(node_id source, int index, const named_column& used,
+                                     const source_span& span = {}) {
         return add({.kind = expr_kind::column,
                     .traits = has::column,
                     .node = source,
                     .index = index,
                     .name = used.name,
-                    .result = used.result});
+                    .result = used.result,
+                    .span = span});
+    }
+
+    /// Gives the span to a new term and to those below it, as far as they have none.
+    constexpr expr_id place(expr_id id, const source_span& span) {
+        expr& placed = exprs_.data[id];
+        if (placed.span.end != none || span.end == none) return id;
+        placed.span = span;
+        for (int i = 0; i < placed.operands.count; ++i) place(operand_ids[placed.operands.first + i], span);
+        return id;
     }
 
     constexpr node_id add(const node& added) {

@@ -40,7 +40,7 @@ constexpr bool same(const plan_view& a, expr_id x, const plan_view& b, expr_id y
         left.index != right.index)
         return false;
     if (left.kind == expr_kind::literal) return left.result == right.result;
-    if (left.kind == expr_kind::subquery) return left.position == right.position;
+    if (left.kind == expr_kind::subquery) return left.span == right.span;
     for (int i = 0; i < left.operands.count; ++i)
         if (!same(a, a.operand(x, i), b, b.operand(y, i), same_column)) return false;
     return true;

@@ -52,8 +52,8 @@ public:
                          std::string_view format = "TSV", const std::stop_token& cancel = {}) {
         if (parsed.statement) return administer(*parsed.statement, format);
 
-        detail::statement_lexer lexer{parsed.sql};
-        const detail::lexed_statement lexed = lexer.next();
+        pushdown::detail::statement_splitter splitter{parsed.sql};
+        const detail::lexed_statement lexed = splitter.next();
         if (lexed.tokens.empty() || is(lexed.tokens[0], "SET")) return set(parsed, values);
         // Like the server's own limits, a full queue must not keep out the statement that would relieve it.
         if (is(lexed.tokens[0], "KILL") || is(lexed.tokens[0], "USE"))

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "pushdown/parse/statement_splitter.hpp"
 #include "pushdown/queues/detail/setting_remover.hpp"
-#include "pushdown/queues/detail/statement_lexer.hpp"
 #include "pushdown/queues/detail/statement_parser.hpp"
 #include "pushdown/queues/request.hpp"
 #include "pushdown/queues/statement.hpp"
@@ -89,11 +89,11 @@ inline command to_command(std::string_view source, const lexed_statement& lexed,
 /// Reads statements separated by semicolons. Throws `pushdown::error`, with its place, at the first mistake in a
 /// queue statement or a queue setting. The rest of SQL is the server's to judge.
 inline std::vector<command> parse_script(std::string_view source, std::string_view file = "script") {
-    detail::statement_lexer lexer{source};
+    pushdown::detail::statement_splitter splitter{source};
     std::vector<command> commands;
-    for (auto lexed = lexer.next(); !lexed.tokens.empty(); lexed = lexer.next())
-        commands.push_back(detail::to_command(source, lexed, lexer.problem));
-    pushdown::detail::throw_if_failed(lexer.problem, file, source);
+    for (auto lexed = splitter.next(); !lexed.tokens.empty(); lexed = splitter.next())
+        commands.push_back(detail::to_command(source, lexed, splitter.problem));
+    throw_if_failed(splitter.problem, file, source);
     return commands;
 }
 

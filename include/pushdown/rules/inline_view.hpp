@@ -77,7 +77,7 @@ constexpr view_access open_view(plan& graph, node_id select, node_id source, con
                           .database = read.database,
                           .name = read.name,
                           .alias = read.alias,
-                          .position = read.position,
+                          .span = read.span,
                           .passes_input = true,
                           .open = read.open,
                           .size = read.size,

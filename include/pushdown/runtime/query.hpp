@@ -9,6 +9,7 @@
 #include "pushdown/runtime/printing.hpp"
 #include "pushdown/runtime/statement.hpp"
 #include "pushdown/runtime/verdicts.hpp"
+#include "pushdown/support/error.hpp"
 
 namespace pushdown {
 
@@ -30,6 +31,10 @@ public:
 private:
     std::shared_ptr<const detail::query_state> state_;
 };
+
+/// Where a span of the query's plan was written: in its own text, or in a file of its catalog. What was built in C++ is
+/// nowhere.
+location locate(const query& subject, source_span span);
 
 /// The query with its views inlined and each condition as low as it may go: to read, or to put contracts on.
 query push_down(const query& written, const profile& assumed = {});

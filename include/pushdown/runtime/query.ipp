@@ -15,6 +15,8 @@ inline query after_rules(const query& written, rewrite_goal goal, const profile&
     auto next = std::make_shared<query_state>();
     next->basis = state_of(written);
     next->as_written = before.as_written ? before.as_written : state_of(written);
+    next->file = before.file;
+    next->schema_files = before.schema_files;
     next->parameters = before.parameters;
     next->work.format = before.work.format;
     apply_rules_in(next->work, *before.plan, goal, data_of(assumed));
@@ -27,6 +29,8 @@ inline query after_rules(const query& written, rewrite_goal goal, const profile&
 }  // namespace detail
 
 PUSHDOWN_INLINE const detail::relation& plan_of(const query& q) { return *q.state_->plan; }
+
+PUSHDOWN_INLINE location locate(const query& subject, source_span span) { return state_of(subject)->locate(span); }
 
 PUSHDOWN_INLINE query push_down(const query& written, const profile& assumed) {
     return detail::after_rules(written, detail::rewrite_goal::lowest, assumed);

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "pushdown/support/failure.hpp"
+#include "pushdown/support/source_span.hpp"
 
 namespace pushdown {
 
@@ -14,7 +17,11 @@ struct location {
     std::string file;
     int line = 0;
     int column = 0;
-    std::string excerpt{};  ///< The line, or the part of a long one around the place, with a caret below.
+    std::string excerpt{};  ///< The line, or the part of a long one around the place, with `^~~` below.
+    int end_line = line;
+    int end_column = column;  ///< Just after the last character.
+
+    explicit operator bool() const { return line > 0; }
 
     /// A message as compilers write it: `file:line:column: severity: message`, then the excerpt.
     std::string diagnostic(std::string_view severity, std::string_view message) const {
@@ -49,23 +56,41 @@ constexpr bool continues_character(char c) { return (static_cast<unsigned char>(
 /// Finds places in a text. Asked for them in order, it counts no line twice.
 class locator {
 public:
-    locator(std::string file, std::string_view source) : file_{std::move(file)}, source_{source} {}
-
-    /// The place of `source[position]`.
-    location operator()(int position) {
-        if (position == none) return {file_};
-        advance_to(static_cast<std::size_t>(position));
-        return {file_, at_.line, at_.column, excerpt()};
-    }
-
-private:
     struct cursor {
         std::size_t offset = 0;
         std::size_t line_start = 0;
         int line = 1;
         int column = 1;
     };
+    static constexpr std::size_t stride = 4096;
 
+    locator(std::string file, std::string_view source) : file_{std::move(file)}, source_{source} {}
+    locator(std::string file, std::string_view source, const cursor& start)
+        : file_{std::move(file)}, source_{source}, at_{start} {}
+
+    /// The place of `source[position]`.
+    location operator()(int position) { return (*this)(source_span{position, position}); }
+
+    location operator()(source_span span) {
+        if (!span) return {file_};
+        const auto offset = [this](int position) { return std::min<std::size_t>(position, source_.size()); };
+        const std::size_t end = offset(std::max(span.begin, span.end));
+        advance_to(offset(span.begin));
+        const cursor begin = at_;
+        std::string marked = excerpt(end);
+        advance_to(std::max(end, begin.offset));
+        const cursor last = std::exchange(at_, begin);
+        return {file_, begin.line, begin.column, std::move(marked), last.line, last.column};
+    }
+
+    /// A cursor to start from for each `stride` bytes of the text.
+    std::vector<cursor> landmarks() && {
+        std::vector<cursor> all;
+        for (std::size_t offset = 0; offset <= source_.size(); offset += stride) advance_to(offset), all.push_back(at_);
+        return all;
+    }
+
+private:
     void advance_to(std::size_t offset) {
         if (offset < at_.offset) at_ = {};
         if (at_.offset == 0 && offset > 0 && source_.starts_with(byte_order_mark))
@@ -78,20 +103,22 @@ private:
         }
     }
 
-    std::string excerpt() const {
+    std::string excerpt(std::size_t end) const {
         constexpr std::size_t context = 100;
         const std::size_t at = at_.offset;
         std::size_t start = at > at_.line_start + context ? at - context : at_.line_start;
         while (start < at && continues_character(source_[start])) ++start;
         std::string line;
         std::string caret;
+        std::string rest;
         for (std::size_t i = start; i < source_.size() && source_[i] != '\n' && source_[i] != '\r'; ++i) {
             const bool begins_character = !continues_character(source_[i]);
             if (begins_character && i > at + context) break;
             line += static_cast<unsigned char>(source_[i]) < ' ' ? ' ' : source_[i];
             if (begins_character && i < at) caret += ' ';
+            if (begins_character && i > at && i < end) rest += '~';
         }
-        return "    " + line + "\n    " + caret + '^';
+        return "    " + line + "\n    " + caret + '^' + rest;
     }
 
     std::string file_;

@@ -22,7 +22,7 @@ public:
         else if (e.kind == expr_kind::call)
             bound = call(id);
         else
-            result.refuse(refusal::syntax, e.position, "expected one expression here");
+            result.refuse(refusal::syntax, e.span.begin, "expected one expression here");
         return result.failed() ? no_expr : bound;
     }
 
@@ -70,29 +70,29 @@ private:
                           .index = index,
                           .name = read.name,
                           .result = read.result,
-                          .position = position});
+                          .span = {position, position}});
     }
 
     constexpr expr_id column_named(expr_id id) {
         const expr& e = graph[id];
         const node_id only =
-            e.operands.count == 0 ? no_node : side_called(graph[graph.operand(id, 0)].name, e.position);
+            e.operands.count == 0 ? no_node : side_called(graph[graph.operand(id, 0)].name, e.span.begin);
         expr_id found = no_expr;
         for (const node_id side : query.sides()) {
             const int index = only == no_node || only == side ? query.inputs[side].from.find_readable(e.name) : none;
             if (index == none) continue;
-            const expr_id read = column(side, index, e.position);
+            const expr_id read = column(side, index, e.span.begin);
             if (found != no_expr)
-                result.refuse(refusal::ambiguous_name, e.position, "both sides of the join have `", e.name,
+                result.refuse(refusal::ambiguous_name, e.span.begin, "both sides of the join have `", e.name,
                               "`; write `", sql(found), "` or `", sql(read), '`');
             found = read;
         }
         if (found == no_expr && only == no_node && e.name == synthetic_.name) {
             if (!synthetic_allowed_)
-                result.refuse(refusal::unknown_name, e.position, '`', e.name,
+                result.refuse(refusal::unknown_name, e.span.begin, '`', e.name,
                               "` is made up by the join, and only a SELECT list without GROUP BY can read it; "
                               "derive the join first");
-            return column(synthetic_key, 0, synthetic_, e.position);
+            return column(synthetic_key, 0, synthetic_, e.span.begin);
         }
         if (found == no_expr) refuse_column(e, only == no_node ? left_side : only, only == no_node && query.joins());
         return found;
@@ -119,7 +119,7 @@ private:
             why << hint;
             if (has_lower_case(hint.best())) why << " It needs backquotes: a bare name is folded to upper case";
         }
-        result.refuse(refusal::unknown_name, e.position, why);
+        result.refuse(refusal::unknown_name, e.span.begin, why);
     }
 
     constexpr bool is_alias(const text& name) const {
@@ -139,7 +139,7 @@ private:
         else if (exponent || e.name.contains('.'))
             e.result = exponent ? types::float64 : decimal_literal;
         else
-            result.refuse(refusal::types, e.position, "this number does not fit a BIGINT");
+            result.refuse(refusal::types, e.span.begin, "this number does not fit a BIGINT");
         return graph.add(e);
     }
 
@@ -164,7 +164,7 @@ private:
             if (operations[i].name.hash == e.name.hash && operations[i].name == e.name)
                 return typed(static_cast<operation>(i), e, operands);
         for (int i = static_cast<int>(operation::as_value); i < operation_count; ++i) hint.offer(operations[i].name);
-        result.refuse(refusal::unsupported, e.position, "the function `", e.name, "` is not among those modelled",
+        result.refuse(refusal::unsupported, e.span.begin, "the function `", e.name, "` is not among those modelled",
                       hint);
         return no_expr;
     }
@@ -192,14 +192,14 @@ private:
         if (!returns.is_known()) refuse_operands(does, written, operands);
         if (returns == decimal_literal ||
             (does == operation::cast && returns.is_string() && graph[operands[0]].result == decimal_literal))
-            refuse_decimal(written.position);
+            refuse_decimal(written.span.begin);
         return graph.add({.kind = expr_kind::call,
                           .role = does == operation::and_ ? op::and_ : op::other,
                           .traits = is_aggregate(does) ? has::aggregate : 0,
                           .index = static_cast<int>(does),
                           .name = does == operation::cast ? result.keep(sql_type{returns}) : info.name,
                           .result = returns,
-                          .position = written.position},
+                          .span = written.span},
                          operands);
     }
 
@@ -211,16 +211,16 @@ private:
             const type& t = graph[operands[i]].result;
             (i > 0 ? given << ", " : given) << sql_type{t};
             has_null = has_null || is_null(t);
-            if (t == decimal_literal && does > operation::modulo) refuse_decimal(written.position);
+            if (t == decimal_literal && does > operation::modulo) refuse_decimal(written.span.begin);
             if (graph[operands[i]].kind == expr_kind::column && graph[operands[i]].name == "ROWTIME" &&
                 info.binds == precedence::comparison)
-                result.leave_out(written.position, "comparing ROWTIME with anything but a number");
-            if (t.is_array() && does == operation::cast) result.leave_out(written.position, "a cast of an ARRAY");
+                result.leave_out(written.span.begin, "comparing ROWTIME with anything but a number");
+            if (t.is_array() && does == operation::cast) result.leave_out(written.span.begin, "a cast of an ARRAY");
         }
-        if (does == operation::in) result.leave_out(written.position, "IN over mixed types (", given, ')');
+        if (does == operation::in) result.leave_out(written.span.begin, "IN over mixed types (", given, ')');
         if (does == operation::cast)
-            result.refuse(refusal::types, written.position, given, " cannot be cast to ", sql_type{written.result});
-        result.refuse(refusal::types, written.position, '`', info.spelling.empty() ? info.name : info.spelling,
+            result.refuse(refusal::types, written.span.begin, given, " cannot be cast to ", sql_type{written.result});
+        result.refuse(refusal::types, written.span.begin, '`', info.spelling.empty() ? info.name : info.spelling,
                       "` does not take (", given, ')',
                       has_null && info.binds == precedence::comparison ? text{"; write `IS NULL`"} : text{});
     }

@@ -7,7 +7,7 @@ namespace pushdown::ksql::detail {
 constexpr void forbid_aggregates(binder& names, expr_id id, const text& place) {
     for_each_term(names.graph, id, has::aggregate, [&](expr_id term) {
         if (is_aggregate(names.graph[term]))
-            names.result.refuse(refusal::grouping, names.graph[term].position, "the aggregate `", names.sql(term),
+            names.result.refuse(refusal::grouping, names.graph[term].span.begin, "the aggregate `", names.sql(term),
                                 "` cannot stand in ", place);
     });
 }
@@ -17,10 +17,10 @@ constexpr void require_grouped(binder& names, expr_id id) {
     const expr& e = names.graph[id];
     if (contains_same(names.graph, names.query.group_by, id)) return;
     if (e.kind == expr_kind::column)
-        names.result.refuse(refusal::grouping, e.position == none ? names.query.position : e.position, '`',
-                            names.sql(id), "` is neither grouped nor aggregated; add it to GROUP BY");
+        names.result.refuse(refusal::grouping, e.span ? e.span.begin : names.query.position, '`', names.sql(id),
+                            "` is neither grouped nor aggregated; add it to GROUP BY");
     if (is_aggregate(e) && names.query.reads_tables() && !can_retract(operation_of(e)))
-        names.result.refuse(refusal::grouping, e.position, '`', e.name,
+        names.result.refuse(refusal::grouping, e.span.begin, '`', e.name,
                             "` cannot take back a row that changes, so it cannot aggregate a table");
     for (const expr_id operand : names.graph.operands(id))
         is_aggregate(e) ? forbid_aggregates(names, operand, "another aggregate") : require_grouped(names, operand);
@@ -38,7 +38,7 @@ constexpr void check_grouping(binder& names, list<expr_id> results) {
     for (const expr_id id : results) aggregates = aggregates || names.graph[id].uses(has::aggregate);
     const bool grouped = !query.group_by.empty();
     if (grouped && !aggregates)
-        names.result.refuse(refusal::grouping, names.graph[query.group_by[0]].position,
+        names.result.refuse(refusal::grouping, names.graph[query.group_by[0]].span.begin,
                             "GROUP BY needs an aggregate, such as `COUNT(*)`, in SELECT or HAVING");
     if (aggregates)
         for (const expr_id id : results) require_grouped(names, id);

@@ -56,7 +56,7 @@ private:
     constexpr const text& alias(node_id side) const { return query_.inputs[side].alias; }
 
     constexpr void refuse_condition(expr_id at, const auto&... parts) {
-        result_.refuse(refusal::join_condition, graph_[at].position, parts...);
+        result_.refuse(refusal::join_condition, graph_[at].span.begin, parts...);
     }
 
     constexpr void split_condition() {
@@ -82,7 +82,7 @@ private:
         join_.condition = graph_.add({.kind = expr_kind::call,
                                       .index = static_cast<int>(operation::equals),
                                       .result = types::boolean,
-                                      .position = graph_[written].position},
+                                      .span = graph_[written].span},
                                      sides[0], sides[1]);
     }
 

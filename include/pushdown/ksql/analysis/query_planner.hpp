@@ -87,15 +87,15 @@ private:
     constexpr void bind_condition(expr_id& condition, const text& clause) {
         condition = bind(condition);
         if (condition != no_expr && !is_boolean(graph[condition].result))
-            result.refuse(refusal::types, graph[condition].position, clause, " needs a BOOLEAN, and `", sql(condition),
-                          "` is ", sql_type{graph[condition].result});
+            result.refuse(refusal::types, graph[condition].span.begin, clause, " needs a BOOLEAN, and `",
+                          sql(condition), "` is ", sql_type{graph[condition].result});
     }
 
     constexpr void replace_key(list<expr_id>& written, refusal why) {
         if (written.empty()) return;
         const bool partitions = why == refusal::partitioning;
         if (partitions && (query.reads_tables() || !query.group_by.empty())) {
-            result.refuse(why, graph[written[0]].position, "PARTITION BY re-keys streams only; ",
+            result.refuse(why, graph[written[0]].span.begin, "PARTITION BY re-keys streams only; ",
                           "a table gets another key from GROUP BY alone");
             return;
         }
@@ -104,11 +104,11 @@ private:
             id = bind(id);
             if (id == no_expr) return;
             const expr& e = graph[id];
-            if (contains_same(graph, key, id)) result.refuse(why, e.position, "the key has `", sql(id), "` twice");
+            if (contains_same(graph, key, id)) result.refuse(why, e.span.begin, "the key has `", sql(id), "` twice");
             if (!is_null(e.result))
                 key.push(id);
             else if (!partitions || written.size() > 1)
-                result.refuse(why, e.position, "NULL can only stand alone, in `PARTITION BY NULL`");
+                result.refuse(why, e.span.begin, "NULL can only stand alone, in `PARTITION BY NULL`");
         }
         query.rekeys = key.size() != query.key.size();
         for (int i = 0; !query.rekeys && i < key.size(); ++i) query.rekeys = !same(graph, key[i], query.key[i]);

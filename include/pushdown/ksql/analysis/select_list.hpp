@@ -34,7 +34,7 @@ public:
     constexpr list<selected> expand() {
         for (expr_id& item : query_.items) {
             const expr& written = graph_[item];
-            position_ = written.position;
+            position_ = written.span.begin;
             if (written.kind == expr_kind::star) {
                 star(written.name.empty() ? no_node : names_.side_called(written.name, position_));
                 continue;

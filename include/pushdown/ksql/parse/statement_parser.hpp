@@ -152,15 +152,15 @@ private:
 
     constexpr expr_id select_item() {
         const int position = tokens.position();
-        if (tokens.accept("*")) return make(expr_kind::star, {}, position);
+        if (tokens.accept("*")) return spanned(make(expr_kind::star, {}), position);
         if (is_name(tokens.current()) && is(tokens.peek(), ".") && is(tokens.peek(2), "*")) {
             const text qualifier = name("a source");
             tokens.accept(".", "*");
-            return make(expr_kind::star, qualifier, position);
+            return spanned(make(expr_kind::star, qualifier), position);
         }
         const expr_id value = expression();
         const text named = alias();
-        return named.empty() ? value : make(expr_kind::alias, named, position, value);
+        return named.empty() ? value : spanned(make(expr_kind::alias, named, value), position);
     }
 
     constexpr input source() {

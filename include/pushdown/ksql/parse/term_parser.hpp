@@ -102,25 +102,25 @@ private:
         const token first = tokens.current();
         const int position = first.position;
         if (first.kind == token_kind::number) return decimal_number();
-        if (first.kind == token_kind::string) return graph.add_string(tokens.take().value, position);
+        if (first.kind == token_kind::string) return graph.add_string(tokens.take().value);
         if (tokens.accept("(")) {
             const list<expr_id> items = comma_separated();
             tokens.expect(")");
-            return items.size() == 1 ? items[0] : add({.kind = expr_kind::list, .position = position}, items);
+            return items.size() == 1 ? items[0] : add({.kind = expr_kind::list}, items);
         }
-        if (tokens.accept("NULL")) return graph.add({.result = types::null, .position = position});
+        if (tokens.accept("NULL")) return graph.add({.result = types::null});
         if (tokens.accept("TRUE") || tokens.accept("FALSE"))
-            return graph.add({.result = types::boolean, .integer = is(first, "TRUE") ? 1 : 0, .position = position});
+            return graph.add({.result = types::boolean, .integer = is(first, "TRUE") ? 1 : 0});
         if (tokens.accept("CASE")) return case_of(position);
-        if (tokens.accept("CAST", "(")) return cast_of(position);
+        if (tokens.accept("CAST", "(")) return cast_of();
         if (tokens.at("ARRAY", "[") || tokens.at("MAP", "(") || tokens.at("STRUCT", "("))
             leave_out(position, "the constructor ", folded(first.value));
         if (!is_free_name(first)) tokens.expected("an expression");
 
         const text named = name("an expression");
-        if (tokens.accept("(")) return function_call(folded(named), position);
-        const expr_id column = make(expr_kind::identifier, named, position);
-        return tokens.accept(".") ? make(expr_kind::identifier, name("a column"), position, column) : column;
+        if (tokens.accept("(")) return function_call(folded(named));
+        const expr_id column = make(expr_kind::identifier, named);
+        return tokens.accept(".") ? make(expr_kind::identifier, name("a column"), column) : column;
     }
 
     constexpr expr_id decimal_number() {
@@ -131,19 +131,19 @@ private:
         return number(digits, false);
     }
 
-    constexpr expr_id function_call(const text& function, int position) {
-        if (tokens.accept(")") || tokens.accept("*", ")")) return call(function, position);
+    constexpr expr_id function_call(const text& function) {
+        if (tokens.accept(")") || tokens.accept("*", ")")) return call(function);
         const list<expr_id> arguments = comma_separated();
         tokens.expect(")");
-        return call(function, position, arguments);
+        return call(function, arguments);
     }
 
-    constexpr expr_id cast_of(int position) {
+    constexpr expr_id cast_of() {
         const expr_id value = expression();
         tokens.expect("AS");
         const type target = data_type();
         tokens.expect(")");
-        return add({.kind = expr_kind::call, .name = "CAST", .result = target, .position = position}, {&value, 1});
+        return add({.kind = expr_kind::call, .name = "CAST", .result = target}, {&value, 1});
     }
 
     constexpr expr_id case_of(int position) {
@@ -156,7 +156,7 @@ private:
         }
         parts.push(tokens.accept("ELSE") ? expression() : graph.add({.result = types::null}));
         tokens.expect("END");
-        return call("CASE", position, parts);
+        return call("CASE", parts);
     }
 };
 

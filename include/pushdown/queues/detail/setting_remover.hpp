@@ -7,9 +7,12 @@
 #include <string_view>
 #include <vector>
 
-#include "pushdown/queues/detail/statement_lexer.hpp"
+#include "pushdown/parse/statement_splitter.hpp"
 
 namespace pushdown::queues::detail {
+
+using pushdown::detail::lexed_statement;
+using pushdown::detail::token;
 
 struct assignment {
     token name;

@@ -35,7 +35,7 @@ constexpr void replace_source(plan& graph, node_id place, node_id query) {
     graph.edit(place) = {.kind = node_kind::subquery,
                          .input = query,
                          .alias = source.alias.empty() ? source.name : source.alias,
-                         .position = source.position,
+                         .span = source.span,
                          .passes_input = true,
                          .size = graph.nodes[query].size + 1};
 }

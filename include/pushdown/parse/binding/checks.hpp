@@ -7,7 +7,7 @@
 #include "pushdown/support/failure.hpp"
 
 /// What the engine refuses in a query whose names are all right. Where a type is not known, nothing is refused.
-namespace pushdown::detail {
+namespace pushdown::detail::binding {
 
 constexpr void check_set(const plan_view& graph, const expr& membership, const expr& tested, const expr& set,
                          failure& problem) {
@@ -16,25 +16,26 @@ constexpr void check_set(const plan_view& graph, const expr& membership, const e
     const bool is_single = tested.result.is_number() || tested.result.is_string() || tested.result.is_temporal();
     const int wanted = tested.role == op::tuple ? tested.operands.count : is_single ? 1 : given;
     if (given > 1 && given != wanted)
-        problem.report(membership.position, "the subquery after IN has ", given, " columns, and needs ", wanted);
+        problem.report(membership.span.begin, "the subquery after IN has ", given, " columns, and needs ", wanted);
 }
 
 constexpr void check_call(const plan_view& graph, expr_id call, range_of<expr_id> arguments, failure& problem) {
     const expr& e = graph.exprs[call];
     if (is_comparison(e.role) && !comparable(graph.exprs[arguments.data[0]], graph.exprs[arguments.data[1]]))
-        problem.report(e.position, '`', shown{graph, call}, "` compares ", graph[arguments[0]].result, " with ",
+        problem.report(e.span.begin, '`', shown{graph, call}, "` compares ", graph[arguments[0]].result, " with ",
                        graph[arguments[1]].result, "; convert one side");
     if (is_membership(e.role)) check_set(graph, e, graph[arguments[0]], graph[arguments[1]], problem);
     if (e.callee->kind == function_kind::window && e.integer == 0)
-        problem.report(e.position, '`', e.name, "` is a window function, so it needs OVER");
+        problem.report(e.span.begin, '`', e.name, "` is a window function, so it needs OVER");
     if (e.callee->kind == function_kind::scalar && e.integer != 0)
-        problem.report(e.position, '`', e.name, "` is neither an aggregate nor a window function, so it takes no OVER");
+        problem.report(e.span.begin, '`', e.name,
+                       "` is neither an aggregate nor a window function, so it takes no OVER");
     if (e.callee->accepts == domain::any) return;
-    if (arguments.empty()) return problem.report(e.position, '`', e.name, "` needs an argument");
+    if (arguments.empty()) return problem.report(e.span.begin, '`', e.name, "` needs an argument");
     constexpr text wanted[] = {"", "a number", "a date or a time", "a DateTime", "a string"};
     const expr& first = graph[arguments[0]];
     if (!first.is_constant() && !within(e.callee->accepts, first.result))
-        problem.report(e.position, '`', e.name, "` takes ", wanted[static_cast<int>(e.callee->accepts)], ", and `",
+        problem.report(e.span.begin, '`', e.name, "` takes ", wanted[static_cast<int>(e.callee->accepts)], ", and `",
                        shown{graph, arguments[0]}, "` is ", first.result);
 }
 
@@ -42,7 +43,7 @@ constexpr void check_call(const plan_view& graph, expr_id call, range_of<expr_id
 constexpr void check_filter(const plan_view& graph, expr_id filter, unsigned refused, int position, failure& problem) {
     if (filter == no_expr) return;
     const expr& e = graph[filter];
-    if (e.position != none) position = e.position;
+    if (e.span.begin != none) position = e.span.begin;
     if (e.uses(refused & has::window))
         problem.report(position, '`', shown{graph, filter}, "` has a window function, so it belongs in QUALIFY");
     if (e.uses(refused & has::aggregate))
@@ -58,14 +59,14 @@ constexpr void check_prewhere(const plan_view& graph, const node& select, failur
     while (first != no_node && graph.nodes[first].kind >= node_kind::join) first = graph.nodes[first].input;
     const bool is_view = first != no_node && graph.nodes[first].resolved && graph.nodes[first].source->is_view();
     if (first == no_node || graph.nodes[first].kind == node_kind::subquery || (is_view && first == select.input))
-        problem.report(graph[select.prewhere].position,
+        problem.report(graph[select.prewhere].span.begin,
                        "PREWHERE needs a table, not a view or a subquery; write WHERE");
 }
 
 constexpr void check_filters(const plan_view& graph, const node& select, failure& problem) {
-    check_filter(graph, select.prewhere, has::aggregate | has::window, select.position, problem);
-    check_filter(graph, select.where, has::aggregate | has::window, select.position, problem);
-    check_filter(graph, select.having, has::window, select.position, problem);
+    check_filter(graph, select.prewhere, has::aggregate | has::window, select.span.begin, problem);
+    check_filter(graph, select.where, has::aggregate | has::window, select.span.begin, problem);
+    check_filter(graph, select.having, has::window, select.span.begin, problem);
     check_prewhere(graph, select, problem);
 }
 
@@ -78,4 +79,4 @@ constexpr void check_grouped(const plan_view& graph, expr_id id, range_of<expr_i
     for (const expr_id operand : graph.operands(id)) check_grouped(graph, operand, keys, problem);
 }
 
-}  // namespace pushdown::detail
+}  // namespace pushdown::detail::binding

@@ -1,67 +1,11 @@
 #pragma once
 
-#include "pushdown/parse/binding_settings.hpp"
 #include "pushdown/plan/relation.hpp"
 #include "pushdown/print/quoting.hpp"
-#include "pushdown/support/failure.hpp"
+#include "pushdown/support/string_buffer.hpp"
 
+/// Finding columns and sources by name under a FROM.
 namespace pushdown::detail {
-
-/// The names that one SELECT brings: its aliases, its CTEs and its sources.
-struct scope {
-    struct alias {
-        text name;
-        expr_id syntax = no_expr;
-        int next = none;  ///< In its bucket.
-        bool from_with = false;
-        bool binding = false;  ///< Within its own definition, the name means the column.
-        expr_id bound = no_expr;
-    };
-    struct cte {
-        text name;
-        node_id syntax = no_node;
-        bool materialized = false;
-        node_id bound = no_node;
-        bool binding = false;
-    };
-
-    int outer = none;
-    bool sees_outer_columns = false;  ///< A subquery in an expression does; one in FROM does not.
-    bool correlated = false;
-    binding_settings settings;
-    bool typed = false;
-    bool in_filter = false;
-    bool replaces = false;  ///< It has `* REPLACE`.
-    node_id from = no_node;
-    int hint = 0;
-    list<alias> aliases{};
-    list<int> alias_buckets{};  ///< Chained by hand: `name_index` would double the cost of a wide view to the compiler.
-    list<cte> ctes{};
-    list<expr_id> captures{};
-    expr_id windows = no_expr;
-    bool uses_merged_column = false;  ///< One of USING or of ARRAY JOIN.
-
-    constexpr int find_alias(const text& name) const {
-        const unsigned count = alias_buckets.size();
-        int index = count == 0 ? none : alias_buckets[name.hash % count];
-        while (index != none && aliases[index].name != name) index = aliases[index].next;
-        return index;
-    }
-
-    constexpr void reserve_aliases(int count) {
-        aliases.reserve(count);
-        alias_buckets = list<int>{2 * count + 1, none};
-        for (int i = 0; i < aliases.size(); ++i)
-            aliases[i].next = std::exchange(alias_buckets[aliases[i].name.hash % alias_buckets.size()], i);
-    }
-
-    /// The first of a name counts.
-    constexpr void declare_alias(const text& name, expr_id value, bool from_with = false) {
-        if (aliases.size() == aliases.capacity()) reserve_aliases(2 * aliases.size() + 4);
-        int& first = alias_buckets[name.hash % alias_buckets.size()];
-        if (first == none || find_alias(name) == none) first = aliases.push({name, value, first, from_with});
-    }
-};
 
 /// A column of a source, as found by its name.
 struct column_match {
