@@ -15,6 +15,7 @@ inline std::size_t size_of_rows(std::string_view rows) {
     constexpr std::size_t lookahead = 200;
     for (std::size_t at = rows.find_first_of(";\n\r"); at < rows.size(); at = rows.find_first_of(";\n\r", at + 1)) {
         const std::string_view after = rows.substr(at + 1, lookahead);
+        if (after.starts_with(rows.substr(at, 2) == "\r\n" ? "\n#" : "#")) continue;  // a value, and no comment
         text_store store;
         failure ignored;
         const token_stream next{after, store, ignored};
