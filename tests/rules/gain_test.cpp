@@ -87,3 +87,15 @@ TEST_CASE("a profile decides what the rules may do") {
         push_down(lookup, defaults.set("optimize_move_to_prewhere_if_final", 1).disable("place_relative_to_final"));
     CHECK_THAT(rules::sql_of(pushed), !harness::contains("PREWHERE"));
 }
+
+TEST_CASE("a lookup hides a key only from a table whose indexes would misjudge it") {
+    const auto lookup_with = [](std::string_view index) {
+        const auto schema = pushdown::catalog::from_text(
+            fmt::format("CREATE TABLE t (project String, id UInt64, ts DateTime64(3, 'UTC'), n UInt32, body String{}) "
+                        "ENGINE = ReplacingMergeTree PARTITION BY toYYYYMM(ts) ORDER BY (project, toDate(ts), id)",
+                        index));
+        return rules::sql_of(rewrite(schema.parse("SELECT * FROM t FINAL WHERE project = 'p' AND n = 7")));
+    };
+    CHECK_THAT(lookup_with(""), harness::contains("(project, toDate(ts), id) IN"));
+    CHECK_THAT(lookup_with(", INDEX i ts TYPE minmax"), harness::contains("(project, identity(toDate(ts)), id) IN"));
+}

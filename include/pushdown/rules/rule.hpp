@@ -163,6 +163,8 @@ struct rule_access {
 
 static_assert(rule_count + few<rule>::capacity <= 8 * sizeof(rule_set));
 
+constexpr bool has_own_rule(rule_set rules) { return rules >> rule_count != 0; }
+
 constexpr text name_of(rule_id id, const profile_data& assumed) {
     return id.index < rule_count ? library_rules[id.index].name
                                  : text{assumed.rules.items[id.index - rule_count]->name};

@@ -98,7 +98,8 @@ private:
         index_set unaided = read_.engine_use(from.origin);
         index_set served = unaided;
         // An image has a preimage, which has an image. What an earlier round may have added must find a new index.
-        if (has_arrived && !from.is_verbatim && indexes_.is_derived_form(from.term) && read_.may_arrive(from.origin))
+        if (has_arrived && !has_own_rule(from.rules) && indexes_.is_derived_form(from.term) &&
+            read_.may_arrive(from.origin))
             unaided |= read_.possible_use();
         predicates derived;
         indexes_.derive(derived, from);
