@@ -32,6 +32,21 @@ constexpr bool share_a_column(const plan_view& a, expr_id x, const plan_view& b,
     return !all_columns(a, x, [&](const expr& used) { return !uses_column(b, y, used); });
 }
 
+/// Whether the tables behind a Distributed or a Merge table, which may get the condition, have its columns' types.
+constexpr bool is_stored_as_declared(const plan_view& graph, expr_id condition) {
+    return all_columns(graph, condition, [&](const expr& used) {
+        if (used.node < 0 || !is_table(graph, used.node)) return true;
+        const relation& front = *graph.nodes[used.node].source;
+        for (const node_id target : front.targets) {
+            if (!front.body.nodes[target].resolved) continue;
+            const range_of<named_column> stored = columns_of(front.body, target);
+            const int index = find_column(stored, used.name);
+            if (index == none || stored[index].result != used.result) return false;
+        }
+        return true;
+    });
+}
+
 /// Whether a condition means the same under a query's own SETTINGS as outside them.
 constexpr bool settings_leave_alone(const plan_view& graph, const node& query, expr_id condition) {
     for (const expr_id item : graph.operands(query.settings)) {

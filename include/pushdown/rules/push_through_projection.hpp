@@ -39,7 +39,7 @@ constexpr expr_id condition_inside(plan& graph, node_id select, expr_id conditio
     const bool modest = graph[inside].size <= graph[condition].size + 1000 && graph[inside].height <= limits::nesting;
     // In HAVING an aggregate gains nothing, and two bounds on a function of one make the engine fail.
     return modest && !graph[inside].uses(has::aggregate) && is_movable(graph, inside) &&
-                   keeps_groups_whole(graph, s, inside)
+                   is_stored_as_declared(graph, inside) && keeps_groups_whole(graph, s, inside)
                ? inside
                : no_expr;
 }

@@ -6,10 +6,11 @@
 
 namespace pushdown::detail {
 
+/// A written PREWHERE stops the engine from moving what guards a condition that may throw.
 constexpr bool may_write_prewhere(const scan& read) {
     return read.is_final() && !read.is_merge() && !read.is_in_kept_view() &&
            read.c.allows("filter_keys_before_final") && settings_allow_prewhere(read.active(), true) &&
-           !read.active().apply_prewhere_after_final;
+           !read.active().apply_prewhere_after_final && !read.has_filter_that_may_throw();
 }
 
 ///     SELECT * FROM t FINAL WHERE client = 5          with ORDER BY (day, intHash32(client))

@@ -199,6 +199,12 @@ public:
 
     constexpr bool is_uniform(expr_id term) const { return same_for_all_versions(graph, term, table()); }
 
+    constexpr bool has_filter_that_may_throw() const {
+        for (const arrival& a : as_written_->arrivals)
+            if (may_throw(a)) return true;
+        return false;
+    }
+
     /// Whether the read has this condition already.
     constexpr bool has(expr_id term, bool in_prewhere = false) {
         const string_buffer wanted = spelled(graph, term);
@@ -236,8 +242,7 @@ public:
     constexpr bool add(expr_id node::* clause, predicate served) {
         // Pruning may hide a neighbouring row's newest version from FINAL. No condition may throw on the one before.
         for (const arrival& a : as_written_->arrivals) {
-            if (!is_final() || never_throws(c.found.terms, a.term) || c.found.terms[a.term].uses(has::subquery))
-                continue;
+            if (!is_final() || !may_throw(a)) continue;
             if (is_in_kept_view() && !c.found.written(a.form).own) return false;
             served.leads = true;
         }
@@ -291,6 +296,14 @@ private:
         for (const arrival& a : read.arrivals)
             if (a.certain == answer::yes) indexes.assume(c.found.terms, a.term);
         return indexes;
+    }
+
+    /// A set is built before any row is read.
+    constexpr bool may_throw(const arrival& a) const {
+        const plan_view& terms = c.found.terms;
+        return !all_atoms(terms, a.term, [&](expr_id atom) {
+            return terms[atom].is_constant() || terms[atom].uses(has::subquery) || never_throws(terms, atom);
+        });
     }
 
     constexpr bool is_direct() const { return graph.nodes[select_].input == id; }
