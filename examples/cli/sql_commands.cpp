@@ -1,8 +1,10 @@
 #include <fmt/ranges.h>
 
 #include <iostream>
+#include <map>
 #include <memory>
 #include <optional>
+#include <regex>
 
 #include "commands.hpp"
 #include "input.hpp"
@@ -10,6 +12,8 @@
 #include "pushdown/report/dot.hpp"
 #include "pushdown/report/explain.hpp"
 #include "pushdown/report/json.hpp"
+#include "pushdown/support/string_of.hpp"
+#include "pushdown/upgrade.hpp"
 #include "terminal.hpp"
 
 namespace pushdown::cli {
@@ -22,7 +26,22 @@ std::pair<std::string, std::string> setting_in(const std::string& given) {
     return {CLI::detail::trim_copy(given.substr(0, equals)), CLI::detail::remove_quotes(value)};
 }
 
+/// `26.3`, `26.3.9.8`, or the range `25.8..26.7`.
+profile with_versions(const profile& base, const std::string& given) {
+    static const std::regex shape{R"((\d\d)\.(\d\d?)(?:\.\d+)*(?:-lts|-stable)?(?:\.\.(\d\d)\.(\d\d?))?)"};
+    std::smatch parts;
+    if (!std::regex_match(given, parts, shape))
+        throw error{"a version is written as 26.3, and a range of them as 25.8..26.7, not `" + given + '`'};
+    const auto version_at = [&](int first) {
+        return server_version{std::stoi(parts[first]), std::stoi(parts[first + 1])};
+    };
+    return base.versions(version_at(1), version_at(parts[3].matched ? 3 : 1));
+}
+
 struct sql_options {
+    std::string version;
+    std::string from_version;
+    std::string to_version;
     std::vector<std::string> schemas;
     std::vector<std::string> settings;
     std::string database;
@@ -39,6 +58,7 @@ struct sql_options {
 
     profile assumed() const {
         profile result = profile{}.inline_views(inline_views);
+        if (!version.empty()) result = with_versions(result, version);
         for (const std::string& given : settings) {
             const auto [name, value] = setting_in(given);
             detail::failure problem;
@@ -104,7 +124,30 @@ void check_files(const sql_options& options) {
         }
     }
     if (held + broken > 0) std::cout << held << " of " << held + broken << " contracts hold\n";
+    if (held + broken > 0 && options.version.empty())
+        std::cerr << "note: the verdicts are for ClickHouse " << detail::string_of(default_version)
+                  << "; name yours with --server-version\n";
     if (bad_input || broken > 0) throw CLI::RuntimeError{bad_input ? 2 : 1};
+}
+
+void compare_versions(const sql_options& options) {
+    const catalog schema = options.load();
+    const profile before = with_versions(options.assumed(), options.from_version);
+    const profile after = with_versions(options.assumed(), options.to_version);
+    std::map<effect, int> queries;
+    int total = 0;
+    for (const std::string& file : options.files)
+        for (const query_changes& one : changes_in(schema, read_input(file), before, after)) {
+            ++total;
+            if (!one.changes.empty()) ++queries[one.worst()];
+            for (const change& made : one.changes)
+                std::cout << fmt::format("{}:{}:{}: {}: {}\n", one.where.file, one.where.line, one.where.column,
+                                         to_string(made.effect), made.message);
+        }
+    std::cout << fmt::format("from {} to {}, of {} queries: {} better, {} worse, {} unknown\n", options.from_version,
+                             options.to_version, total, queries[effect::better], queries[effect::worse],
+                             queries[effect::unknown]);
+    if (queries[effect::worse] > 0) throw CLI::RuntimeError{1};
 }
 
 void print_relation(const relation_info& info) {
@@ -146,6 +189,10 @@ void add_sql_commands(CLI::App& app) {
             ->type_name("NAME=VALUE");
         added->add_option("--database", options->database, "The database of the names that have none")
             ->type_name("NAME");
+        added
+            ->add_option("--server-version", options->version,
+                         "The version of ClickHouse, or a range such as 25.8..26.7")
+            ->type_name("X.Y");
         return added;
     };
     const auto add_query = [&](CLI::App* to) {
@@ -176,6 +223,13 @@ void add_sql_commands(CLI::App& app) {
     command("check", "Check the contracts written above queries as `-- expect: prunes_partitions`", check_files)
         ->add_option("files", options->files, "Files of queries, or - for standard input")
         ->required();
+
+    CLI::App* const upgrading =
+        command("upgrade", "Say which queries another version of ClickHouse makes better or worse", compare_versions);
+    upgrading->remove_option(upgrading->get_option("--server-version"));
+    upgrading->add_option("--from", options->from_version, "The version that runs now")->required()->type_name("X.Y");
+    upgrading->add_option("--to", options->to_version, "The other version")->required()->type_name("X.Y");
+    upgrading->add_option("files", options->files, "Files of queries, or - for standard input")->required();
 
     command("schema", "List the tables and views that the files leave standing", show_schema)
         ->add_option("--format", options->format, "The form of the result")

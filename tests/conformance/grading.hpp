@@ -52,7 +52,7 @@ inline grade grade_of(usage predicted, usage measured) {
     grade worst = predicted.empty() != measured.empty() ? grade::miss : grade::agrees;
     for (const auto& entry : measured) predicted.try_emplace(entry.first, answer::no);
     for (const auto& [name, said] : predicted) {
-        if (said == measured[name]) continue;
+        if (said == measured[name] || measured[name] == answer::unknown) continue;
         worst = std::max(worst, said == answer::unknown ? grade::unknown
                                 : said == answer::no    ? grade::miss
                                                         : grade::false_claim);

@@ -15,7 +15,7 @@ conformance::twin gain_cases() {
 
 TEST_CASE("each rule makes the engine read less, returns the same rows, and can be switched off") {
     conformance::twin both = gain_cases();
-    const auto all_rules = pushdown::profile{}.enable("follow_materialized_column");
+    const auto all_rules = pushdown::profile{}.version(26, 7).enable("follow_materialized_column");
     for (const auto& [name, sql] : both.queries) {
         const std::string rule = name.substr(0, name.find(' '));
         const pushdown::query written = both.schema.parse(sql);

@@ -97,7 +97,7 @@ TEST_CASE("the example's contracts hold until a view is changed") {
     const cli_outcome before = on_example({"check", example("contracts.sql")});
     CHECK(before.status == 0);
     CHECK(before.out == "5 of 5 contracts hold\n");
-    CHECK(before.err.empty());
+    CHECK(before.err == "note: the verdicts are for ClickHouse 26.7; name yours with --server-version\n");
 
     const cli_outcome after = on_example({"check", "--schema", example("3_day_as_text.sql"), example("contracts.sql")});
     CHECK(after.status == 1);

@@ -21,7 +21,9 @@
 #include <pushdown/report/dot.hpp>
 #include <pushdown/report/explain.hpp>
 #include <pushdown/report/json.hpp>
+#include <pushdown/upgrade.hpp>
 #include <pushdown/version.hpp>
+#include <pushdown/versions/probes.hpp>
 #include <stdexcept>
 #include <string>
 #include <string_view>

@@ -7,11 +7,12 @@ Answers each line of JSON on standard input, {"sql", "format"}, with one line, {
 import contextlib
 import importlib
 import json
+import os
 import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -77,8 +78,8 @@ def open_engine(version: str) -> Iterator[Engine]:
             yield engine
 
 
-def serve(engine: Engine) -> None:
-    for line in sys.stdin:
+def serve(engine: Engine, requests: Iterable[str]) -> None:
+    for line in requests:
         request = json.loads(line)
         try:
             result = engine.run(request["sql"], request["format"])
@@ -89,5 +90,8 @@ def serve(engine: Engine) -> None:
 
 
 if __name__ == "__main__":
-    with open_engine(sys.argv[1]) as opened:
-        serve(opened)
+    # The engine would read standard input for further rows of an INSERT.
+    with os.fdopen(os.dup(0)) as lines, Path(os.devnull).open() as nothing:
+        os.dup2(nothing.fileno(), 0)
+        with open_engine(sys.argv[1]) as opened:
+            serve(opened, lines)

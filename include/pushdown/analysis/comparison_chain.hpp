@@ -8,7 +8,8 @@ namespace pushdown::detail {
 struct simplified_conjunct {
     expr_id term = no_expr;
     int written = 0;
-    bool settled = false;  ///< The other conjuncts, or its type, have made it true or false.
+    bool settled = false;         ///< The other conjuncts, or its type, have made it true or false.
+    expr_id unsettled = no_expr;  ///< What it was before that.
 };
 
 /// What the engine concludes from the comparisons that stand directly under one AND. It does not look into a nested
@@ -52,22 +53,33 @@ public:
             if (!own.bound.is_known()) continue;
             const type& subject = graph_.exprs[c.subject].result;
             bool impossible = outside_type(subject, c.role, own.bound);
-            for (const known_bound& other : earlier) impossible = impossible || exclude_each_other(other, own);
+            for (const known_bound& other : earlier) {
+                if (!exclude_each_other(other, own)) continue;
+                impossible = true;
+                has_unequal_points_ = has_unequal_points_ || (own.role == op::equals && other.role == op::equals);
+            }
             if (impossible ||
                 (c.role != op::equals && subject.is_integer() && outside_type(subject, inverse(c.role), own.bound)))
-                conjunct = {graph_.add_integer(impossible ? 0 : 1), conjunct.written, true};
+                settle_as(conjunct, !impossible);
             earlier.push(own);
         }
         for (const known_bound& own : earlier)
-            if (own.role == op::not_equals && is_ruled_out(own, earlier))
-                conjuncts_[own.place] = {graph_.add_integer(1), conjuncts_[own.place].written, true};
+            if (own.role == op::not_equals && is_ruled_out(own, earlier)) settle_as(conjuncts_[own.place], true);
     }
+
+    constexpr void undo() {
+        for (simplified_conjunct& conjunct : conjuncts_)
+            if (conjunct.settled) conjunct = {conjunct.unsettled, conjunct.written};
+    }
+
+    constexpr bool settles_any() const { return settles_any_; }
+
+    /// `x = 1 AND x = 2`, which every version finds false.
+    constexpr bool has_unequal_points() const { return has_unequal_points_; }
 
     /// The engine settles nothing in an AND if one of its constants does not fit the subject's type, as 0.1 a Float32.
     constexpr bool may_be_left_unsettled() const {
-        bool settles = false;
-        for (const simplified_conjunct& conjunct : conjuncts_) settles = settles || conjunct.settled;
-        for (int i = 0; settles && i < conjuncts_.size(); ++i)
+        for (int i = 0; settles_any_ && i < conjuncts_.size(); ++i)
             if (const comparison c = comparison_in(graph_, conjuncts_[i].term); c && !surely_fits(c)) return true;
         return false;
     }
@@ -107,6 +119,12 @@ private:
         value bound;
         int place = none;
     };
+
+    constexpr void settle_as(simplified_conjunct& conjunct, bool holds) {
+        conjunct = {graph_.add_integer(holds ? 1 : 0), conjunct.written, true,
+                    conjunct.settled ? conjunct.unsettled : conjunct.term};
+        settles_any_ = true;
+    }
 
     constexpr bool surely_fits(const comparison& c) const {
         const type& subject = graph_[c.subject].result;
@@ -160,6 +178,8 @@ private:
 
     plan& graph_;
     list<simplified_conjunct>& conjuncts_;
+    bool settles_any_ = false;
+    bool has_unequal_points_ = false;
 };
 
 }  // namespace pushdown::detail

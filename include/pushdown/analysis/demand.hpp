@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pushdown/analysis/survey.hpp"
+#include "pushdown/analysis/prediction.hpp"
 
 namespace pushdown::detail {
 
@@ -14,11 +14,11 @@ constexpr bool is_computed_anyway(const plan_view& graph, const node& select, ex
 /// on the way, so it is worked out only on request.
 class demand_analysis {
 public:
-    constexpr explicit demand_analysis(const survey& found) : found_{found} {}
+    constexpr explicit demand_analysis(const prediction& found) : found_{found} {}
 
     /// One answer for each column of the node at this step, and a last one for its virtual columns.
     constexpr list<answer> at(int step_index) const {
-        const step& here = found_.steps[step_index];
+        const plan_place& here = found_.places[step_index];
         const node& n = found_.node_at(step_index);
         const range_of<named_column> own = columns_of(here.owner->body, here.node);
         if (here.above == none) return all_of(own);
@@ -42,13 +42,13 @@ private:
     }
 
     constexpr list<answer> of_source(int step_index, range_of<named_column> own) const {
-        const step& here = found_.steps[step_index];
+        const plan_place& here = found_.places[step_index];
         list<answer> needed{own.size + 1, answer::no};
         if (found_.node_at(here.above).kind == node_kind::read) return through_proxy(here.above, own, needed);
 
         const plan_view& graph = here.owner->body;
         int user = here.above;
-        for (; found_.node_at(user).kind != node_kind::select; user = found_.steps[user].above) {
+        for (; found_.node_at(user).kind != node_kind::select; user = found_.places[user].above) {
             const node& j = found_.node_at(user);
             mark(graph, j.on, here.node, answer::yes, needed);
             for (const named_column& column : graph.columns_in(j.columns))
@@ -56,7 +56,7 @@ private:
         }
         const node& s = found_.node_at(user);
         list<answer> outputs = at(user);
-        if (s.distinct) outputs = all_of(columns_of(graph, found_.steps[user].node));
+        if (s.distinct) outputs = all_of(columns_of(graph, found_.places[user].node));
         if (s.passes_input) needed = outputs;
         for (int i = 0; i < s.columns.count; ++i) {
             const expr_id value = graph.columns[s.columns.first + i].value;
@@ -66,7 +66,7 @@ private:
             else if (e.node == here.node && outputs[i] > needed[e.index])
                 needed[e.index] = outputs[i];
         }
-        const answer filtered = found_.steps[user].simplified ? answer::unknown : answer::yes;
+        const answer filtered = found_.places[user].simplified ? answer::unknown : answer::yes;
         for (const expr_id id : {s.prewhere, s.where, s.having, s.qualify})
             mark(graph, id, here.node, filtered, needed);
         for (const expr_id id : {s.group_by, s.limit_by}) mark(graph, id, here.node, answer::yes, needed);
@@ -88,9 +88,9 @@ private:
     /// The engine removes a sort whose order nothing above keeps, and then the columns that only it needed.
     constexpr answer keeps_sorting(int select) const {
         answer kept = answer::no;
-        for (int at = select; at != none; at = found_.steps[at].above) {
+        for (int at = select; at != none; at = found_.places[at].above) {
             const node& n = found_.node_at(at);
-            if (at != select && n.aggregates) return either(kept, minds_order(found_.steps[at].owner->body, n));
+            if (at != select && n.aggregates) return either(kept, minds_order(found_.places[at].owner->body, n));
             if (at != select && n.order_by != no_expr) return kept;
             if (n.limit != no_expr || n.limit_by != no_expr) return either(kept, answer::yes);
             if (n.distinct || (n.traits & (has::window | has::state)) != 0 || n.kind == node_kind::join)
@@ -136,7 +136,7 @@ private:
         for (const expr_id operand : graph.operands(id)) mark(graph, operand, source, how, needed);
     }
 
-    const survey& found_;
+    const prediction& found_;
 };
 
 }  // namespace pushdown::detail

@@ -3,6 +3,7 @@
 #include "pushdown/analysis/atoms.hpp"
 #include "pushdown/plan/relation.hpp"
 #include "pushdown/plan/settings.hpp"
+#include "pushdown/versions/behaviours.hpp"
 
 /// What may happen before FINAL has folded the versions of a row: only what treats them all alike.
 namespace pushdown::detail {
@@ -65,8 +66,26 @@ constexpr bool versions_stay_in_partition(const relation& table) {
 }
 
 constexpr bool prunes_partitions_before_final(const relation& table, const settings& active) {
-    return !active.defer_partition_pruning_after_final || active.older_compatibility ||
-           active.do_not_merge_across_partitions_select_final || engine_trusts_partitions(table);
+    if (active.do_not_merge_across_partitions_select_final) return true;
+    if (active.compatibility.year != 0 && active.compatibility < oldest_default_target) return true;
+    const auto floats_wait = [&] {
+        const bool is_primary = built_from(table.body, table.partition_by, table.body, primary_key_of(table));
+        return active.does(is_primary ? behaviours::float_keys_wait_for_final
+                                      : behaviours::floats_beyond_primary_key_wait);
+    };
+    const bool is_trusted = engine_trusts_partitions(table) && (versions_stay_in_partition(table) || !floats_wait());
+    return is_trusted ||
+           !active.does(behaviours::partitions_wait_for_final, active.defer_partition_pruning_after_final);
+}
+
+constexpr bool has_skip_indexes(const settings& active, bool final) {
+    return active.use_skip_indexes &&
+           (!final || active.does(behaviours::skip_indexes_under_final, active.use_skip_indexes_if_final));
+}
+
+/// Whether a skip index under FINAL keeps the granules with newer versions of the rows that it finds.
+constexpr bool has_exact_skip_indexes(const settings& active) {
+    return active.does(behaviours::skip_indexes_are_exact_under_final, active.use_skip_indexes_if_final_exact_mode);
 }
 
 }  // namespace pushdown::detail

@@ -11,8 +11,8 @@
 namespace pushdown::detail {
 
 /// Whether a read is of the named table, or goes through a view or a Distributed table of that name.
-constexpr bool is_read_of(const survey& found, const table_read& read, const qualified_name& id) {
-    for (int at = read.step; at != none && !id.name.empty(); at = found.steps[at].above)
+constexpr bool is_read_of(const prediction& found, const table_read& read, const qualified_name& id) {
+    for (int at = read.place; at != none && !id.name.empty(); at = found.places[at].above)
         if (const node& n = found.node_at(at);
             n.kind <= node_kind::subquery && qualified_name{n.database, n.name} == id)
             return true;
@@ -24,7 +24,7 @@ constexpr verdict misnamed(const auto&... parts) {
     return verdict::of_unknown_name((reason << ... << parts).view());
 }
 
-constexpr verdict judge_rows(const survey& found, const qualified_name& table) {
+constexpr verdict judge_rows(const prediction& found, const qualified_name& table) {
     bool is_read = table.name.empty();
     for (const table_read& read : found.reads) is_read = is_read || is_read_of(found, read, table);
     if (!is_read) return because(answer::unknown, "the query does not read ", table);
@@ -37,7 +37,7 @@ constexpr verdict judge_rows(const survey& found, const qualified_name& table) {
 }
 
 /// Whether the index that is asked about is one of some table that is read, or may be. If not, `hint` has the nearest.
-constexpr bool names_an_index(const survey& found, const claim& asked, suggestion& hint) {
+constexpr bool names_an_index(const prediction& found, const claim& asked, suggestion& hint) {
     for (const table_read& read : found.reads) {
         if (!is_read_of(found, read, asked.table)) continue;
         if (!read.table->is_merge_tree()) return true;
@@ -49,11 +49,7 @@ constexpr bool names_an_index(const survey& found, const claim& asked, suggestio
     return false;
 }
 
-constexpr verdict judge(const relation& query, const claim& asked, const profile_data& assumed) {
-    survey found;
-    engine_model{found, assumed,
-                 asked.kind == claim_kind::moves_to_prewhere ? detail_level::prewhere : detail_level::indexes}
-        .run(query);
+constexpr verdict judge_prediction(const prediction& found, const claim& asked) {
     if (asked.kind == claim_kind::no_wrong_rows) return judge_rows(found, asked.table);
 
     const bool needs_final = asked.kind == claim_kind::final_once;
@@ -78,6 +74,41 @@ constexpr verdict judge(const relation& query, const claim& asked, const profile
     string_buffer reason;
     read_judge{found, found.reads[worst], asked}.explain(reason, result);
     return {result, reason.view()};
+}
+
+constexpr verdict judge(const relation& query, const claim& asked, const profile_data& assumed);
+
+/// Asks each measured version that speaks for the profile. The answer stands if they all give it.
+constexpr verdict judge_on_each_version(const relation& query, const claim& asked, const profile_data& assumed) {
+    const version_set versions = versions_for_verdicts(assumed);
+    profile_data single = assumed;
+    verdict first{answer::unknown, {}};
+    server_version first_version;
+    for (int i = 0; i < measured_count; ++i) {
+        if ((versions >> i & 1U) == 0) continue;
+        single.first_version = single.last_version = measured_versions[i];
+        const verdict own = judge(query, asked, single);
+        if (first_version.year == 0) first = own, first_version = measured_versions[i];
+        if (own.is_unknown())
+            return because(answer::unknown, "on ClickHouse ", measured_versions[i], ", ", own.reason());
+        if (own.value() == first.value()) continue;
+        const bool holds_first = first.is_yes();
+        return because(answer::unknown, "it holds on ClickHouse ", holds_first ? first_version : measured_versions[i],
+                       " but not on ", holds_first ? measured_versions[i] : first_version, ", where ",
+                       (holds_first ? own : first).reason());
+    }
+    return first;
+}
+
+constexpr verdict judge(const relation& query, const claim& asked, const profile_data& assumed) {
+    prediction found;
+    predict(found, query, assumed,
+            asked.kind == claim_kind::moves_to_prewhere ? detail_level::prewhere : detail_level::indexes);
+    const verdict given = judge_prediction(found, asked);
+    const version_set versions = versions_for_verdicts(assumed);
+    const bool are_several = (versions & (versions - 1)) != 0;
+    const bool has_guessed = found.hangs_on_version || found.guessed != nullptr;
+    return are_several && has_guessed ? judge_on_each_version(query, asked, assumed) : given;
 }
 
 constexpr verdict no_such_column(const relation& view, const text& name) {

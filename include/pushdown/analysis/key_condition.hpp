@@ -5,6 +5,7 @@
 #include "pushdown/analysis/atoms.hpp"
 #include "pushdown/functions/monotonicity.hpp"
 #include "pushdown/plan/settings.hpp"
+#include "pushdown/versions/behaviours.hpp"
 
 namespace pushdown::detail {
 
@@ -46,8 +47,13 @@ public:
                            const settings& active)
         : graph_{graph}, table_{table}, key_{key}, kind_{kind}, active_{active} {}
 
+    bool is_through_view = false;  ///< The condition was written outside the view that reads the table.
+
     constexpr key_use operator()(expr_id condition) const {
         if (key_.empty()) return {};
+        if (graph_.exprs[condition].role == op::not_ && graph_[graph_.operand(condition, 0)].role == op::index_hint &&
+            !active_.does(behaviours::negated_hint_reaches_key))
+            return {};
         return judge_atoms(graph_, condition, false, [this](expr_id id, bool negated) { return atom(id, negated); });
     }
 
@@ -55,20 +61,18 @@ public:
         const expr& e = graph_.exprs[id];
         if (e.is_constant()) return evaluator{graph_}(id).is_known() ? key_use{} : doubtful;
         if (e.role == op::if_ && hangs_on_constant(graph_, id)) return doubtful;
-        if (const comparison c = comparison_in(graph_, id)) return compared(c, negated);
+        if (const comparison c = comparison_in(graph_, id))
+            return c.role == op::not_distinct ? only_if(behaviours::not_distinct_reaches_key, compared(c, negated))
+                                              : compared(c, negated);
         if (is_membership(e.role))
             return membership(graph_.operand(id, 0), graph_.operand(id, 1),
                               negated != (e.role == op::not_in || e.role == op::global_not_in));
-        if (e.role == op::has) return membership(graph_.operand(id, 1), graph_.operand(id, 0), negated, true);
+        if (e.role == op::has)
+            return only_if(behaviours::has_reaches_key,
+                           membership(graph_.operand(id, 1), graph_.operand(id, 0), negated, true));
         if (e.role == op::is_null || e.role == op::is_not_null)
-            return place_among(graph_, graph_.operand(id, 0), table_, key_) == none
-                       ? key_use{}
-                       : use_of(graph_.operand(id, 0),
-                                negated == (e.role == op::is_null) ? test::other_exclusion : test::null);
-        if (e.role == op::empty || e.role == op::not_empty) {
-            if (!graph_[graph_.operand(id, 0)].result.is(type_family::string)) return {};
-            return use_of(graph_.operand(id, 0), negated == (e.role == op::empty) ? test::other_exclusion : test::null);
-        }
+            return null_test(id, negated == (e.role == op::is_null));
+        if (e.role == op::empty || e.role == op::not_empty) return empty_test(id, negated == (e.role == op::empty));
         if (e.role == op::like || e.role == op::not_like || e.role == op::starts_with || e.role == op::match)
             return pattern(id, negated != (e.role == op::not_like));
         if (place_among(graph_, id, table_, key_) != none && !e.result.nullable)
@@ -103,8 +107,10 @@ public:
             inner.found = answer::unknown;
         } else if (!any_function) {
             const monotonicity order = engine_monotonicity(graph_, subject, variable);
-            if (order == monotonicity::none) return {};
+            if (order == monotonicity::none || !sees_through(e, graph_[variable].result)) return {};
             inner.order = order < inner.order ? order : inner.order;
+        } else if (e.callee->name == "getSubcolumn" && !active_.does(behaviours::subcolumn_reaches_partition)) {
+            return {};
         }
         return inner;
     }
@@ -121,6 +127,45 @@ private:
     static constexpr key_use doubtful{answer::unknown, answer::unknown, 0, 0, ~key_set{0}};
 
     enum class test : std::uint8_t { point, set, range, prefix, exclusion, excluded_set, other_exclusion, null };
+
+    constexpr key_use only_if(const behaviour& needed, const key_use& use) const {
+        return use.reaches == answer::no || active_.does(needed) ? use : key_use{};
+    }
+
+    constexpr key_use null_test(expr_id id, bool excludes) const {
+        const expr_id subject = graph_.operand(id, 0);
+        if (place_among(graph_, subject, table_, key_) == none) return {};
+        return use_of(subject, excludes ? test::other_exclusion : test::null)
+            .at_most(active_.does(behaviours::null_test_is_seen) ? answer::yes : answer::unknown);
+    }
+
+    constexpr key_use empty_test(expr_id id, bool excludes) const {
+        const expr_id subject = graph_.operand(id, 0);
+        if (!graph_[subject].result.is(type_family::string)) return {};
+        return only_if(behaviours::empty_reaches_key, use_of(subject, excludes ? test::other_exclusion : test::null));
+    }
+
+    /// Whether the engine looks through this call for the key, where versions differ in that.
+    constexpr bool sees_through(const expr& call, const type& from) const {
+        if (call.role == op::cast && from.is_string() && call.result.is_string())
+            return active_.does(behaviours::string_cast_reaches_key);
+        if (call.role == op::if_null || call.callee->rule == result_rule::not_null)
+            return active_.does(behaviours::if_null_reaches_key);
+        return call.callee->rule != result_rule::nullable || active_.does(behaviours::to_nullable_reaches_key);
+    }
+
+    /// The key as a function of the subject, as far as this version puts a constant through one.
+    constexpr match through_key_function(expr_id subject, test kind) const {
+        match found = under_key(subject, kind == test::range);
+        if (found.found == answer::no) return found;
+        if (is_through_view && !active_.does(behaviours::key_function_is_seen_through_view)) return {};
+        const bool always_does =
+            kind == test::range || (kind_ == key_kind::partition && (kind == test::point || kind == test::set));
+        if (always_does || (kind == test::point && under_key(subject, true).found == answer::yes) ||
+            active_.does(behaviours::equality_reaches_any_key_function))
+            return found;
+        return {};
+    }
 
     /// The engine may know a predicate that the function table does not.
     constexpr key_use opaque(expr_id id) const {
@@ -203,7 +248,7 @@ private:
         const bool excluding = kind == test::exclusion || kind == test::excluded_set || kind == test::other_exclusion;
         match m = over_key(subject, kind_ == key_kind::partition && !by_set);
         if (m.found != answer::yes && kind != test::other_exclusion && kind != test::null && kind != test::prefix)
-            if (const match through = under_key(subject, kind == test::range); through.found > m.found) m = through;
+            if (const match through = through_key_function(subject, kind); through.found > m.found) m = through;
         if (m.found == answer::no) return {};
 
         const bool effective = m.order == monotonicity::always &&

@@ -4,7 +4,7 @@
 
 #include "pushdown/analysis/final.hpp"
 #include "pushdown/analysis/key_search.hpp"
-#include "pushdown/analysis/survey.hpp"
+#include "pushdown/analysis/prediction.hpp"
 #include "pushdown/print/expression_printer.hpp"
 
 namespace pushdown::detail {
@@ -18,7 +18,7 @@ struct bounded_subject {
 constexpr bool is_countable(const value& v) { return v.kind == value_kind::integer || v.is_temporal(); }
 
 /// The range in the subject's own units, closed where its values can be counted, as EXPLAIN prints it.
-constexpr list<bounded_subject> key_ranges(const survey& found, const table_read& read, range_of<expr_id> key,
+constexpr list<bounded_subject> key_ranges(const prediction& found, const table_read& read, range_of<expr_id> key,
                                            key_use arrival::* use) {
     const key_analysis matcher{found.terms, read.table->body, key, key_kind::ranges, read.active};
     list<bounded_subject> ranges;
@@ -63,11 +63,12 @@ struct search_part {
     int place = none;
 };
 
-constexpr search_part search_part_of(const survey& found, const arrival& a, const key_analysis& matcher) {
+constexpr search_part search_part_of(const prediction& found, const arrival& a, const key_analysis& matcher) {
     const expr& e = found.terms[a.term];
     if (e.role == op::or_ && a.certain == answer::yes) return {search_part::broken};
     // The engine may keep as an OR what the model has folded.
-    if (found.terms[found.forms[a.form].term].role == op::or_ || e.role == op::not_) return {search_part::unknown};
+    if (found.terms[found.predicates[a.predicate].term].role == op::or_ || e.role == op::not_)
+        return {search_part::unknown};
     if (a.primary.reaches == answer::no) return {};
     const comparison c = comparison_in(found.terms, a.term);
     const bool listed = (e.role == op::in || e.role == op::global_in) && !e.uses(has::parameter | has::subquery);
@@ -80,7 +81,7 @@ constexpr search_part search_part_of(const survey& found, const arrival& a, cons
 }
 
 /// The search is binary if the conditions describe one unbroken run of the key: single values, then at most one range.
-constexpr key_search search_of(const survey& found, const table_read& read) {
+constexpr key_search search_of(const prediction& found, const table_read& read) {
     const answer reaches = read.best([](const arrival& a) { return a.primary.reaches; });
     if (reaches != answer::yes) return reaches == answer::no ? key_search::none : key_search::unknown;
     const list<expr_id> key = primary_key_of(*read.table);

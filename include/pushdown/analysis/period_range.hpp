@@ -1,20 +1,24 @@
 #pragma once
 
 #include "pushdown/analysis/comparison.hpp"
+#include "pushdown/plan/settings.hpp"
 #include "pushdown/support/text_store.hpp"
+#include "pushdown/versions/behaviours.hpp"
 
 namespace pushdown::detail {
 
 /// The engine turns `toYear(x) = 2026` and `toYYYYMM(x) = 202606` into a range, if x is a bare column.
 class period_rewriter {
 public:
-    constexpr period_rewriter(plan& graph, text_store& store) : graph_{graph}, store_{store} {}
+    constexpr period_rewriter(plan& graph, text_store& store, const settings& active)
+        : graph_{graph}, store_{store}, active_{active} {}
 
     /// The range, or `no_expr`.
     constexpr expr_id operator()(const comparison& c) {
         const expr& subject = graph_.exprs[c.subject];
         const bool yearly = subject.callee->name == "toYear" || subject.callee->name == "YEAR";
-        if ((!yearly && subject.name != "toYYYYMM") || subject.operands.count != 1) return no_expr;
+        const bool daily = subject.name == "toYYYYMMDD";
+        if ((!yearly && !daily && subject.name != "toYYYYMM") || subject.operands.count != 1) return no_expr;
         const expr_id column = graph_.operand(c.subject, 0);
         const type& moment = graph_[column].result;
         const expr& constant = graph_[c.constant];
@@ -24,10 +28,16 @@ public:
             return no_expr;
 
         const value number = evaluator{graph_}(c.constant);
-        const period days = number.is_known() ? spelled(number.integer, yearly) : computed(c.constant, yearly);
+        if (daily && (!number.is_known() || !active_.does(behaviours::day_number_has_preimage))) return no_expr;
+        const period days = daily               ? one_day(number.integer)
+                            : number.is_known() ? spelled(number.integer, yearly)
+                                                : computed(c.constant, yearly);
         if (days.start == no_expr) return no_expr;
         // The engine clamps both ends to the first or last day that the type holds.
-        if (c.role == op::equals && number.is_known() && !holds_year(moment, number.integer / (yearly ? 1 : 100)))
+        if (c.role == op::equals && number.is_known() &&
+            !holds_year(moment, number.integer / (yearly  ? 1
+                                                  : daily ? 10'000
+                                                          : 100)))
             return graph_.add_integer(0);
         const auto from = [&](expr_id day) { return add_predicate(graph_, "greaterOrEquals", column, day); };
         const auto before = [&](expr_id day) { return add_predicate(graph_, "less", column, day); };
@@ -52,15 +62,24 @@ private:
         return moment.bytes == 8 || (year >= 1970 && year <= 2106);
     }
 
+    constexpr expr_id literal(const civil_date& date) {
+        string_buffer out;
+        write_date(out, date);
+        return graph_.add_string(store_.keep(out));
+    }
+
+    constexpr period one_day(wide_int number) {
+        if (number < 1970'01'01 || number > 2105'12'31) return {};
+        const auto digits = static_cast<int>(number);
+        const civil_date day{digits / 10'000, digits / 100 % 100, digits % 100};
+        if (day.month < 1 || day.month > 12 || day.day < 1 || day.day > days_in_month(day.year, day.month)) return {};
+        return {literal(day), literal(date_of(day_number(day) + 1))};
+    }
+
     constexpr period spelled(wide_int number, bool yearly) {
         const wide_int year = yearly ? number : number / 100;
         const int month = yearly ? 1 : static_cast<int>(number % 100);
         if (year < 1900 || year >= 2299 || month < 1 || month > 12) return {};
-        const auto literal = [this](const civil_date& date) {
-            string_buffer out;
-            write_date(out, date);
-            return graph_.add_string(store_.keep(out));
-        };
         const civil_date start{static_cast<int>(year), month};
         return {literal(start),
                 literal(yearly || month == 12 ? civil_date{start.year + 1} : civil_date{start.year, month + 1})};
@@ -77,6 +96,7 @@ private:
 
     plan& graph_;
     text_store& store_;
+    const settings& active_;
 };
 
 }  // namespace pushdown::detail

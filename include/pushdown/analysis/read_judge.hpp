@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "pushdown/analysis/claim.hpp"
-#include "pushdown/analysis/prewhere.hpp"
+#include "pushdown/analysis/passes/optimize_prewhere.hpp"
 #include "pushdown/analysis/reasons.hpp"
 
 namespace pushdown::detail {
@@ -11,16 +11,16 @@ namespace pushdown::detail {
 /// Judges a claim on one read, and says why.
 class read_judge {
 public:
-    constexpr read_judge(const survey& found, const table_read& read, const claim& asked)
+    constexpr read_judge(const prediction& found, const table_read& read, const claim& asked)
         : found_{found}, read_{read}, table_{*read.table}, asked_{asked} {}
 
     constexpr answer holds() const {
         if (!read_.doubt.empty()) return answer::unknown;
         if (asked_.kind == claim_kind::final_once) return answer_of(read_.final && final_on_view() == none);
-        if (read_.reads_nothing && asked_.kind != claim_kind::moves_to_prewhere) return answer::yes;
+        if (read_.reads_nothing() && asked_.kind != claim_kind::moves_to_prewhere) return answer::yes;
         answer result = answer::no;
         for (const arrival& a : read_.arrivals) result = either(result, achieves(a));
-        for (const halt& stop : found_.halts)
+        for (const blocked_predicate& stop : found_.stops)
             if (stop.why == barrier::too_large && is_on_the_way(stop)) result = either(result, answer::unknown);
         return result;
     }
@@ -30,19 +30,19 @@ public:
             out << "nothing is known of the read of " << read_.id << ": " << read_.doubt;
         else if (asked_.kind == claim_kind::final_once)
             explain_final(out);
-        else if (read_.reads_nothing)
+        else if (read_.reads_nothing())
             out << "the filter is false for every row, so nothing of " << read_.id << " is read";
         else if (result == answer::no || !explain_achievement(out, result))
             explain_miss(out);
     }
 
 private:
-    constexpr bool is_on_the_way(const halt& stop) const {
-        return found_.forms[stop.form].own && found_.leads_to(stop.step, read_.step);
+    constexpr bool is_on_the_way(const blocked_predicate& stop) const {
+        return found_.predicates[stop.predicate].own && found_.leads_to(stop.place, read_.place);
     }
 
     constexpr answer achieves(const arrival& a) const {
-        if (!found_.forms[a.form].own) return answer::no;
+        if (!found_.predicates[a.predicate].own) return answer::no;
         const answer partitions = either(a.minmax.excludes, a.partition.excludes);
         switch (asked_.kind) {
         case claim_kind::prunes_partitions: return partitions;
@@ -127,8 +127,14 @@ private:
             out << ": the filter is optional, and may be absent; add one that always applies";
         else if (e.uses(has::parameter))
             out << ": that depends on a value known only at run time; use a literal";
+        else if (!a.unsure.empty())
+            out << ": " << a.unsure << "; ask the engine with EXPLAIN";
+        else if (asked_.kind == claim_kind::moves_to_prewhere)
+            out << (read_.top_k == answer::unknown
+                        ? text{": the engine's own filter for ORDER BY with a small LIMIT may take its place"}
+                        : text{": the engine may read no other column, which leaves nothing to save"});
         else
-            out << ": that depends on more than the model follows; ask the engine with EXPLAIN";
+            out << ": what that index makes of such a condition was not measured; ask the engine with EXPLAIN";
     }
 
     constexpr list<expr_id> asked_key() const {
@@ -153,13 +159,13 @@ private:
         const arrival* const begin = read_.arrivals.begin();
         int first_own = none;
         for (int i = 0; i < read_.arrivals.size(); ++i) {
-            if (!found_.forms[begin[i].form].own) continue;
+            if (!found_.predicates[begin[i].predicate].own) continue;
             if (first_own == none) first_own = i;
             const expr_id column = wants_prewhere ? no_expr : column_in_key(found_.terms, begin[i].term, table_, key);
             if (wants_prewhere || (column != no_expr && !is_merely_later(begin[i])))
                 return explain_arrival(out, begin[i], column);
         }
-        for (const halt& stop : found_.halts)
+        for (const blocked_predicate& stop : found_.stops)
             if (is_on_the_way(stop) && (first_own == none || stop.why != barrier::aggregate))
                 return write_halt(out, found_, stop);
         first_own == none ? out << "no condition of the query gets to "
@@ -204,14 +210,14 @@ private:
         out << ": ";
         const bool by_skip = asked_.kind == claim_kind::uses_skip_index;
         const bool switched_off = by_skip
-                                      ? !active.use_skip_indexes || (read_.final && !active.use_skip_indexes_if_final)
+                                      ? !has_skip_indexes(active, read_.final)
                                       : !(needs_primary_key() ? active.use_primary_key : active.use_partition_pruning);
         if (column == no_expr)
             write_why_not_prewhere(out, a);
         else if (switched_off)
             out << "a setting turns that index off";
         else if (a.partitions_deferred && !by_skip && !needs_primary_key())
-            out << "FINAL in " << place_of{found_, read_.step}
+            out << "FINAL in " << place_of{found_, read_.place}
                 << " must see every partition, as that key is not in the sorting key; put it there, or read without "
                    "FINAL";
         else if (const expr_id whole = column_behind_subcolumn(found_.terms, a.term); whole != no_expr)
@@ -234,16 +240,16 @@ private:
         else if (!settings_allow_prewhere(read_.active, false))
             out << "optimize_move_to_prewhere or query_plan_optimize_prewhere is 0; turn it on";
         else if (read_.final && !over_bare_sorting_columns(found_.terms, a.term, table_, sorting_key_of(table_)))
-            out << "under FINAL in " << place_of{found_, read_.step}
+            out << "under FINAL in " << place_of{found_, read_.place}
                 << " only conditions over sorting-key columns may; filter on those, or read without FINAL";
         else if (!settings_allow_prewhere(read_.active, read_.final))
-            out << "under FINAL in " << place_of{found_, read_.step}
+            out << "under FINAL in " << place_of{found_, read_.place}
                 << " nothing moves while optimize_move_to_prewhere_if_final = 0; set it to 1";
         else if (written)
             out << "a written PREWHERE stops all automatic moves; make that a WHERE";
         else if (suits_prewhere(found_.terms, a.term) == answer::no)
             out << "the engine never moves GLOBAL IN, indexHint or a condition without columns";
-        else if (read_.sorts_top_k)
+        else if (read_.top_k == answer::yes)
             out << "the engine's own filter for ORDER BY with a small LIMIT takes its place; set "
                    "use_top_k_dynamic_filtering = 0";
         else
@@ -251,7 +257,7 @@ private:
     }
 
     constexpr int final_on_view() const {
-        for (int at = read_.step; at != none; at = found_.steps[at].above)
+        for (int at = read_.place; at != none; at = found_.places[at].above)
             if (const node& n = found_.node_at(at); n.final && n.resolved && n.source->is_view()) return at;
         return none;
     }
@@ -261,12 +267,12 @@ private:
             out << "FINAL stands on the view " << found_.node_at(at).source->id << " in " << place_of{found_, at}
                 << ", where it is ignored; keep it on " << read_.id << " alone";
         else
-            out << place_of{found_, read_.step} << " reads " << read_.id
+            out << place_of{found_, read_.place} << " reads " << read_.id
                 << (read_.final ? text{" with FINAL, and no other layer has it"}
                                 : text{" without FINAL; add it there"});
     }
 
-    const survey& found_;
+    const prediction& found_;
     const table_read& read_;
     const relation& table_;
     const claim& asked_;

@@ -21,6 +21,7 @@ constexpr barrier_words words_for(barrier why) {
     case barrier::aggregate: return {"GROUP BY", "filter on grouping keys alone"};
     case barrier::totals: return {"WITH TOTALS and HAVING", "filter in that SELECT's WHERE"};
     case barrier::subtotals: return {"ROLLUP, CUBE or GROUPING SETS", "filter in that SELECT's WHERE"};
+    case barrier::state: return {"a function that depends on the other rows", "use a window function"};
     case barrier::array_join: return {"ARRAY JOIN", "also filter on the array, with has()"};
     case barrier::set_operation: return {"EXCEPT or INTERSECT", "filter in each branch"};
     case barrier::constant: return {"a part of the filter that is false for every row", "correct that part"};
@@ -39,11 +40,11 @@ constexpr barrier_words words_for(barrier why) {
 
 /// A condition as its author wrote it, in backticks.
 struct as_written {
-    const survey& in;
-    int form;
+    const prediction& in;
+    int predicate;
 
     friend constexpr string_buffer& operator<<(string_buffer& out, const as_written& what) {
-        return out << '`' << shown{what.in.terms, what.in.written(what.form).term, 100} << '`';
+        return out << '`' << shown{what.in.terms, what.in.written(what.predicate).term, 100} << '`';
     }
 };
 
@@ -64,11 +65,12 @@ struct key_words {
 };
 
 /// The last form in which a SELECT list made more of the condition than a rename, or `none`.
-constexpr int where_computed(const survey& found, int form_index) {
-    for (; found.forms[form_index].previous != none; form_index = found.forms[form_index].previous)
-        if (found.terms[found.forms[form_index].term].size >
-            found.terms[found.forms[found.forms[form_index].previous].term].size)
-            return form_index;
+constexpr int where_computed(const prediction& found, int predicate_index) {
+    for (; found.predicates[predicate_index].previous != none;
+         predicate_index = found.predicates[predicate_index].previous)
+        if (found.terms[found.predicates[predicate_index].term].size >
+            found.terms[found.predicates[found.predicates[predicate_index].previous].term].size)
+            return predicate_index;
     return none;
 }
 
@@ -101,14 +103,14 @@ constexpr expr_id hiding_call(const plan_view& terms, expr_id term, expr_id colu
 
 /// A condition and, if a view computed what it filters on, what it became there.
 struct journey_words {
-    const survey& in;
+    const prediction& in;
     const arrival& arrived;
 
     friend constexpr string_buffer& operator<<(string_buffer& out, const journey_words& what) {
-        out << as_written{what.in, what.arrived.form};
-        const int computed = where_computed(what.in, what.arrived.form);
+        out << as_written{what.in, what.arrived.predicate};
+        const int computed = where_computed(what.in, what.arrived.predicate);
         if (computed == none) return out;
-        return out << ", which " << place_of{what.in, what.in.forms[computed].step} << " turns into `"
+        return out << ", which " << place_of{what.in, what.in.predicates[computed].place} << " turns into `"
                    << shown{what.in.terms, what.arrived.term, 100} << "`,";
     }
 };
@@ -119,7 +121,7 @@ constexpr void write_subcolumn_miss(string_buffer& out, const text& column) {
 }
 
 /// Why a condition on a key's column prunes nothing, and the fix.
-constexpr void write_miss(string_buffer& out, const survey& found, const arrival& a, expr_id column) {
+constexpr void write_miss(string_buffer& out, const prediction& found, const arrival& a, expr_id column) {
     const text& name = found.terms[column].name;
     const expr_id call = hiding_call(found.terms, a.term, column);
     if (found.terms[a.term].role == op::or_) {
@@ -130,15 +132,15 @@ constexpr void write_miss(string_buffer& out, const survey& found, const arrival
         const text& callee = found.terms[call].name;
         found.terms[call].callee->kind == function_kind::unknown ? out << callee << " is not in the function table"
                                                                  : out << callee << " hides the order of " << name;
-        where_computed(found, a.form) != none ? out << "; expose " << name << " by a rename and filter on that"
-                                              : out << "; filter on " << name << " itself";
+        where_computed(found, a.predicate) != none ? out << "; expose " << name << " by a rename and filter on that"
+                                                   : out << "; filter on " << name << " itself";
     }
 }
 
-constexpr void write_halt(string_buffer& out, const survey& found, const halt& stop) {
+constexpr void write_halt(string_buffer& out, const prediction& found, const blocked_predicate& stop) {
     const barrier_words words = words_for(stop.why);
-    out << as_written{found, stop.form} << " is stopped in " << place_of{found, stop.step} << " by " << words.cause
-        << "; " << words.fix;
+    out << as_written{found, stop.predicate} << " is stopped in " << place_of{found, stop.place} << " by "
+        << words.cause << "; " << words.fix;
 }
 
 }  // namespace pushdown::detail

@@ -5,6 +5,7 @@
 #include "pushdown/analysis/folding.hpp"
 #include "pushdown/analysis/period_range.hpp"
 #include "pushdown/plan/settings.hpp"
+#include "pushdown/versions/behaviours.hpp"
 
 namespace pushdown::detail {
 
@@ -56,16 +57,35 @@ private:
                 own.push({rewritten(operand), count++});
         }
         if (!graph_.exprs[id].result.nullable) {
-            comparison_chain chain{graph_, own};
-            if (active_.optimize_and_compare_chain) chain.add_transitive_bounds();
-            chain.settle();
-            sure = sure && !chain.may_be_left_unsettled();
-            if (chain.is_all_true()) keep_unfolded(out, nested_from);
-            if (out.size() == nested_from && chain.collapses_into_cast())
-                for (simplified_conjunct& c : own)
-                    if (!c.settled) c.term = add_cast(graph_, c.term, types::uint8);
+            add_transitive_bounds(own);
+            sure = settle_comparisons(own, out, nested_from) && sure;
         }
         out.append(own);
+        return sure;
+    }
+
+    constexpr void add_transitive_bounds(list<simplified_conjunct>& conjuncts) {
+        const int written = conjuncts.size();
+        if (active_.optimize_and_compare_chain) comparison_chain{graph_, conjuncts}.add_transitive_bounds();
+        if (conjuncts.size() > written && !active_.does(behaviours::comparisons_chain)) conjuncts.truncate(written);
+    }
+
+    /// `nested` holds, from that place on, the conjuncts of the ANDs inside this one. Says whether the engine is sure
+    /// to do the same. Older versions find only some contradictions.
+    constexpr bool settle_comparisons(list<simplified_conjunct>& own, list<simplified_conjunct>& nested, int from) {
+        comparison_chain chain{graph_, own};
+        chain.settle();
+        const bool is_cast = nested.size() == from && chain.collapses_into_cast();
+        if ((is_cast || chain.settles_any()) && !chain.has_unequal_points() &&
+            !active_.does(behaviours::redundant_comparisons_fold)) {
+            chain.undo();
+            is_unsure = true;
+            return true;
+        }
+        const bool sure = !chain.may_be_left_unsettled();
+        if (chain.is_all_true()) keep_unfolded(nested, from);
+        for (simplified_conjunct& c : own)
+            if (is_cast && !c.settled) c.term = add_cast(graph_, c.term, types::uint8);
         return sure;
     }
 
@@ -119,7 +139,7 @@ private:
         const expr& constant = graph_.exprs[c.constant];
         if (subject.role == op::if_) return with_rewritten_operands(id);
         if (equality && constant.is_string_literal() && constant.name.empty() && subject.result.is_string() &&
-            !subject.result.low_cardinality)
+            !subject.result.low_cardinality && active_.does(behaviours::blank_comparison_becomes_empty))
             return add_predicate(graph_, c.role == op::equals ? text{"empty"} : text{"notEmpty"}, {&c.subject, 1});
         if (subject.kind != expr_kind::call) return id;
 
@@ -128,7 +148,8 @@ private:
             const expr_id test = rewritten(c.subject);
             return (constant.integer == 1) == (c.role == op::equals) ? test : add_predicate(graph_, "not", {&test, 1});
         }
-        const expr_id range = active_.optimize_time_filter_with_preimage ? period_rewriter{graph_, store_}(c) : no_expr;
+        const expr_id range =
+            active_.optimize_time_filter_with_preimage ? period_rewriter{graph_, store_, active_}(c) : no_expr;
         return range == no_expr ? id : range;
     }
 
@@ -172,7 +193,8 @@ private:
                 (same(graph_, folded, common[0]) && lies_nested(written, folded)))
                 common.truncate(0);
         }
-        if (common.empty()) return add_connective(graph_, op::or_, branches);
+        if (common.empty() || !active_.does(behaviours::common_factors_leave_or))
+            return add_connective(graph_, op::or_, branches);
 
         list<expr_id> rests;
         bool absorbed = false;
@@ -187,7 +209,8 @@ private:
         if (!absorbed) common.push(add_connective(graph_, op::or_, rests));
         const expr_id factored = add_connective(graph_, op::and_, common);
         // The engine casts the clause back to its old type, and its own indexes cannot see through that cast.
-        return whole_clause && written_type.nullable && !graph_[factored].result.nullable
+        return whole_clause && written_type.nullable && !graph_[factored].result.nullable &&
+                       active_.does(behaviours::factored_filter_is_cast_back)
                    ? add_cast(graph_, factored, written_type)
                    : factored;
     }

@@ -45,6 +45,7 @@ public:
     constexpr skip_use operator()(expr_id condition) const {
         const skip_use use =
             judge_atoms(graph_, condition, false, [this](expr_id id, bool negated) { return atom(id, negated); });
+        if (use.reaches != answer::no && use.excludes == answer::no && !is_shown_in_vain(condition)) return {};
         const bool may_be_lost = hangs_on_constant(graph_, condition) || negates_constant(condition);
         return use.at_most(may_be_lost ? answer::unknown : answer::yes);
     }
@@ -52,6 +53,15 @@ public:
 private:
     static constexpr skip_use doubtful{answer::unknown, answer::unknown};
     static constexpr skip_use used(bool excludes) { return {answer::yes, answer_of(excludes)}; }
+
+    /// Whether this version consults the index for a condition by which it cannot exclude anything.
+    constexpr bool is_shown_in_vain(expr_id condition) const {
+        const op role = graph_[condition].role;
+        if (role == op::or_ || (role == op::not_ && graph_[graph_.operand(condition, 0)].role == op::and_))
+            return active_.does(kind_ == index_kind::set ? behaviours::or_reaches_set_index
+                                                         : behaviours::or_reaches_skip_index);
+        return kind_ != index_kind::bloom_filter || active_.does(behaviours::inequality_reaches_bloom_filter);
+    }
 
     /// Whether folding has left its mark below a NOT. Most kinds of index give up on `NOT (0 OR x != 1)`.
     constexpr bool negates_constant(expr_id condition) const {

@@ -10,11 +10,12 @@ namespace pushdown::detail {
 /// an index. A view or a Merge table has none, so it agrees, and the indexes below it never see `s`.
 class subcolumn_reads {
 public:
-    constexpr subcolumn_reads(survey& found, int at, const settings& active)
+    constexpr subcolumn_reads(prediction& found, int at, const settings& active)
         : found_{found},
+          active_{active},
           terms_{found.terms},
           at_{at},
-          graph_{found.steps[at].owner->body},
+          graph_{found.places[at].owner->body},
           by_functions_{active.optimize_functions_to_subcolumns && !active.final} {}
 
     /// A term that this SELECT wrote, as the engine has it.
@@ -34,8 +35,18 @@ private:
         const bool is_view = source.resolved && source.source->is_view();
         if (is_member) return is_view || source.kind == node_kind::subquery;
         if (source.final || !source.resolved) return false;
-        if (is_field(terms_, id)) return is_view;
-        return (is_view || source.source->kind == relation_kind::merge) && !is_read_whole(column);
+        if (!hides_index(*source.source)) return false;
+        if (is_field(terms_, id))
+            return source.source->kind != relation_kind::merge &&
+                   (!is_map_element(terms_, id) || active_.does(behaviours::map_element_is_subcolumn));
+        return !is_read_whole(column) &&
+               (!is_comparison(terms_[id].role) || active_.does(behaviours::blank_comparison_becomes_empty));
+    }
+
+    constexpr bool hides_index(const relation& source) const {
+        if (source.is_view()) return active_.does(behaviours::subcolumn_hides_index_in_view);
+        if (source.kind == relation_kind::distributed) return active_.does(behaviours::subcolumn_hides_index_on_shard);
+        return source.kind == relation_kind::merge;
     }
 
     constexpr bool is_read_whole(const expr& column) const {
@@ -72,7 +83,7 @@ private:
         const text name = e.kind == expr_kind::member ? e.name : subcolumn_for(terms_, id);
         const node& source = graph_.nodes[terms_[column].node];
         // A view computes it from the whole column. Below a Merge table it is a column of its own.
-        const expr_id part = source.resolved && source.source->kind == relation_kind::merge
+        const expr_id part = source.resolved && !source.source->is_view()
                                  ? terms_.add({.kind = expr_kind::member, .name = name, .result = e.result}, column)
                                  : add_call(terms_, "getSubcolumn", e.result, column, terms_.add_string(name));
         if (e.role == op::is_not_null) return add_predicate(terms_, "not", {&part, 1});
@@ -83,7 +94,8 @@ private:
         return e.name.starts_with("mapContains") ? add_predicate(terms_, "has", part, terms_.operand(id, 1)) : part;
     }
 
-    survey& found_;
+    prediction& found_;
+    const settings& active_;
     plan& terms_;
     int at_;
     const plan_view& graph_;

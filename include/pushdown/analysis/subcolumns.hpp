@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pushdown/analysis/survey.hpp"
+#include "pushdown/analysis/prediction.hpp"
 
 /// The SELECT that reads a table may read a part of a column in place of a function of the whole: `m.key_a` for
 /// `m['a']`. A SELECT further up never does.
@@ -60,18 +60,18 @@ constexpr expr_id column_behind_subcolumn(const plan_view& graph, expr_id term) 
 }
 
 /// Whether a condition got an element of a map in the SELECT that reads the table. No index on `m['a']` matches it.
-constexpr bool takes_map_element_at_table(const survey& found, int form_index) {
-    for (; form_index != none; form_index = found.forms[form_index].previous) {
-        const form& at = found.forms[form_index];
+constexpr bool takes_map_element_at_table(const prediction& found, int predicate_index) {
+    for (; predicate_index != none; predicate_index = found.predicates[predicate_index].previous) {
+        const tracked_predicate& at = found.predicates[predicate_index];
         const int before = at.previous;
         const auto has_element = [&](expr_id term, const auto& test) {
             return any_term(found.terms, term, has::column,
                             [&](expr_id id) { return is_map_element(found.terms, id) && test(id); });
         };
-        if (before != none && has_element(found.forms[before].term, [](expr_id) { return true; })) continue;
+        if (before != none && has_element(found.predicates[before].term, [](expr_id) { return true; })) continue;
         return has_element(at.term, [&](expr_id id) {
             const node_id source = found.terms[found.terms.operand(id, 0)].node;
-            const node* const nodes = found.steps[at.step].owner->body.nodes;
+            const node* const nodes = found.places[at.place].owner->body.nodes;
             return source >= 0 && nodes[source].resolved && nodes[source].source->kind != relation_kind::distributed &&
                    !nodes[source].source->is_view();
         });

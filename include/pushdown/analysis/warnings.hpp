@@ -16,10 +16,10 @@ struct finding {
 /// Finds where a query returns other rows than it says, or reads more than it has to.
 class warning_analysis {
 public:
-    constexpr explicit warning_analysis(const survey& found) : found_{found} {}
+    constexpr explicit warning_analysis(const prediction& found) : found_{found} {}
 
     constexpr list<finding> run() {
-        for (int at = 0; at < found_.steps.size(); ++at) check_step(at);
+        for (int at = 0; at < found_.places.size(); ++at) check_step(at);
         for (const side_effect& effect : found_.side_effects) check_side_effect(effect);
         for (const table_read& read : found_.reads) {
             if (!read.table->is_merge_tree()) continue;
@@ -27,7 +27,7 @@ public:
             for (const arrival& a : read.arrivals) {
                 if (read.final) check_before_final(read, a);
                 check_time_zones(read, a);
-                if (found_.forms[a.form].own) check_reads_more(read, a);
+                if (found_.predicates[a.predicate].own) check_reads_more(read, a);
             }
         }
         return std::move(findings_);
@@ -46,14 +46,14 @@ private:
 
     constexpr void check_step(int at) {
         const node& n = found_.node_at(at);
-        const plan_view& graph = found_.steps[at].owner->body;
+        const plan_view& graph = found_.places[at].owner->body;
         for (const expr_id capture : graph.operands(n.captures))
             wrong("alias-captures-filter", "in ", place_of{found_, at}, ", the filter on `", graph[capture].name,
                   "` tests the alias `", shown{graph, graph.operand(capture, 0)},
                   "` and not the column; rename the alias, or qualify the column with its table");
         if (n.kind != node_kind::read || !n.final || !n.resolved || !n.source->is_view()) return;
         for (const table_read& read : found_.reads)
-            if (read.table->folds != folding::no_final && !read.final && found_.leads_to(at, read.step))
+            if (read.table->folds != folding::no_final && !read.final && found_.leads_to(at, read.place))
                 wrong("final-on-view", "FINAL on the view ", n.source->id, " in ", place_of{found_, at},
                       " is ignored, so ", read.id,
                       " returns replaced rows; put FINAL on the table inside the view, or set final = 1");
@@ -61,13 +61,13 @@ private:
 
     constexpr void check_side_effect(const side_effect& effect) {
         if (effect.on_totals)
-            wrong("filter-changes-totals", "the engine moves ", as_written{found_, effect.form},
-                  " below WITH TOTALS in ", place_of{found_, effect.step},
+            wrong("filter-changes-totals", "the engine moves ", as_written{found_, effect.predicate},
+                  " below WITH TOTALS in ", place_of{found_, effect.place},
                   ", which changes the totals row; filter inside that SELECT if this is meant, else compute the totals "
                   "apart");
         else
-            wrong("filter-changes-row-numbers", "the engine moves ", as_written{found_, effect.form},
-                  " below a function of ", place_of{found_, effect.step},
+            wrong("filter-changes-row-numbers", "the engine moves ", as_written{found_, effect.predicate},
+                  " below a function of ", place_of{found_, effect.place},
                   " that depends on the other rows, which changes its values; use a window function");
     }
 
@@ -75,7 +75,7 @@ private:
         if (versions_stay_in_partition(*read.table)) return;
         if (read.active.do_not_merge_across_partitions_select_final)
             wrong("final-by-partition", "do_not_merge_across_partitions_select_final = 1 returns replaced rows of ",
-                  read.id, " in ", place_of{found_, read.step},
+                  read.id, " in ", place_of{found_, read.place},
                   ", as the versions of a row can lie in different partitions; turn it off, or put the partition key "
                   "in the sorting key");
     }
@@ -83,15 +83,15 @@ private:
     constexpr void check_before_final(const table_read& read, const arrival& a) {
         const relation& table = *read.table;
         const plan_view& terms = found_.terms;
-        const as_written condition{found_, a.form};
-        const place_of place{found_, found_.written(a.form).step};
+        const as_written condition{found_, a.predicate};
+        const place_of place{found_, found_.written(a.predicate).place};
         if (same_for_all_versions(terms, a.term, table)) return;
         if (a.in_prewhere && !read.active.apply_prewhere_after_final)
             wrong("prewhere-before-final", "PREWHERE ", condition, " in ", place,
                   " runs before FINAL and is not on the sorting key, so replaced rows of ", read.id,
                   " come back; write WHERE, or set apply_prewhere_after_final = 1");
         for (int i = 0; i < a.skips.size(); ++i)
-            if (a.skips[i].reaches != answer::no && !read.active.use_skip_indexes_if_final_exact_mode)
+            if (a.skips[i].reaches != answer::no && !has_exact_skip_indexes(read.active))
                 wrong("inexact-skip-index-under-final", "with use_skip_indexes_if_final_exact_mode = 0, the index ",
                       table.body[table.body.operand(table.indexes, i)].name, " skips newer versions for ", condition,
                       " in ", place, ", so replaced rows of ", read.id, " come back; set it to 1");
@@ -100,8 +100,8 @@ private:
 
     constexpr void check_pruning_before_final(const table_read& read, const arrival& a) {
         const relation& table = *read.table;
-        const as_written condition{found_, a.form};
-        const place_of place{found_, found_.written(a.form).step};
+        const as_written condition{found_, a.predicate};
+        const place_of place{found_, found_.written(a.predicate).place};
         const bool by_name = !all_columns(found_.terms, a.term, [](const expr& used) {
             return used.index != none || (!used.name.starts_with("_partition") && used.name != "_part");
         });
@@ -115,7 +115,7 @@ private:
         if (!engine_trusts_partitions(table))
             wrong("partition-pruning-before-final", condition, " in ", place, " prunes ", read.id,
                   " before FINAL, and the versions of a row can lie in different partitions; keep "
-                  "defer_partition_pruning_after_final = 1 and no older compatibility");
+                  "defer_partition_pruning_after_final = 1 and no older compatibility, on ClickHouse 26.3 or later");
         else if (!stay)
             wrong("float-partition-under-final", condition, " in ", place, " prunes ", read.id,
                   " before FINAL by a floating-point key, whose 0 and -0 are one row in two partitions; partition by "
@@ -133,8 +133,8 @@ private:
         for_each_term(terms, a.term, has::column, [&](expr_id id) {
             if (terms[id].name == "toDayOfWeek" && terms[id].operands.count > 0)
                 if (const text zone = terms[terms.operand(id, 0)].result.time_zone(); !zone.empty() && zone != "UTC")
-                    wrong("day-of-week-in-column-zone", as_written{found_, a.form}, " in ",
-                          place_of{found_, found_.written(a.form).step}, " can lose rows of ", read.id,
+                    wrong("day-of-week-in-column-zone", as_written{found_, a.predicate}, " in ",
+                          place_of{found_, found_.written(a.predicate).place}, " can lose rows of ", read.id,
                           ": the index takes weeks in the server's zone, and the column's is ", zone,
                           "; filter on a range of the column");
             const comparison c = comparison_in(terms, id);
@@ -142,9 +142,9 @@ private:
                 c && terms[c.subject].result.is(type_family::datetime) && terms[c.subject].result.time_zone().empty();
             if (zoneless && read.active.session_timezone && a.partition.reaches != answer::no &&
                 terms[c.constant].result.is_string())
-                wrong("session-time-zone", "under session_timezone, ", as_written{found_, a.form}, " in ",
-                      place_of{found_, found_.written(a.form).step}, " can prune the wrong partition of ", read.id,
-                      ", whose column has no zone; write the constant as toDateTime('...', 'zone')");
+                wrong("session-time-zone", "under session_timezone, ", as_written{found_, a.predicate}, " in ",
+                      place_of{found_, found_.written(a.predicate).place}, " can prune the wrong partition of ",
+                      read.id, ", whose column has no zone; write the constant as toDateTime('...', 'zone')");
         });
     }
 
@@ -153,13 +153,13 @@ private:
         if (either(either(a.minmax.excludes, a.partition.excludes), a.primary.excludes) != answer::no) return;
         if (a.partitions_deferred)
             warn(severity::reads_more, "partition-pruning-lost-to-final", journey_words{found_, a},
-                 " prunes no partition of ", read.id, " under FINAL in ", place_of{found_, read.step},
+                 " prunes no partition of ", read.id, " under FINAL in ", place_of{found_, read.place},
                  ", as the partition key ", key_words{table, table.partition_by},
                  " is not in the sorting key; put it there, or add `key IN (SELECT key FROM table WHERE condition)`");
         if (a.prewhere_deferred) {
             const bool on_key = over_bare_sorting_columns(found_.terms, a.term, table, sorting_key_of(table));
             warn(severity::reads_more, "prewhere-lost-to-final", journey_words{found_, a},
-                 " does not move to PREWHERE under FINAL in ", place_of{found_, read.step}, ", so all columns of ",
+                 " does not move to PREWHERE under FINAL in ", place_of{found_, read.place}, ", so all columns of ",
                  read.id, " are read first; ",
                  on_key ? text{"set optimize_move_to_prewhere_if_final = 1"}
                         : text{"for a rare value, add `key IN (SELECT key FROM table WHERE condition)`"});
@@ -168,7 +168,7 @@ private:
         keys.append(table.body.operands(table.partition_by));
         if (column_behind_subcolumn(found_.terms, a.term) != no_expr) return check_subcolumn(read, a, keys);
         const expr_id column = column_in_key(found_.terms, a.term, table, keys);
-        if (column == no_expr || a.partitions_deferred || where_computed(found_, a.form) == none ||
+        if (column == no_expr || a.partitions_deferred || where_computed(found_, a.predicate) == none ||
             hiding_call(found_.terms, a.term, column) == no_expr)
             return;
         string_buffer miss;
@@ -186,11 +186,11 @@ private:
         if (column_in_key(found_.terms, column, table, keys) == no_expr) return;
         string_buffer miss;
         write_subcolumn_miss(miss, found_.terms[column].name);
-        warn(severity::reads_more, "index-lost-to-subcolumn", as_written{found_, a.form}, " in ",
-             place_of{found_, found_.written(a.form).step}, " prunes nothing in ", read.id, ": ", miss);
+        warn(severity::reads_more, "index-lost-to-subcolumn", as_written{found_, a.predicate}, " in ",
+             place_of{found_, found_.written(a.predicate).place}, " prunes nothing in ", read.id, ": ", miss);
     }
 
-    const survey& found_;
+    const prediction& found_;
     list<finding> findings_;
 };
 

@@ -10,7 +10,9 @@
 #include "pushdown/embedded/connection.hpp"
 #include "pushdown/embedded/explain.hpp"
 #include "pushdown/embedded/stream.hpp"
+#include "pushdown/plan/behaviour.hpp"
 #include "pushdown/runtime/request_settings.hpp"
+#include "pushdown/support/string_of.hpp"
 
 namespace pushdown::embedded {
 
@@ -22,11 +24,19 @@ using parameters = named_texts;
 class engine {
 public:
     /// Starts an empty database, with the clusters `local` (one shard) and `pair` (two), whose replicas are itself.
-    engine() : engine(default_library()) {}
+    engine() : engine(default_library()) {
+        if (version() == default_version) return;
+        using pushdown::detail::string_of;
+        throw error(default_library().string() + string_of(" is ClickHouse ", version(), ", not ", default_version) +
+                    ": delete it, and run examples/run to fetch the right one");
+    }
+    /// With a libchdb.so of any version. Give that to the profile, or verdicts are for another engine than this.
     explicit engine(const std::filesystem::path& library) : engine(std::make_shared<const detail::database>(library)) {}
 
     engine(engine&&) = default;
     engine& operator=(engine&&) = default;
+
+    server_version version() const { return version_; }
 
     /// Another connection to the same database, with settings of its own. Connections run in parallel.
     engine connect() const { return engine(link_->store); }
@@ -66,9 +76,11 @@ private:
     explicit engine(std::shared_ptr<const detail::database> store)
         : link_(std::make_shared<detail::connection>(std::move(store))) {
         query("SET use_query_condition_cache = 0");  // or a query would read less the second time
+        version_ = pushdown::detail::version_from(pushdown::detail::text{query("SELECT version()").text()});
     }
 
     std::shared_ptr<detail::connection> link_;
+    server_version version_;
 };
 
 }  // namespace pushdown::embedded

@@ -96,7 +96,8 @@ inline bool has_own_prewhere(const nlohmann::json& node) {
 
 inline index_use to_index_use(const nlohmann::json& entry) {
     const auto count = [&](const char* key) { return entry.value(key, std::uint64_t{0}); };
-    return {.type = entry.value("Type", ""),
+    const std::string type = entry.value("Type", "");
+    return {.type = type == "MinMax" ? "Min-Max" : type,  // as older versions spell it
             .name = entry.value("Name", ""),
             .keys = entry.value("Keys", std::vector<std::string>{}),
             .condition = entry.value("Condition", ""),

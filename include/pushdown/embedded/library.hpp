@@ -37,7 +37,7 @@ public:
         }
         const auto bind = [&]<class Function>(Function*& function, const char* name) {
             function = reinterpret_cast<Function*>(::dlsym(handle, name));
-            if (function == nullptr) throw error(path.string() + " is not chDB 26.7 or later: it lacks " + name);
+            if (function == nullptr) throw error(path.string() + " is not chDB 26.5 or later: it lacks " + name);
         };
         bind(connect, "chdb_connect");
         bind(close, "chdb_close_conn");

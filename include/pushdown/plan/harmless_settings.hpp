@@ -62,6 +62,12 @@ struct rewrite_leeway {
     bool may_change_settings = true;  ///< Not under `readonly = 1`.
     bool may_vary = true;             ///< The query cache refuses `getSetting` and `arrayJoin` as not deterministic.
     int max_query_size = 262'144;
+    server_version compatibility;
+
+    /// An older `compatibility` than the server's own version changes many settings at once.
+    constexpr bool allows_any(const server_version& server = default_version) const {
+        return any && (compatibility.year == 0 || compatibility >= server);
+    }
 
     constexpr void narrow_by(const text& name, const text& value) {
         const bool is_off = value == "0" || equal_ignoring_case(value, "false");
@@ -69,6 +75,8 @@ struct rewrite_leeway {
             may_change_settings = may_change_settings && (is_off || value == "2");
         else if (name == "use_query_cache")
             may_vary = may_vary && is_off;
+        else if (name == "compatibility")
+            compatibility = version_from(value);
         else if (name == "max_query_size")
             limit_size(value);
         else
@@ -81,7 +89,8 @@ struct rewrite_leeway {
     }
 
     constexpr bool meets(const rewrite_demands& asked) const {
-        return any && (may_change_settings || !asked.changes_settings) && (may_vary || !asked.varies);
+        return allows_any(asked.server) && (may_change_settings || !asked.changes_settings) &&
+               (may_vary || !asked.varies);
     }
 
 private:
@@ -89,7 +98,6 @@ private:
         if (is_harmless_setting(name)) return true;
         for (const setting_default& known : unmeasured_settings)
             if (known.name == name) return known.value == value;
-        if (name == "compatibility") return value.empty() || version_from(value) >= measured_version;
         // The resource queues take these two out of the query.
         return name == "target_resource_queue" || name == "resource_queue_max_wait_ms";
     }

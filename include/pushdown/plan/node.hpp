@@ -66,6 +66,7 @@ struct node {
     bool as_written_only = false;  ///< It uses syntax that the printer cannot give back.
     bool typed = false;            ///< Built in C++, where a filter's `col` is always a column and never an alias.
     bool converts_to_declared = false;  ///< It casts a view's query to the columns that the view declares.
+    bool replaces_columns = false;      ///< It had `* REPLACE`.
     bool distinct = false;
     bool aggregates = false;
     bool group_by_all = false;

@@ -32,7 +32,9 @@ struct few {
 
 struct profile_data {
     settings values;
-    server_version version;
+    server_version first_version = default_version;
+    server_version last_version = default_version;
+    bool names_version = false;
     few<function> functions;
     few<rule> rules;
     rule_set disabled = rules_off_by_default;
@@ -56,10 +58,20 @@ struct profile_data {
 ///     inline constexpr auto tuned = profile{}.set("optimize_move_to_prewhere_if_final", 1).with(price_band);
 class profile {
 public:
-    /// For any other version than 26.7, which was measured, verdicts are unknown.
+    /// The server's version. One that was not measured answers where those around it agree.
     [[nodiscard]] constexpr profile version(int year, int month) const {
+        return versions({year, month}, {year, month});
+    }
+
+    /// A verdict is then yes or no only if it is so on each version of the range, and a rewrite is valid on each.
+    [[nodiscard]] constexpr profile versions(server_version first, server_version last) const {
+        if (first.month < 1 || first.month > 12 || last.month < 1 || last.month > 12 || last < first)
+            throw std::invalid_argument{
+                "a version is a year and a month, such as 26.3, and a range starts with the older"};
         profile changed = *this;
-        changed.data_.version = {year, month};
+        changed.data_.first_version = first;
+        changed.data_.last_version = last;
+        changed.data_.names_version = true;
         return changed;
     }
 
@@ -84,7 +96,7 @@ public:
     static constexpr bool allows_rewrites(std::string_view setting_name, std::string_view value = "1") {
         detail::rewrite_leeway leeway;
         leeway.narrow_by(detail::text{setting_name}, detail::text{value});
-        return leeway.any;
+        return leeway.allows_any();
     }
 
     /// Your word that the views carry no row policy, and that whoever sends the query may read the tables below them.

@@ -9,17 +9,20 @@
 /// Which settings there are, so that a misspelt one is never taken for one that does not matter.
 namespace pushdown::detail {
 
+/// The list's own copy of the name, which lasts; or nothing.
 template <int Size>
-constexpr bool is_among(const char* const (&sorted)[Size], const text& name) {
+constexpr text find_among(const char* const (&sorted)[Size], const text& name) {
     const std::string_view wanted = name.view();
     for (int low = 0, high = Size; low < high;) {
         const int middle = (low + high) / 2;
         const int order = wanted.compare(sorted[middle]);
-        if (order == 0) return true;
+        if (order == 0) return text{std::string_view{sorted[middle]}};
         (order < 0 ? high : low) = order < 0 ? middle : middle + 1;
     }
-    return false;
+    return {};
 }
+
+constexpr bool is_among(const auto& sorted, const text& name) { return !find_among(sorted, name).empty(); }
 
 /// The pseudo-setting that loads a profile, and those of the resource queues.
 inline constexpr const char* unlisted_settings[] = {"profile", "resource_queue_max_wait_ms", "target_resource_queue"};
@@ -29,8 +32,9 @@ inline constexpr const char* merge_tree_aliases[] = {"allow_experimental_block_n
 
 /// A setting of queries. `param_` gives a parameter its value; the other two prefixes are those of custom settings.
 constexpr bool is_setting(const text& name) {
-    return is_among(engine_names::settings, name) || is_among(unlisted_settings, name) || name.starts_with("param_") ||
-           name.starts_with("SQL_") || name.starts_with("custom_");
+    return is_among(engine_names::settings, name) || is_among(engine_names::settings_of_other_versions, name) ||
+           is_among(unlisted_settings, name) || name.starts_with("param_") || name.starts_with("SQL_") ||
+           name.starts_with("custom_");
 }
 
 /// Stands for the name in what outlives it.

@@ -1,26 +1,23 @@
 #pragma once
 
+#include "pushdown/plan/behaviour.hpp"
 #include "pushdown/plan/plan.hpp"
 #include "pushdown/plan/setting_names.hpp"
 
 namespace pushdown::detail {
 
-/// The settings that the model follows, at their defaults in ClickHouse 26.7.
+/// The settings that the model follows, and the versions that it is asked about.
 struct settings {
     bool optimize_move_to_prewhere = true;
     bool query_plan_optimize_prewhere = true;
-    bool optimize_move_to_prewhere_if_final = false;
     bool optimize_prewhere_after_pushdown = false;
     bool apply_prewhere_after_final = false;
     bool final = false;
     bool do_not_merge_across_partitions_select_final = false;
     bool enable_automatic_decision_for_merging_across_partitions_for_final = true;
-    bool defer_partition_pruning_after_final = true;
     bool use_primary_key = true;
     bool use_partition_pruning = true;
     bool use_skip_indexes = true;
-    bool use_skip_indexes_if_final = true;
-    bool use_skip_indexes_if_final_exact_mode = true;
     bool use_index_for_in_with_subqueries = true;
     bool use_top_k_dynamic_filtering = true;
     bool optimize_time_filter_with_preimage = true;
@@ -32,10 +29,40 @@ struct settings {
     bool prefer_column_name_to_alias = false;
     bool query_plan_optimize_lazy_final = false;
     bool session_timezone = false;  ///< Whether one is set.
-    bool older_compatibility = false;
+    server_version compatibility;
+
+    // Each switches a behaviour. Unknown if it is not given: then the version decides.
+    answer optimize_move_to_prewhere_if_final = answer::unknown;
+    answer defer_partition_pruning_after_final = answer::unknown;
+    answer use_skip_indexes_if_final = answer::unknown;
+    answer use_skip_indexes_if_final_exact_mode = answer::unknown;
 
     expr_id table_filters = no_expr;  ///< Those that a rewrite has added, in the query's own plan.
     text unmeasured;                  ///< A setting whose effect on the plan was never measured, if one is changed.
+    text varies_by_version;           ///< One whose default, and so whose effect, is not the same in all versions.
+
+    version_set versions = 0;
+    const behaviour** guessed = nullptr;  ///< Where to note one on which those versions do not agree.
+
+    /// Whether the engine behaves so. Ask only where it matters: a guess makes the verdict unknown.
+    constexpr bool does(const behaviour& asked, answer switched = answer::unknown) const {
+        if (switched != answer::unknown) return switched == answer::yes;
+        if ((versions & ~asked.present) == 0) return true;
+        if ((versions & ~asked.absent) != 0 && guessed != nullptr) *guessed = &asked;
+        return false;
+    }
+};
+
+struct behaviour_switch {
+    text name;
+    answer settings::* member;
+};
+
+inline constexpr behaviour_switch behaviour_switches[] = {
+    {"optimize_move_to_prewhere_if_final", &settings::optimize_move_to_prewhere_if_final},
+    {"defer_partition_pruning_after_final", &settings::defer_partition_pruning_after_final},
+    {"use_skip_indexes_if_final", &settings::use_skip_indexes_if_final},
+    {"use_skip_indexes_if_final_exact_mode", &settings::use_skip_indexes_if_final_exact_mode},
 };
 
 struct modelled_setting {
@@ -46,20 +73,16 @@ struct modelled_setting {
 inline constexpr modelled_setting modelled_settings[] = {
     {"optimize_move_to_prewhere", &settings::optimize_move_to_prewhere},
     {"query_plan_optimize_prewhere", &settings::query_plan_optimize_prewhere},
-    {"optimize_move_to_prewhere_if_final", &settings::optimize_move_to_prewhere_if_final},
     {"optimize_prewhere_after_pushdown", &settings::optimize_prewhere_after_pushdown},
     {"apply_prewhere_after_final", &settings::apply_prewhere_after_final},
     {"final", &settings::final},
     {"do_not_merge_across_partitions_select_final", &settings::do_not_merge_across_partitions_select_final},
     {"enable_automatic_decision_for_merging_across_partitions_for_final",
      &settings::enable_automatic_decision_for_merging_across_partitions_for_final},
-    {"defer_partition_pruning_after_final", &settings::defer_partition_pruning_after_final},
     {"use_primary_key", &settings::use_primary_key},
     {"use_partition_pruning", &settings::use_partition_pruning},
     {"use_partition_key", &settings::use_partition_pruning},
     {"use_skip_indexes", &settings::use_skip_indexes},
-    {"use_skip_indexes_if_final", &settings::use_skip_indexes_if_final},
-    {"use_skip_indexes_if_final_exact_mode", &settings::use_skip_indexes_if_final_exact_mode},
     {"use_index_for_in_with_subqueries", &settings::use_index_for_in_with_subqueries},
     {"use_top_k_dynamic_filtering", &settings::use_top_k_dynamic_filtering},
     {"optimize_time_filter_with_preimage", &settings::optimize_time_filter_with_preimage},
@@ -122,45 +145,37 @@ inline constexpr setting_default unmeasured_settings[] = {
     {"profile", ""},
 };
 
-struct server_version {
-    int year = 26;
-    int month = 7;
-
-    friend constexpr auto operator<=>(const server_version&, const server_version&) = default;
-};
-inline constexpr server_version measured_version;
-
-constexpr server_version version_from(const text& spelled) {
-    int parts[2] = {};
-    for (int i = 0, part = 0; i < spelled.size && i < 8 && part < 2; ++i) {
-        if (is_digit(spelled[i]))
-            parts[part] = parts[part] * 10 + (spelled[i] - '0');
-        else
-            ++part;
-    }
-    return {parts[0], parts[1]};
-}
-
 /// Changes a setting, and says whether the model knows its name.
 constexpr bool apply_setting(settings& to, const text& name, text value) {
     if (equal_ignoring_case(value, "true")) value = "1";
     if (equal_ignoring_case(value, "false")) value = "0";
+    const auto follow = [&](const auto& known, const auto& on, const auto& off) {
+        if (known.name != name) return false;
+        if (value != "0" && value != "1") to.unmeasured = known.name;
+        to.*known.member = value == "0" ? off : on;
+        return true;
+    };
+    for (const behaviour_switch& known : behaviour_switches)
+        if (follow(known, answer::yes, answer::no)) return true;
+    const text varying = find_among(engine_names::settings_with_varying_defaults, name);
     for (const modelled_setting& known : modelled_settings) {
-        if (known.name != name) continue;
-        if (value == "0" || value == "1")
-            to.*known.member = value == "1";
-        else
-            to.unmeasured = known.name;
+        if (!follow(known, true, false)) continue;
+        if (!varying.empty() && value != "0") to.varies_by_version = varying;
         return true;
     }
     for (const setting_default& known : unmeasured_settings) {
         if (known.name != name) continue;
         if (value != known.value) to.unmeasured = known.name;
+        if (!varying.empty()) to.varies_by_version = varying;
         return true;
     }
     if (name == "session_timezone") to.session_timezone = !value.empty();
-    if (name == "compatibility") to.older_compatibility = !value.empty() && version_from(value) < measured_version;
+    if (name == "compatibility") to.compatibility = version_from(value);
     if (name == "session_timezone" || name == "compatibility") return true;
+    if (const text foreign = find_among(engine_names::settings_of_other_versions, name); !foreign.empty()) {
+        to.unmeasured = foreign;
+        return true;
+    }
     if (!is_setting(name)) to.unmeasured = misspelt_setting;
     return false;
 }

@@ -35,6 +35,8 @@ public:
             out_ += fmt::format("\n{} [{}]: {}\n", styled(fg(colour) | fmt::emphasis::bold, to_string(one.severity)),
                                 one.code, one.message);
         }
+        if (subject_.is_version_assumed)
+            out_ += fmt::format("\nFor ClickHouse {}, as no version was named.\n", subject_.version);
         return std::move(out_);
     }
 

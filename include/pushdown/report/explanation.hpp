@@ -64,6 +64,8 @@ struct explanation {
     std::vector<layer_report> layers;
     std::vector<read_report> reads;
     std::vector<warning> warnings;
+    std::string version{};            ///< That it is for: `26.7`, or `26.3 to 26.9`.
+    bool is_version_assumed = false;  ///< The profile names none.
 };
 
 namespace detail {

@@ -11,15 +11,17 @@ namespace pushdown::detail {
 class explanation_builder {
 public:
     explanation_builder(const relation& query, const profile& assumed) {
-        engine_model{found_, data_of(assumed), detail_level::everything}.run(query);
+        predict(found_, query, data_of(assumed), detail_level::everything);
+        result_.version = string_of(version_words{data_of(assumed)});
+        result_.is_version_assumed = !data_of(assumed).names_version;
     }
 
     explanation run() && {
         add_layers();
-        for (int i = 0; i < found_.forms.size(); ++i) add_form(i);
-        for (const halt& stop : found_.halts) {
+        for (int i = 0; i < found_.predicates.size(); ++i) add_form(i);
+        for (const blocked_predicate& stop : found_.stops) {
             const barrier_words words = words_for(stop.why);
-            condition_report& line = report_for(stop.form, stop.step);
+            condition_report& line = report_for(stop.predicate, stop.place);
             line.outcome = string_of("stopped by ", words.cause, "; ", words.fix);
             line.stopped = true;
         }
@@ -31,9 +33,9 @@ public:
 
 private:
     void add_layers() {
-        for (int at = 0; at < found_.steps.size(); ++at) {
+        for (int at = 0; at < found_.places.size(); ++at) {
             const node& n = found_.node_at(at);
-            const int above = found_.steps[at].above;
+            const int above = found_.places[at].above;
             const bool is_subquery =
                 above != none && n.kind >= node_kind::select && found_.node_at(above).kind >= node_kind::join;
             if (above != none && n.kind > node_kind::subquery && !is_subquery) {
@@ -60,19 +62,19 @@ private:
     }
 
     /// The condition's line in the layer of a step, made if it has none.
-    condition_report& report_for(int form_index, int at) {
-        const int id = found_.forms[form_index].first;
+    condition_report& report_for(int predicate_index, int at) {
+        const int id = found_.predicates[predicate_index].first;
         std::vector<condition_report>& lines = result_.layers[layer_of_[at]].conditions;
         for (auto line = lines.rbegin(); line != lines.rend() && line - lines.rbegin() < limits::nesting; ++line)
             if (line->id == id && line->outcome.empty()) return *line;
-        const std::string written = string_of(shown{found_.terms, found_.written(form_index).term});
+        const std::string written = string_of(shown{found_.terms, found_.written(predicate_index).term});
         return lines.emplace_back(
-            condition_report{id, written, string_of(shown{found_.terms, found_.forms[form_index].term})});
+            condition_report{id, written, string_of(shown{found_.terms, found_.predicates[predicate_index].term})});
     }
 
     void add_form(int index) {
-        const form& own = found_.forms[index];
-        condition_report& line = report_for(index, own.step);
+        const tracked_predicate& own = found_.predicates[index];
+        condition_report& line = report_for(index, own.place);
         line.starts = line.starts || own.previous == none;
         line.form = string_of(shown{found_.terms, own.term});
     }
@@ -104,12 +106,12 @@ private:
         report.search = search_of(found_, read);
         report.doubt = string_of(read.doubt.empty() ? read.may_get_more : read.doubt);
         for (const arrival& a : read.arrivals) add_arrival(read, a, report);
-        result_.layers[layer_of_[read.step]].read = static_cast<int>(result_.reads.size());
+        result_.layers[layer_of_[read.place]].read = static_cast<int>(result_.reads.size());
         result_.reads.push_back(std::move(report));
     }
 
     void add_arrival(const table_read& read, const arrival& a, const read_report& report) {
-        condition_report& line = report_for(a.form, read.step);
+        condition_report& line = report_for(a.predicate, read.place);
         line.form = string_of(shown{found_.terms, a.term});
         const auto note = [&line](const std::string& index, answer reaches, answer excludes) {
             if (reaches == answer::no) return;
@@ -118,7 +120,7 @@ private:
                              : excludes == answer::no   ? " (prunes nothing)"
                                                         : "");
         };
-        if (!read.doubt.empty() || read.reads_nothing) {
+        if (!read.doubt.empty() || read.reads_nothing()) {
             line.outcome = read.doubt.empty() ? "nothing is read" : "unknown";
             return;
         }
@@ -135,7 +137,7 @@ private:
         if (a.prewhere == answer::no && read.final) line.outcome += ", applied after FINAL";
     }
 
-    survey found_;
+    prediction found_;
     std::vector<int> layer_of_;
     explanation result_;
 };

@@ -65,8 +65,11 @@ inline std::string dumped(const json& document) {
 }  // namespace detail
 
 inline std::string to_json(const explanation& subject) {
-    detail::json document{
-        {"reads", detail::json::array()}, {"warnings", detail::json::array()}, {"layers", detail::json::array()}};
+    detail::json document{{"server_version", subject.version},
+                          {"server_version_assumed", subject.is_version_assumed},
+                          {"reads", detail::json::array()},
+                          {"warnings", detail::json::array()},
+                          {"layers", detail::json::array()}};
     for (const read_report& read : subject.reads) document["reads"].push_back(detail::json_of(read));
     for (const warning& one : subject.warnings)
         document["warnings"].push_back(

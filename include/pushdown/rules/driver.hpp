@@ -31,11 +31,11 @@ constexpr rewrite_demands demands_of(const relation& query) {
 /// Fills `result` with the query after the rules. False if the query is to stay as it was written.
 constexpr bool apply_rules(const relation& query, rewrite_goal goal, const profile_data& assumed,
                            owned_relation& result, text_store& store, failure& problem, list<trace_entry>& trace) {
-    if (assumed.version != measured_version) return false;
+    if (versions_for_verdicts(assumed) == 0) return false;
     const rewrite_leeway leeway = leeway_within(query, assumed.leeway);
-    if (!leeway.any) return false;
+    if (!leeway.allows_any(assumed.last_version)) return false;
     const outline whole{query};
-    if (whole.is_fragile()) return false;
+    if (whole.is_fragile() || whole.may_mean_otherwise(assumed)) return false;
     const rewrite_scope scope{assumed, leeway, whole.remote_reads(), whole.may_throw()};
     // What outgrows the server's limits with its views inlined may still fit with them kept.
     for (const bool inlines_views : {true, false}) {
@@ -45,12 +45,13 @@ constexpr bool apply_rules(const relation& query, rewrite_goal goal, const profi
         result.head.root = query_copier{query.body, result.graph, assumed, false}.copy(query.root);
         if (goal == rewrite_goal::lowest)
             push_down_driver{result.graph, store, problem, scope, inlines_views, trace}.visit(result.head.root,
-                                                                                              assumed.values);
+                                                                                              settings_of(assumed));
         if (problem.failed ||
             (goal == rewrite_goal::gain && !rewrite_driver{result, store, scope, inlines_views, trace}.run()))
             break;
         if (!server_limits::admit(result.get(), leeway.max_query_size)) continue;
         result.head.demands = demands_of(result.get());
+        result.head.demands.server = assumed.last_version;
         return true;
     }
     trace.truncate(0);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pushdown/analysis/atoms.hpp"
+#include "pushdown/analysis/steps.hpp"
 #include "pushdown/functions/totality.hpp"
 #include "pushdown/rules/rule.hpp"
 
@@ -52,16 +52,10 @@ constexpr bool settings_leave_alone(const plan_view& graph, const node& query, e
     for (const expr_id item : graph.operands(query.settings)) {
         bool harmless = graph[item].name == "max_threads";
         for (const modelled_setting& known : modelled_settings) harmless = harmless || known.name == graph[item].name;
+        for (const behaviour_switch& known : behaviour_switches) harmless = harmless || known.name == graph[item].name;
         if (!harmless || graph[condition].uses(has::subquery)) return false;
     }
     return true;
-}
-
-/// Whether rows that are equal in these keys all pass the condition or all fail it.
-constexpr bool decided_by(const plan_view& graph, expr_id condition, range_of<expr_id> keys) {
-    return built_from(graph, condition, [&](expr_id id) {
-        return has_exact_equality(graph[id].result) && contains_same(graph, keys, id);
-    });
 }
 
 /// The query whose rows a WHERE filters directly, or `no_node`.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pushdown/analysis/prewhere.hpp"
+#include "pushdown/analysis/passes/optimize_prewhere.hpp"
 #include "pushdown/rules/guards.hpp"
 
 namespace pushdown::detail {

@@ -8,11 +8,11 @@ namespace pushdown::detail {
 class pruning {
 public:
     constexpr pruning(const relation& query, const profile_data& assumed) {
-        survey found;
-        engine_model{found, assumed, detail_level::indexes}.run(query);
+        prediction found;
+        predict(found, query, assumed, detail_level::indexes);
         for (const table_read& read : found.reads) {
             const auto note = [&](const auto& measure) {
-                uses_.push(read.reads_nothing ? answer::yes : read.best(measure));
+                uses_.push(read.reads_nothing() ? answer::yes : read.best(measure));
             };
             note([](const arrival& a) { return either(a.minmax.excludes, a.partition.excludes); });
             for (int place = 0; place < read.table->body.operands(read.table->order_by).size; ++place)

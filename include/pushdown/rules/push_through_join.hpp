@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pushdown/analysis/through_join.hpp"
+#include "pushdown/analysis/join_facts.hpp"
 #include "pushdown/rules/push_through_projection.hpp"
 
 namespace pushdown::detail {

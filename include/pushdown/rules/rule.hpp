@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "pushdown/analysis/survey.hpp"
+#include "pushdown/analysis/prediction.hpp"
 #include "pushdown/functions/result_type.hpp"
 #include "pushdown/plan/trace_entry.hpp"
 #include "pushdown/rules/candidate.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pushdown/analysis/through_select.hpp"
+#include "pushdown/analysis/steps.hpp"
 #include "pushdown/rules/guards.hpp"
 
 namespace pushdown::detail {

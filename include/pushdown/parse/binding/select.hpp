@@ -100,6 +100,7 @@ constexpr node bind_select(binding_state& state, term_binder& terms, subquery_bi
     s.limit_by = bind_keys(state, terms, written.limit_by, s);
     for (const auto count : {&node::limit_by_count, &node::limit_by_offset, &node::limit, &node::offset})
         if (written.*count != no_expr) s.*count = terms.bind(written.*count);
+    s.replaces_columns = state.here().replaces;
     if (!state.here().captures.empty())
         s.captures = state.graph.place(state.graph.add_list(state.here().captures), s.span);
     for (const expr_id late : {s.having, s.qualify, s.order_by})

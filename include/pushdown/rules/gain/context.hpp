@@ -28,7 +28,7 @@ struct wanted_filter {
 class rewrite_context {
 public:
     constexpr rewrite_context(owned_relation& rewritten, text_store& texts, const rewrite_scope& whole,
-                              const survey& as_written, const list<opened_view>& views)
+                              const prediction& as_written, const list<opened_view>& views)
         : graph{rewritten.graph},
           store{texts},
           scope{whole},
@@ -40,17 +40,17 @@ public:
           next_read_{found.reads.size(), none} {
         for (int i = 0; i < views.size(); ++i)
             if (views[i].is_kept) nodes_[views[i].id].kept_view = i;
-        for (int at = 0; at < found.steps.size(); ++at) {
-            const step& here = found.steps[at];
+        for (int at = 0; at < found.places.size(); ++at) {
+            const plan_place& here = found.places[at];
             if (!here.own || nodes_[here.node].step != none) continue;
             nodes_[here.node].step = at;
-            const int around = here.above == none ? none : kept_view_around(found.steps[here.above].node);
+            const int around = here.above == none ? none : kept_view_around(found.places[here.above].node);
             if (around != none) nodes_[here.node].kept_view = around;
         }
         for (int i = found.reads.size() - 1; i >= 0; --i) {
-            int at = found.reads[i].step;
-            while (!found.steps[at].own) at = found.steps[at].above;
-            next_read_[i] = std::exchange(nodes_[found.steps[at].node].first_read, i);
+            int at = found.reads[i].place;
+            while (!found.places[at].own) at = found.places[at].above;
+            next_read_[i] = std::exchange(nodes_[found.places[at].node].first_read, i);
         }
     }
 
@@ -64,7 +64,7 @@ public:
                 out.push({part, from.origin, from.rules | by});
     }
 
-    // A node that this pass has added is not in the survey.
+    // A node that this pass has added is not in the prediction.
 
     constexpr int step_of(node_id id) const { return id < nodes_.size() ? nodes_[id].step : none; }
     constexpr int kept_view_around(node_id id) const { return id < nodes_.size() ? nodes_[id].kept_view : none; }
@@ -89,9 +89,9 @@ public:
 
     /// Whether `test(node, the id below it)` holds for a node above this one, before `ends(node, the id below)` does.
     constexpr bool any_above(node_id id, const auto& test, const auto& ends) const {
-        for (int at = step_of(id); at != none && found.steps[at].above != none; at = found.steps[at].above) {
-            const node& above = graph.nodes[found.steps[found.steps[at].above].node];
-            if (ends(above, found.steps[at].node)) break;
+        for (int at = step_of(id); at != none && found.places[at].above != none; at = found.places[at].above) {
+            const node& above = graph.nodes[found.places[found.places[at].above].node];
+            if (ends(above, found.places[at].node)) break;
             if (test(above)) return true;
         }
         return false;
@@ -99,7 +99,7 @@ public:
 
     /// Which columns of a node the query uses.
     constexpr list<answer> demand_for(node_id id) {
-        rewritten_.get();  // which refreshes the survey's view of the growing plan
+        rewritten_.get();  // which refreshes the prediction's view of the growing plan
         if (step_of(id) == none) return {columns_of(graph, id).size + 1, answer::yes};
         return demand_analysis{found}.at(step_of(id));
     }
@@ -120,9 +120,9 @@ public:
     /// Asks for a filter at a read in a kept view.
     constexpr void want(node_id read, const predicate& filter) {
         wanted_filter asked{kept_view_around(read), read, filter, place};
-        for (int at = step_of(read); found.steps[at].node != views_[asked.view].id; at = found.steps[at].above) {
-            const node& above = graph.nodes[found.steps[found.steps[at].above].node];
-            const bool is_source = above.input == found.steps[at].node || above.right == found.steps[at].node;
+        for (int at = step_of(read); found.places[at].node != views_[asked.view].id; at = found.places[at].above) {
+            const node& above = graph.nodes[found.places[found.places[at].above].node];
+            const bool is_source = above.input == found.places[at].node || above.right == found.places[at].node;
             asked.in_expression = asked.in_expression || (!is_source && above.kind != node_kind::set_operation);
         }
         wanted.push(asked);
@@ -146,7 +146,7 @@ public:
     text_store& store;
     const rewrite_scope& scope;
     const profile_data& assumed;
-    const survey& found;
+    const prediction& found;
     qualified_name place;  ///< The view that the pass is in.
     list<change> changes;
     list<wanted_filter> wanted;

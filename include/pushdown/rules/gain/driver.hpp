@@ -36,18 +36,18 @@ private:
 
     /// One round. Says whether it has changed the plan.
     constexpr bool add_filters() {
-        survey as_written;
-        engine_model{as_written, scope_.assumed, detail_level::indexes}.run(query_.get());
+        prediction as_written;
+        predict(as_written, query_.get(), scope_.assumed, detail_level::indexes);
         inside_ = {views_.all.size(), {}};
         // Where the engine's own pushdown changes a result, that is the result, and any filter could change it again.
         if (!as_written.side_effects.empty()) return false;
         rewrite_context context{query_, store_, scope_, as_written, views_.all};
-        predicate_pass{context}.visit_query(query_.head.root, {}, scope_.assumed.values);
+        predicate_pass{context}.visit_query(query_.head.root, {}, settings_of(scope_.assumed));
         for (const wanted_filter& wanted : context.wanted) inside_[wanted.view].push(wanted);
         for (int i = 0; i < views_.all.size(); ++i) inside_[i] = add_outside(context, views_.all[i], inside_[i]);
         for (const rewrite_context::change& made : context.changes) {
-            for (int at = context.step_of(made.at); at != none; at = as_written.steps[at].above)
-                views_.note_change_in(as_written.steps[at].node);
+            for (int at = context.step_of(made.at); at != none; at = as_written.places[at].above)
+                views_.note_change_in(as_written.places[at].node);
             trace(made.served, made.place);
         }
         return !context.changes.empty();

@@ -43,14 +43,14 @@ constexpr expr_id said_of_view(rewrite_context& c, const wanted_filter& wanted, 
         const int index = find_column(columns, graph[use].name);
         return graph.add_column_use(wanted.read, index, columns[index]);
     });
-    for (int at = c.step_of(wanted.read); term != no_expr && c.found.steps[at].node != view.id;) {
-        const node_id below = c.found.steps[at].node;
-        at = c.found.steps[at].above;
-        const node_id id = c.found.steps[at].node;
+    for (int at = c.step_of(wanted.read); term != no_expr && c.found.places[at].node != view.id;) {
+        const node_id below = c.found.places[at].node;
+        at = c.found.places[at].above;
+        const node_id id = c.found.places[at].node;
         const node n = graph.nodes[id];
         if (n.kind == node_kind::select && n.input == below) {
-            at = c.found.steps[at].above;
-            const node_id result = c.found.steps[at].node;
+            at = c.found.places[at].above;
+            const node_id result = c.found.places[at].node;
             const bool is_source = graph.nodes[result].kind == node_kind::subquery && !graph.nodes[result].open;
             term = is_source ? condition_outside(graph, id, result, term) : no_expr;
         } else if (n.kind != node_kind::join || (below != n.input && below != n.right) || n.columns.count > 0 ||

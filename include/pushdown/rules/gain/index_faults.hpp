@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pushdown/analysis/survey.hpp"
+#include "pushdown/analysis/prediction.hpp"
 #include "pushdown/rules/gain/predicate.hpp"
 
 /// A true condition still loses rows if an index misjudges it. These say where the engine's are known to be right.

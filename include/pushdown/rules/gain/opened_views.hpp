@@ -11,7 +11,7 @@ class opened_views {
 public:
     constexpr opened_views(owned_relation& query, const rewrite_scope& scope, bool inlines_views)
         : query_{query}, graph_{query.graph}, scope_{scope}, inlines_{inlines_views} {
-        open_views(query.head.root, scope.assumed.values, none);
+        open_views(query.head.root, settings_of(scope.assumed), none);
     }
 
     constexpr void note_change_in(node_id id) {

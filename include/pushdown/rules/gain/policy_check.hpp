@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "pushdown/analysis/through_select.hpp"
+#include "pushdown/analysis/steps.hpp"
 #include "pushdown/plan/reach.hpp"
 
 namespace pushdown::detail {

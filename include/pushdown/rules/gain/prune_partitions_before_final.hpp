@@ -18,8 +18,10 @@ constexpr candidates propose<"prune_partitions_before_final">(filtered_read& at)
     rewrite_context& c = read.c;
     const table_read& written = read.as_written();
     const relation& table = read.table();
-    if (!read.is_final() || !read.is_local() || !c.scope.leeway.may_change_settings || read.is_in_kept_view() ||
-        !written.may_get_more.empty() || read.graph.nodes[read.select()].input != read.id)
+    if (!read.is_final() || !read.is_local() ||
+        on_rewrite_targets(behaviours::partition_pruning_has_setting, c.assumed) != answer::yes ||
+        !c.scope.leeway.may_change_settings || read.is_in_kept_view() || !written.may_get_more.empty() ||
+        read.graph.nodes[read.select()].input != read.id)
         return {};
     const list<expr_id> columns = partition_columns_of(table);
     const plan_view& terms = c.found.terms;
@@ -30,16 +32,16 @@ constexpr candidates propose<"prune_partitions_before_final">(filtered_read& at)
         if (touches && (!same_for_all_versions(terms, a.term, table) || misleads_indexes(terms, a.term) ||
                         read.ranges(false).misjudge(terms, a.term) || has_zoneless_time(terms, a.term)))
             return {};
-        if (a.partitions_deferred) gaining = a.form;
+        if (a.partitions_deferred) gaining = a.predicate;
     }
     if (gaining == none) return {};
     // The setting would flow into subqueries, and a condition that the model stops may get further than it thinks.
     bool is_alone = true;
     for_each_expression(read.graph, read.graph.nodes[read.select()],
                         [&](expr_id holder) { is_alone = is_alone && !read.graph[holder].uses(has::subquery); });
-    for (const halt& stop : c.found.halts)
+    for (const blocked_predicate& stop : c.found.stops)
         is_alone = is_alone && (stop.why == barrier::aggregate || stop.why == barrier::limit ||
-                                !c.found.leads_to(stop.step, written.step));
+                                !c.found.leads_to(stop.place, written.place));
     list<expr_id> settings;
     settings.append(read.graph.operands(read.graph.nodes[read.select()].settings));
     constexpr text name = "defer_partition_pruning_after_final";

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pushdown/analysis/final.hpp"
-#include "pushdown/analysis/survey.hpp"
+#include "pushdown/analysis/prediction.hpp"
 #include "pushdown/functions/preimage/moments.hpp"
 
 /// The engine takes many functions of a time for monotone that are not: `toDate` of a DateTime64 wraps around before

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "pushdown/analysis/indexes.hpp"
+#include "pushdown/analysis/passes/optimize_primary_key.hpp"
 #include "pushdown/print/expression_printer.hpp"
 #include "pushdown/rules/gain/context.hpp"
 #include "pushdown/rules/gain/filtered_source.hpp"
@@ -66,7 +66,7 @@ public:
             const node& target = read.source->body.nodes[below];
             if (!target.resolved || target.source->kind != relation_kind::table) return;
         }
-        usable_ = count > 0 && (is_proxy || read.source->kind == relation_kind::table) && !as_written_->reads_nothing;
+        usable_ = count > 0 && (is_proxy || read.source->kind == relation_kind::table) && !as_written_->reads_nothing();
         source_ = read.source;
     }
 
@@ -154,14 +154,13 @@ public:
 
     /// What the engine would make of a condition, on this read or on one without FINAL.
     constexpr index_use use_of(expr_id term, bool final) const {
-        table_read read{.table = &table(), .active = active(), .final = final};
+        table_read read{.table = &table(), .active = active(), .final = final, .is_planned_as_final = final};
         read.arrivals.push({.term = term});
         index_analysis{graph, read}.run();
         const arrival& a = read.arrivals[0];
         index_use use{prunes_by(a), either(a.minmax.reaches, a.partition.reaches) != answer::no};
         for (int i = 0; i < a.skips.size(); ++i) {
-            if (a.skips[i].reaches != answer::no && !active().use_skip_indexes_if_final_exact_mode)
-                use.drops_versions = true;
+            if (a.skips[i].reaches != answer::no && !has_exact_skip_indexes(active())) use.drops_versions = true;
             if (a.skips[i].reaches != answer::no && !is_transparent_index(index_at(table(), i)))
                 use.is_transparent = false;
         }
@@ -175,7 +174,7 @@ public:
     constexpr index_set engine_use(expr_id origin) const {
         index_set uses = 0;
         for (const arrival& a : as_written_->arrivals) {
-            if (!same(c.found.terms, c.found.written(a.form).term, graph, origin)) continue;
+            if (!same(c.found.terms, c.found.written(a.predicate).term, graph, origin)) continue;
             uses |= by_index::keys(a.primary.bounded);
             if (either(a.minmax.excludes, a.partition.excludes) == answer::yes) uses |= by_index::partitions;
             for (int i = 0; i < a.skips.size(); ++i)
@@ -186,7 +185,7 @@ public:
 
     constexpr bool may_arrive(expr_id origin) const {
         for (const arrival& a : as_written_->arrivals)
-            if (prunes_by(a) != 0 && same(c.found.terms, c.found.written(a.form).term, graph, origin)) return true;
+            if (prunes_by(a) != 0 && same(c.found.terms, c.found.written(a.predicate).term, graph, origin)) return true;
         return false;
     }
 
@@ -243,7 +242,7 @@ public:
         // Pruning may hide a neighbouring row's newest version from FINAL. No condition may throw on the one before.
         for (const arrival& a : as_written_->arrivals) {
             if (!is_final() || !may_throw(a)) continue;
-            if (is_in_kept_view() && !c.found.written(a.form).own) return false;
+            if (is_in_kept_view() && !c.found.written(a.predicate).own) return false;
             served.leads = true;
         }
         const expr_id bare = std::exchange(served.term, unless_session_has_zone(graph, served.term));

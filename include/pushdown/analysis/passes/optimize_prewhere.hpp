@@ -11,7 +11,7 @@ namespace pushdown::detail {
 /// Whether the settings let a condition move to PREWHERE. The model and the rules both ask this.
 constexpr bool settings_allow_prewhere(const settings& active, bool final) {
     return active.optimize_move_to_prewhere && active.query_plan_optimize_prewhere &&
-           (!final || active.optimize_move_to_prewhere_if_final);
+           (!final || active.does(behaviours::prewhere_under_final, active.optimize_move_to_prewhere_if_final));
 }
 
 /// Whether a conjunct is of a kind that the engine moves.
@@ -26,9 +26,7 @@ constexpr answer suits_prewhere(const plan_view& graph, expr_id id) {
 /// Decides which conditions of a read are applied while reading.
 class prewhere_analysis {
 public:
-    /// `top_k` says whether the engine's filter for `ORDER BY ... LIMIT` takes PREWHERE for itself.
-    constexpr prewhere_analysis(const survey& found, table_read& read, answer top_k)
-        : found_{found}, read_{read}, top_k_{top_k} {}
+    constexpr prewhere_analysis(const prediction& found, table_read& read) : found_{found}, read_{read} {}
 
     constexpr void run() {
         bool written = false;
@@ -36,9 +34,9 @@ public:
             if (!a.in_prewhere) continue;
             written = true;
             const expr& e = found_.terms[a.term];
-            a.prewhere = read_.final && read_.active.apply_prewhere_after_final ? answer::no
-                         : e.is_constant() && e.kind != expr_kind::literal      ? answer::unknown
-                                                                                : answer::yes;
+            const bool waits = read_.is_planned_as_final && read_.active.apply_prewhere_after_final;
+            if (waits && read_.active.does(behaviours::prewhere_can_wait_for_final)) continue;
+            a.prewhere = waits || (e.is_constant() && e.kind != expr_kind::literal) ? answer::unknown : answer::yes;
         }
         if ((written && !read_.active.optimize_prewhere_after_pushdown) ||
             !settings_allow_prewhere(read_.active, false))
@@ -48,19 +46,29 @@ public:
         for (arrival& a : read_.arrivals) {
             if (a.in_prewhere) continue;
             const answer suitable = both(both(a.certain, a.may_move), suits_prewhere(found_.terms, a.term));
-            const bool held =
-                read_.final && !(read_.active.optimize_move_to_prewhere_if_final &&
-                                 over_bare_sorting_columns(found_.terms, a.term, *read_.table, sorting_key));
-            if (suitable == answer::no || (held && !notes_deferrals)) continue;
-            const answer moves = both(suitable, leaves_a_column(a.term));
+            if (suitable == answer::no) continue;
+            const bool held = read_.is_planned_as_final &&
+                              !(over_bare_sorting_columns(found_.terms, a.term, *read_.table, sorting_key) &&
+                                settings_allow_prewhere(read_.active, true));
+            if (held && !found_.notes_deferrals) continue;
+            const answer moves = both(both(suitable, suits_version(a.term)), leaves_a_column(a.term));
             a.prewhere_deferred = held && moves == answer::yes;
-            if (!held) a.prewhere = both(moves, written ? answer::yes : opposite(top_k_));
+            if (!held) a.prewhere = both(moves, written ? answer::yes : opposite(read_.top_k));
         }
     }
 
-    bool notes_deferrals = false;
-
 private:
+    constexpr answer suits_version(expr_id term) const {
+        const auto is_exact = [](const expr& used) { return used.result.family != type_family::floating; };
+        if (read_.final && !all_columns(found_.terms, term, is_exact) &&
+            read_.active.does(behaviours::float_keys_wait_for_final))
+            return answer::unknown;
+        const bool has_test = any_term(found_.terms, term, has::column, [this](expr_id id) {
+            return found_.terms.exprs[id].role == op::is_null || found_.terms.exprs[id].role == op::is_not_null;
+        });
+        return !has_test || read_.active.does(behaviours::null_test_is_seen) ? answer::yes : answer::unknown;
+    }
+
     constexpr void note_filtered_columns() {
         for (const arrival& a : read_.arrivals)
             if (a.certain == answer::yes && found_.terms[a.term].role != op::index_hint)
@@ -78,7 +86,7 @@ private:
         for (const int index : filtered_)
             if (!used.contains(index)) return answer::yes;
 
-        if (needed_.empty()) needed_ = stored_columns(demand_analysis{found_}.at(read_.step), columns);
+        if (needed_.empty()) needed_ = stored_columns(demand_analysis{found_}.at(read_.place), columns);
         answer result = leaves_a_field(term);
         for (int i = 0; i < needed_.size() && result != answer::yes; ++i)
             if (needed_[i] > result && !used.contains(i)) result = needed_[i];
@@ -90,10 +98,12 @@ private:
         const plan_view& terms = found_.terms;
         list<expr_id> fields;
         for_each_term(terms, term, has::column, [&](expr_id id) {
-            if (is_field(terms, id)) fields.push(id);
+            if (is_field(terms, id) &&
+                (!is_map_element(terms, id) || read_.active.does(behaviours::map_element_is_subcolumn)))
+                fields.push(id);
         });
         if (fields.empty()) return answer::no;
-        const step& user = found_.steps[found_.steps[read_.step].above];
+        const plan_place& user = found_.places[found_.places[read_.place].above];
         const plan_view& graph = user.owner->body;
         const node& s = graph.nodes[user.node];
         if (s.kind != node_kind::select || s.passes_input || user.above != none || read_.final ||
@@ -124,11 +134,17 @@ private:
         return needed;
     }
 
-    const survey& found_;
+    const prediction& found_;
     table_read& read_;
-    answer top_k_;
     list<int> filtered_;  ///< The columns that some condition surely tests.
     list<answer> needed_;
 };
+
+/// The engine's `optimizePrewhere`.
+constexpr void optimize_prewhere(prediction& found, table_read& read) { prewhere_analysis{found, read}.run(); }
+
+constexpr void doubt_prewhere(table_read& read, const text& why) {
+    for (arrival& a : read.arrivals) a.prewhere = answer::unknown, a.prewhere_deferred = false, a.unsure = why;
+}
 
 }  // namespace pushdown::detail

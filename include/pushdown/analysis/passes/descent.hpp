@@ -1,0 +1,177 @@
+#pragma once
+
+#include "pushdown/analysis/prediction.hpp"
+#include "pushdown/analysis/simplify.hpp"
+
+/// What the parts of the pass `filterPushDown` share.
+namespace pushdown::detail {
+
+/// A conjunct on its way down.
+struct pushed_conjunct {
+    int predicate = none;
+    expr_id term = no_expr;
+    answer certain = answer::yes;
+    answer may_move = answer::yes;  ///< To PREWHERE, as far as its way decides that.
+    answer may_index = answer::yes;
+    bool in_prewhere = false;
+    bool is_late = false;  ///< A join implied it. It goes on down only after the indexes have been consulted.
+    text unsure{};         ///< Why one of the answers is unknown.
+
+    constexpr void limit(answer pushed_conjunct::* aspect, answer most, const text& why) {
+        if (most == answer::unknown && this->*aspect == answer::yes) unsure = why;
+        this->*aspect = both(this->*aspect, most);
+    }
+    constexpr void doubt(const text& why) { limit(&pushed_conjunct::certain, answer::unknown, why); }
+};
+
+using pushed_filter = list<pushed_conjunct>;
+
+/// All that a node hands to the one below it.
+struct descent {
+    pushed_filter filter{};
+    settings active;
+    text doubt{};
+    text may_get_more{};
+    bool final = false;
+    bool in_subquery = false;
+    bool in_correlated = false;
+    bool above_merge_final = false;  ///< A Merge table that is read with FINAL is directly above.
+    bool in_branch = false;          ///< Directly below a set operation or a join, which hides constants from folding.
+};
+
+/// Notes a step past which the index analysis does not look, or may not.
+constexpr void hide_late_conjuncts(pushed_filter& filter, answer still_seen = answer::no) {
+    for (pushed_conjunct& c : filter)
+        if (c.is_late)
+            c.limit(&pushed_conjunct::may_index, still_seen,
+                    "an OR over a join implies it, perhaps after the indexes have been consulted");
+}
+
+/// What an OR of ANDs implies, by those parts of each branch that `keeps`; or `no_expr`.
+constexpr expr_id implied_by_or(plan& terms, expr_id id, const auto& keeps) {
+    if (terms[id].role != op::or_ || terms[id].operands.count < 2) return no_expr;
+    list<expr_id> branches;
+    for (const expr_id branch : terms.operands(id)) {
+        list<expr_id> kept;
+        for (const expr_id part : conjuncts_of(terms, branch))
+            if (keeps(part)) kept.push(part);
+        if (kept.empty()) return no_expr;
+        branches.push(add_connective(terms, op::and_, kept));
+    }
+    return add_connective(terms, op::or_, branches);
+}
+
+/// Starts, changes and stops conjuncts at one place, and records that in the prediction.
+class filter_editor {
+public:
+    constexpr filter_editor(prediction& into, int place)
+        : found{into}, terms{into.terms}, at{place}, graph{into.places[place].owner->body}, self{into.node_at(place)} {}
+
+    constexpr expr_id import(expr_id id) { return found.import(at, id); }
+
+    /// Starts the conjuncts of a clause on their way.
+    constexpr void start(expr_id written, clause kind, const settings& active, pushed_filter& out) {
+        if (written == no_expr) return;
+        const int first = found.predicates.size();
+        const expr_id whole = import(written);
+        const list<expr_id> as_written = conjuncts_of(graph, written);
+        const list<expr_id> conjuncts = conjuncts_of(terms, whole);
+        // A view's argument that is an AND adds conjuncts, and then none is the caller's own anyway.
+        for (int i = 0; i < conjuncts.size(); ++i)
+            found.predicates.push({none, first + i, at, conjuncts[i], kind,
+                                   found.places[at].own && !graph[as_written[i]].uses(has::view_origin)});
+        const bool is_guarded = active.session_timezone && any_term(terms, whole, has::query_value, [this](expr_id id) {
+                                    return asks_for_session_zone(terms, id);
+                                });
+        clause_simplifier simplify{terms, found.store, active, !active.join_use_nulls};
+        for (const simplified_conjunct& simple : simplify(whole)) {
+            out.push(
+                {.predicate = first + simple.written, .term = simple.term, .in_prewhere = kind == clause::prewhere});
+            if (simplify.is_unsure) out.back().doubt("the engine may or may not find a part of its clause constant");
+            if (is_guarded) out.back().doubt("session_timezone turns a guarded condition off");
+        }
+        if (simplify.drops_terms) found.places[at].simplified = true;
+    }
+
+    /// Notes that the conjunct goes on as another expression.
+    constexpr void reshape(pushed_conjunct& c, expr_id term) {
+        tracked_predicate next = found.predicates[c.predicate];
+        next.previous = c.predicate;
+        next.place = at;
+        next.term = c.term = term;
+        c.predicate = found.predicates.push(next);
+    }
+
+    constexpr void stop(const pushed_conjunct& c, barrier why) { found.stops.push({c.predicate, at, why}); }
+
+    /// Keeps the conjuncts for which `passes` is not no. `unsure` is the reason where it is unknown.
+    constexpr void sift(pushed_filter& filter, barrier why, const auto& passes, const text& unsure = {}) {
+        int kept = 0;
+        for (pushed_conjunct& c : filter) {
+            if (const answer passed = passes(c); passed != answer::yes)
+                c.limit(&pushed_conjunct::certain, passed, unsure);
+            if (c.certain == answer::no)
+                stop(c, why);
+            else
+                filter[kept++] = c;
+        }
+        filter.truncate(kept);
+    }
+
+    constexpr void stop_all(pushed_filter& filter, barrier why) {
+        for (const pushed_conjunct& c : filter) stop(c, why);
+        filter.truncate(0);
+    }
+
+    /// Rewrites the conjuncts over other columns. One that outgrows all reason, as when each of many views doubles an
+    /// expression, is given up.
+    constexpr void substitute(descent& d, bool visibly, const auto& definition) {
+        sift(d.filter, barrier::too_large, [&](pushed_conjunct& c) {
+            const expr_id term = replace_columns(terms, c.term, definition);
+            if (has_outgrown(c, terms.exprs[term])) {
+                d.may_get_more = "a condition grows too large to follow";
+                return answer::no;
+            }
+            if (visibly && term != c.term) reshape(c, term);
+            c.term = term;
+            return answer::yes;
+        });
+    }
+
+    /// The same column under another node: from a source to the query behind it, or to a table's own row.
+    constexpr expr_id moved(expr_id use, node_id to) {
+        expr column = terms.exprs[use];
+        column.node = to;
+        return terms.add(column);
+    }
+
+    /// A column of the node below in place of `use`, cast to the type that it has above.
+    constexpr expr_id converted(expr_id use, int index, const named_column& column) {
+        const type& wanted = terms[use].result;
+        const expr_id own = terms.add_column_use(no_node, index, column);
+        return needs_cast(column.result, wanted) ? add_cast(terms, own, wanted) : own;
+    }
+
+    prediction& found;
+    plan& terms;
+    const int at;
+    const plan_view& graph;  ///< That `self` is in.
+    const node& self;
+
+private:
+    constexpr bool has_outgrown(const pushed_conjunct& c, const expr& grown) const {
+        return grown.height > limits::expression_height ||
+               (grown.size > 4096 && (grown.size / 64 > terms[found.written(c.predicate).term].size ||
+                                      grown.size > limits::expression_size));
+    }
+
+    /// The engine takes two DateTimes for one type, whatever their zones.
+    static constexpr bool needs_cast(const type& from, const type& to) {
+        if (!from.is_known() || !to.is_known() || from == to) return false;
+        type in_same_zone = to;
+        in_same_zone.base = from.base;
+        return to.family != type_family::datetime || to.bytes != 4 || in_same_zone != from;
+    }
+};
+
+}  // namespace pushdown::detail

@@ -1,0 +1,124 @@
+#pragma once
+
+#include "pushdown/analysis/final.hpp"
+#include "pushdown/analysis/folding.hpp"
+#include "pushdown/analysis/subcolumns.hpp"
+
+namespace pushdown::detail {
+
+/// Whether parts with different values of the column tend to be different partitions: `toYYYYMM(x)`, but not `x % 4`.
+constexpr bool orders_partitions(const relation& table, expr_id column) {
+    for (expr_id element : table.body.operands(table.partition_by)) {
+        while (table.body[element].kind == expr_kind::call) {
+            const expr_id variable = sole_variable(table.body, element);
+            if (variable == no_expr || table.body[element].callee->to_engine != monotonicity::always) break;
+            element = variable;
+        }
+        if (same(table.body, element, column)) return true;
+    }
+    return false;
+}
+
+/// Puts the conditions of a read to each index of its table.
+class index_analysis {
+public:
+    constexpr index_analysis(const plan_view& terms, table_read& read)
+        : terms_{terms}, read_{read}, table_{*read.table}, active_{read.active} {}
+
+    constexpr void run() {
+        const list<expr_id> primary_key = primary_key_of(table_);
+        const list<expr_id> partition_columns = partition_columns_of(table_);
+        for (arrival& a : read_.arrivals) {
+            const answer certain =
+                terms_.exprs[a.term].is_constant() ? answer::no : both(both(a.certain, a.may_index), certainty(a));
+            if (active_.use_primary_key) a.primary = use_of_key(a, primary_key, key_kind::ranges).at_most(certain);
+            if (active_.use_partition_pruning && !partition_columns.empty())
+                judge_partitions(a, partition_columns, certain);
+            if (table_.indexes != no_expr) judge_skip_indexes(a, certain);
+        }
+    }
+
+private:
+    constexpr key_use use_of_key(const arrival& a, range_of<expr_id> key, key_kind kind) const {
+        key_analysis analysis{terms_, table_.body, key, kind, active_};
+        analysis.is_through_view = a.is_through_view;
+        return analysis(a.term);
+    }
+
+    constexpr void judge_skip_indexes(arrival& a, answer certain) const {
+        for (const index_definition& index : indexes_of(table_)) {
+            skip_use use;
+            if (!a.by_subcolumn || !is_on_map_element(index.key))
+                use = skip_index_analysis{terms_, table_, index, active_}(a.term).at_most(certain);
+            if (use.reaches != answer::no && is_function_in_view(a, index)) use = use.at_most(answer::unknown);
+            a.skips.push(
+                use.reaches != answer::no && has_skip_indexes(active_, read_.is_planned_as_final) ? use : skip_use{});
+        }
+    }
+
+    constexpr bool is_function_in_view(const arrival& a, const index_definition& index) const {
+        return table_.body[table_.body.operand(index.key, 0)].kind == expr_kind::call && a.is_through_view &&
+               !active_.does(behaviours::key_function_is_seen_through_view);
+    }
+
+    constexpr bool is_on_map_element(expr_id key) const {
+        return any_term(table_.body, key, has::column, [this](expr_id id) { return is_map_element(table_.body, id); });
+    }
+
+    /// A PREWHERE that waits for FINAL guides the indexes only by the sorting key.
+    constexpr answer certainty(const arrival& a) const {
+        const bool waits = a.in_prewhere && read_.is_planned_as_final && active_.apply_prewhere_after_final;
+        if (waits && !built_from(terms_, a.term, table_.body, sorting_key_of(table_)))
+            return active_.does(behaviours::prewhere_can_wait_for_final) ? answer::no : answer::unknown;
+        if (a.in_prewhere && terms_.exprs[a.term].uses(has::subquery) &&
+            !active_.does(behaviours::prewhere_subquery_reaches_key))
+            return answer::no;
+        // Below a NOT, a constant of unknown value is not split off, and may make the whole filter false.
+        const bool may_be_void = terms_.exprs[a.term].role == op::not_ && hangs_on_constant(terms_, a.term);
+        return may_be_void ? both(read_.has_rows, answer::unknown) : read_.has_rows;
+    }
+
+    constexpr void judge_partitions(arrival& a, const list<expr_id>& columns, answer certain) const {
+        key_use minmax;
+        if (active_.use_skip_indexes || !active_.does(behaviours::minmax_is_a_skip_index))
+            minmax = use_of_key(a, columns, key_kind::ranges);
+        const key_use partition = use_of_key(a, table_.body.operands(table_.partition_by), key_kind::partition);
+        if (either(minmax.reaches, partition.reaches) == answer::no) return;
+        bool ordered = false;
+        for (int i = 0; i < columns.size(); ++i)
+            ordered = ordered || ((minmax.perhaps & key_bit(i)) != 0 && orders_partitions(table_, columns[i]));
+        if (!ordered || is_exclusion(a.term)) minmax.excludes = answer::no;
+        if (read_.is_planned_as_final && !prunes_partitions_before_final(table_, active_)) {
+            a.partitions_deferred = either(minmax.excludes, partition.excludes) == answer::yes;
+            return;
+        }
+        a.minmax = minmax.at_most(certain);
+        a.partition = partition.at_most(certain);
+    }
+
+    /// `x != c` rules a part out only if it holds nothing but c, which the partition key says better.
+    constexpr bool is_exclusion(expr_id term) const {
+        const op role = terms_[term].role;
+        return role == op::not_equals || role == op::not_in || role == op::global_not_in || role == op::not_ ||
+               role == op::is_not_null;
+    }
+
+    const plan_view& terms_;
+    table_read& read_;
+    const relation& table_;
+    const settings& active_;
+};
+
+/// The engine's `optimizePrimaryKeyConditionAndLimit`, in which it consults all the indexes.
+constexpr void optimize_primary_key(prediction& found, table_read& read) {
+    const bool takes_subcolumns =
+        read.table->indexes != no_expr && !read.is_planned_as_final && read.active.optimize_functions_to_subcolumns;
+    for (arrival& a : read.arrivals) {
+        a.is_through_view = found.has_entered_view(a.predicate, read.place);
+        a.by_subcolumn = takes_subcolumns && takes_map_element_at_table(found, a.predicate) &&
+                         read.active.does(behaviours::map_element_is_subcolumn);
+    }
+    index_analysis{found.terms, read}.run();
+}
+
+}  // namespace pushdown::detail

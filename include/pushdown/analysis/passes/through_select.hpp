@@ -1,0 +1,237 @@
+#pragma once
+
+#include "pushdown/analysis/demand.hpp"
+#include "pushdown/analysis/passes/descent.hpp"
+#include "pushdown/analysis/subcolumn_reads.hpp"
+
+namespace pushdown::detail {
+
+/// Takes a filter through the steps of one SELECT as the engine does. Each step has its function here.
+class select_push_down : filter_editor {
+public:
+    constexpr select_push_down(prediction& into, int place, descent& d) : filter_editor{into, place}, d_{d} {}
+
+    constexpr void run() {
+        for_each_step(graph, self, [this](const step& next) {
+            if (next.kind == step_kind::filter) return add_filter(next);
+            if (next.kind == step_kind::project) return through_select_list();
+            if (!d_.filter.empty()) cross(next);
+        });
+        d_.in_branch = false;
+    }
+
+private:
+    constexpr void cross(const step& next) {
+        const step_facts facts = facts_of(next.kind);
+        if (facts.buffers) hold_constants(next);
+        if (facts.buffers || next.kind == step_kind::unfold)
+            hide_late_conjuncts(d_.filter, facts.is_row_wise ? answer::unknown : answer::no);
+        switch (next.kind) {
+        case step_kind::limit_by: return through_limit_by();
+        case step_kind::window: return through_windows();
+        case step_kind::aggregate: return through_aggregation();
+        case step_kind::subtotals: return through_subtotals();
+        case step_kind::totals: return through_totals();
+        case step_kind::stateful: return through_stateful_function();
+        case step_kind::unfold:
+            return sift(d_.filter, facts.stops_as,
+                        [&](const pushed_conjunct& c) { return answer_of(may_cross(terms, self, next, c.term)); });
+        default:
+            if (facts.admits != crossing::all) stop_all(d_.filter, facts.stops_as);
+        }
+    }
+
+    constexpr bool reads_table() const { return is_table(graph, self.input); }
+    constexpr expr_id with_subcolumns(expr_id term) { return subcolumn_reads{found, at, d_.active}(term); }
+
+    constexpr void through_select_list() {
+        found.places[at].is_filtered = !d_.filter.empty();
+        substitute(d_, !self.passes_input, [this](expr_id use) {
+            const int index = terms.exprs[use].index;
+            if (self.passes_input || index == none) return moved(use, self.input);
+            const expr_id value = import(graph.columns[self.columns.first + index].value);
+            if (terms.exprs[value].kind == expr_kind::column) return value;
+            if (!terms.exprs[value].is_constant()) return with_subcolumns(value);
+            return d_.in_branch ? add_call(terms, "materialize", terms[value].result, {&value, 1}) : value;
+        });
+    }
+
+    constexpr void add_filter(const step& filter) {
+        if (!d_.filter.empty()) meet_filter(filter);
+        const int first = d_.filter.size();
+        start(filter.subject, filter.written_in, d_.active, d_.filter);
+        for (int i = first; i < d_.filter.size(); ++i) d_.filter[i].term = with_subcolumns(d_.filter[i].term);
+    }
+
+    /// What another filter on their way does to the conjuncts from above.
+    constexpr void meet_filter(const step& filter) {
+        const bool is_where = filter.written_in == clause::where;
+        bool has_late = false;
+        for (const pushed_conjunct& c : d_.filter) has_late = has_late || c.is_late;
+        if (has_late && is_where && (!reads_table() || !d_.active.does(behaviours::implied_filter_moves_to_prewhere)))
+            hide_late_conjuncts(d_.filter, answer::unknown);
+        // A filter that unfolds an array is not merged with those above it, and only the lowest filter moves.
+        if (is_where && graph.exprs[filter.subject].uses(has::array_join))
+            for (pushed_conjunct& c : d_.filter) c.may_move = answer::no;
+        if (filter.written_in == clause::prewhere || (is_where && reads_table())) return;
+        if (d_.active.does(behaviours::filters_merge)) return;
+        const bool stays = graph[filter.subject].uses(has::aggregate);
+        sift(
+            d_.filter, barrier::aggregate,
+            [stays](const pushed_conjunct&) { return stays ? answer::no : answer::unknown; },
+            "this version does not merge filters, so one that is stopped holds back those above it");
+    }
+
+    /// A false constant makes the whole filter one, and a filter without columns stays above all but a projection. Only
+    /// a sort or a window may be gone by then.
+    constexpr void hold_constants(const step& next) {
+        answer is_false = answer::no;
+        for (const pushed_conjunct& c : d_.filter) {
+            if (found.written(c.predicate).place == at) continue;
+            const bool is_constant = terms.exprs[c.term].is_constant();
+            constant_folder fold{terms, constant_folder::stage::planner};
+            const answer keeps = is_constant ? fold.known_truth(fold(c.term)) : answer::unknown;
+            const value seen = evaluator{terms}(c.term);
+            if (is_constant && (keeps != answer::unknown || !seen.is_known()))
+                is_false = either(is_false, both(c.certain, opposite(keeps)));
+            else if (seen.keeps() == answer::no)
+                d_.doubt = "a part of the filter is false for every row, which the engine may or may not notice";
+        }
+        if (is_false == answer::no) return;
+        const bool may_be_gone = next.kind == step_kind::sort || next.kind == step_kind::window;
+        sift(
+            d_.filter, barrier::constant,
+            [&](const pushed_conjunct&) { return may_be_gone ? answer::unknown : opposite(is_false); },
+            "a constant part may make the whole filter false, which then stays where it is");
+    }
+
+    constexpr list<expr_id> imported(expr_id keys) {
+        list<expr_id> result;
+        for (const expr_id key : graph.operands(keys)) result.push(with_subcolumns(import(key)));
+        return result;
+    }
+
+    /// The conjunct as it was before this SELECT's list, or `no_expr` if it starts below that.
+    constexpr expr_id term_above(const pushed_conjunct& c) const {
+        const tracked_predicate& latest = found.predicates[c.predicate];
+        if (latest.place != at) return latest.term;
+        return latest.previous == none ? no_expr : found.predicates[latest.previous].term;
+    }
+
+    /// The engine knows a computed key only as a column of this SELECT, and not where a condition spells it again.
+    constexpr bool is_on_keys(const pushed_conjunct& c, const list<expr_id>& keys) const {
+        const expr& e = terms[c.term];
+        if (!e.uses(has::column) || e.uses(has::randomness | has::state)) return false;
+        const auto is_spelled_above = [&](const expr& key) {
+            return any_term(terms, term_above(c), has::column,
+                            [&](expr_id id) { return terms[id].kind == key.kind && terms[id].name == key.name; });
+        };
+        return built_from(terms, c.term, [&](expr_id id) {
+            return contains_same(terms, keys, id) &&
+                   (terms[id].kind == expr_kind::column || !is_spelled_above(terms[id]));
+        });
+    }
+
+    /// LIMIT BY sees only the SELECT's result, so a conjunct passes only if its columns there are themselves BY keys.
+    constexpr void through_limit_by() {
+        const auto is_key = [this](const expr& used) {
+            if (used.index == none) return false;
+            for (const expr_id key : graph.operands(self.limit_by))
+                if (self.passes_input ? graph[key].kind == expr_kind::column && graph[key].index == used.index
+                                      : same(graph, key, graph.columns[self.columns.first + used.index].value))
+                    return true;
+            return false;
+        };
+        sift(d_.filter, barrier::limit_by, [&](const pushed_conjunct& c) {
+            const expr_id above = self.passes_input ? c.term : term_above(c);
+            return answer_of(self.limit_by_offset == no_expr && terms[above].uses(has::column) &&
+                             !terms[above].uses(has::randomness | has::state) && all_columns(terms, above, is_key) &&
+                             d_.active.does(behaviours::filter_passes_limit_by));
+        });
+    }
+
+    /// A window that nobody uses is not computed.
+    constexpr void through_windows() {
+        const list<answer> needed = demand_analysis{found}.at(at);
+        for_each_window(graph, self, [&](expr_id window, int column) {
+            const bool is_sure =
+                column == none || is_computed_anyway(graph, self, graph.columns[self.columns.first + column].value);
+            const answer computed = is_sure ? answer::yes : needed[column];
+            if (computed == answer::no) return;
+            const list<expr_id> keys = imported(partition_of(graph, window));
+            const auto passes = [&](const pushed_conjunct& c) {
+                return either(opposite(computed),
+                              answer_of(is_on_keys(c, keys) && d_.active.does(behaviours::filter_passes_window)));
+            };
+            sift(d_.filter, barrier::window, passes, "the engine may or may not compute a window that would stop it");
+        });
+    }
+
+    /// The engine takes a filter from outside below WITH TOTALS, against logic.
+    constexpr void through_totals() {
+        if (self.having != no_expr) stop_all(d_.filter, barrier::totals);
+    }
+
+    constexpr void note_changed_totals() {
+        if (self.with_totals && !d_.filter.empty()) found.side_effects.push({d_.filter[0].predicate, at, true});
+    }
+
+    constexpr void through_aggregation() {
+        const range_of<expr_id> written = graph.operands(self.group_by);
+        const bool is_tuple = written.size == 1 && graph[written[0]].role == op::tuple;
+        const list<expr_id> keys = imported(is_tuple ? written[0] : self.group_by);
+        sift(d_.filter, barrier::aggregate, [&](pushed_conjunct& c) {
+            if (!self.with_totals) c.term = without_picks(c.term, keys);
+            return answer_of(is_on_keys(c, keys));
+        });
+        note_changed_totals();
+    }
+
+    /// Over GROUPING SETS a filter passes whole, if it is on the keys that are in every set, or not at all.
+    constexpr void through_subtotals() {
+        if (self.groups != grouping::sets) return stop_all(d_.filter, barrier::subtotals);
+        const range_of<expr_id> sets = graph.operands(self.group_by);
+        list<expr_id> keys;
+        for (const expr_id key : graph.operands(sets[0])) {
+            bool everywhere = true;
+            for (const expr_id set : sets) everywhere = everywhere && contains_same(graph, graph.operands(set), key);
+            if (everywhere) keys.push(import(key));
+        }
+        for (const pushed_conjunct& c : d_.filter)
+            if (!is_on_keys(c, keys)) return stop_all(d_.filter, barrier::subtotals);
+        note_changed_totals();
+    }
+
+    /// `max(key)` and its kin are the key.
+    constexpr expr_id without_picks(expr_id term, const list<expr_id>& keys) {
+        return copy_expr(terms, term, terms, [&](expr_id id) {
+            if (!terms[id].uses(has::aggregate)) return id;
+            const bool picks_key = terms[id].role == op::pick && contains_same(terms, keys, terms.operand(id, 0));
+            return picks_key ? terms.operand(id, 0) : no_expr;
+        });
+    }
+
+    constexpr bool computes_state() const {
+        const list<answer> needed = demand_analysis{found}.at(at);
+        bool computes = self.distinct || (self.order_by != no_expr && graph[self.order_by].uses(has::state));
+        for (int i = 0; i < self.columns.count && !computes; ++i)
+            computes = needed[i] != answer::no && graph[graph.columns[self.columns.first + i].value].uses(has::state);
+        return computes;
+    }
+
+    /// The engine fuses a filter with the SELECT list below it, and the indexes see it there. It goes no further.
+    constexpr void through_stateful_function() {
+        if (!computes_state()) return;
+        const bool fused = self.order_by == no_expr && !self.aggregates && !self.distinct && reads_table();
+        if (fused) found.side_effects.push({d_.filter[0].predicate, at, false});
+        constexpr text why = "a function that depends on the other rows stands between it and the table";
+        for (pushed_conjunct& c : d_.filter) {
+            if (!fused) c.doubt(why);
+            if (self.where != no_expr) c.limit(&pushed_conjunct::may_move, answer::unknown, why);
+        }
+    }
+
+    descent& d_;
+};
+
+}  // namespace pushdown::detail

@@ -1,0 +1,206 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+/// The query that decides each behaviour on a real engine. `tests/versions/measure` writes the answers to
+/// `behaviours.hpp`, where the model reads them.
+namespace pushdown::detail {
+
+/// The tables of the probes, for an empty database. The cluster `local` is the server itself.
+inline constexpr std::string_view probe_schema[] = {
+    "CREATE TABLE t (k UInt32, d Date, s String, v UInt32, n Nullable(UInt32), a Array(UInt32), "
+    "tags Array(LowCardinality(String)), m Map(String, String), pad String, INDEX by_v v TYPE bloom_filter, "
+    "INDEX by_m mapKeys(m) TYPE bloom_filter) ENGINE = MergeTree PARTITION BY toYYYYMM(d) ORDER BY k",
+    "CREATE TABLE u (k UInt32, w UInt32, pad String, INDEX by_w w TYPE set(9)) ENGINE = MergeTree ORDER BY k",
+    "CREATE TABLE r (k UInt32, d Date, v UInt32, pad String, INDEX by_v v TYPE minmax) ENGINE = ReplacingMergeTree "
+    "PARTITION BY toYYYYMM(d) ORDER BY k",
+    "CREATE TABLE hashed (k UInt32, pad String) ENGINE = MergeTree ORDER BY intHash32(k)",
+    "CREATE TABLE wide (k UInt64, pad String) ENGINE = MergeTree ORDER BY k",
+    "CREATE TABLE named (s String, pad String) ENGINE = MergeTree PARTITION BY s ORDER BY s",
+    "CREATE TABLE coded (s LowCardinality(String), pad String) ENGINE = MergeTree ORDER BY s",
+    "CREATE TABLE optional (k Nullable(UInt32), pad String) ENGINE = MergeTree ORDER BY k "
+    "SETTINGS allow_nullable_key = 1",
+    "CREATE TABLE floating (f Float64, pad String) ENGINE = ReplacingMergeTree PARTITION BY f ORDER BY f "
+    "SETTINGS allow_floating_point_partition_key = 1",
+    "CREATE TABLE floating_last (k UInt32, f Float64) ENGINE = ReplacingMergeTree PARTITION BY toString(f) "
+    "PRIMARY KEY k ORDER BY (k, f)",
+    "CREATE TABLE spread AS r ENGINE = Distributed(local, currentDatabase(), r)",
+    "CREATE TABLE spread_named AS named ENGINE = Distributed(local, currentDatabase(), named)",
+    "CREATE VIEW spread_v AS SELECT * FROM spread",
+    "CREATE VIEW t_v AS SELECT * FROM t",
+    "CREATE VIEW named_v AS SELECT * FROM named",
+    "CREATE VIEW joined_v AS SELECT t.v AS v, u.k AS k, u.pad AS pad FROM t LEFT JOIN u ON t.v = u.w",
+    "INSERT INTO t SELECT number, toDate('2026-01-30') + number, toString(number), number, nullIf(number, 0), "
+    "[number], ['a'], map('a', 'b'), 'x' FROM numbers(9)",
+    "INSERT INTO u SELECT number, number, 'x' FROM numbers(9)",
+    "INSERT INTO r SELECT number % 9, toDate('2026-01-30') + number, number, 'x' FROM numbers(10)",
+    "INSERT INTO hashed SELECT number, 'x' FROM numbers(9)",
+    "INSERT INTO wide SELECT number, 'x' FROM numbers(9)",
+    "INSERT INTO named SELECT toString(number), 'x' FROM numbers(9)",
+    "INSERT INTO coded SELECT * FROM named",
+    "INSERT INTO optional SELECT nullIf(number, 0), 'x' FROM numbers(9)",
+    "INSERT INTO floating VALUES (1, 'x'), (2, 'x')",
+    "INSERT INTO floating_last VALUES (1, 1), (2, 2)",
+};
+
+/// What shows a behaviour: an index or PREWHERE in the plan's read of one table, or a result of 1.
+enum class evidence : std::uint8_t { minmax, partition, primary_key, skip_index, prewhere, result };
+
+struct probe {
+    std::string_view name;
+    std::string_view clause;  ///< Completes "it is not known whether".
+    std::string_view select;
+    evidence looks_for = evidence::result;
+    std::string_view table{};
+    bool shows = true;  ///< False if the behaviour is that the evidence is missing.
+};
+
+// clang-format off
+inline constexpr probe probes[] = {
+    // The analyzer, which sees one clause at a time.
+    {"comparisons_chain", "a constant travels along a chain of comparisons",
+     "SELECT * FROM t WHERE k = v AND v = 3", evidence::primary_key, "t"},
+    {"redundant_comparisons_fold", "a comparison that its type or another one decides is dropped",
+     "SELECT * FROM t WHERE k >= 0 AND v = 3", evidence::primary_key, "t", false},
+    {"common_factors_leave_or", "what the branches of an OR share is pulled out",
+     "SELECT * FROM r FINAL WHERE (k = 3 AND v > 1) OR (k = 3 AND pad = 'x') "
+     "SETTINGS optimize_move_to_prewhere_if_final = 1", evidence::prewhere, "r"},
+    {"factored_filter_is_cast_back", "a Nullable OR is hidden by a cast once its factors are pulled out",
+     "SELECT * FROM t WHERE (k = 3 AND n > 1) OR k = 3", evidence::primary_key, "t", false},
+    {"day_number_has_preimage", "a comparison of toYYYYMMDD becomes a range of days",
+     "SELECT * FROM t WHERE toYYYYMMDD(d) > 20260201", evidence::partition, "t"},
+    {"subcolumn_hides_index_in_view", "a view is asked for a subcolumn, which no index sees",
+     "SELECT pad FROM t_v WHERE mapContains(m, 'a')", evidence::skip_index, "t", false},
+    {"subcolumn_hides_index_on_shard", "a shard is asked for a subcolumn, which no index sees",
+     "SELECT pad FROM spread_named WHERE empty(s)", evidence::primary_key, "named", false},
+    {"blank_comparison_becomes_empty", "a comparison with the empty string becomes empty() or notEmpty()",
+     "SELECT countIf(value = '1') FROM system.settings WHERE name = 'optimize_empty_string_comparisons'"},
+    {"filter_sees_replaced_column", "WHERE sees a column as * REPLACE has changed it",
+     "SELECT count() = 0 FROM (SELECT * REPLACE (k + 100 AS k) FROM u WHERE k = 3)"},
+    {"last_settings_cover_inner_union", "the SETTINGS that end a UNION in a subquery hold for all its branches",
+     "SELECT * FROM (SELECT k, pad FROM u WHERE k = 1 UNION ALL SELECT k, pad FROM r WHERE k = 2 "
+     "SETTINGS optimize_move_to_prewhere = 0)", evidence::prewhere, "u", false},
+    {"map_element_is_subcolumn", "an element of a map is read as a subcolumn",
+     "SELECT m FROM t WHERE m['a'] = 'b'", evidence::prewhere, "t"},
+
+    // Filters on their way through a SELECT.
+    {"filters_merge", "neighbouring filters are merged",
+     "SELECT * FROM (SELECT k FROM t GROUP BY k HAVING sum(v) > 0) WHERE k = 3", evidence::primary_key, "t"},
+    {"filter_passes_window", "a filter passes a window",
+     "SELECT * FROM (SELECT k, sum(v) OVER (PARTITION BY k) FROM t) WHERE k = 3", evidence::primary_key, "t"},
+    {"filter_passes_limit_by", "a filter passes LIMIT BY",
+     "SELECT * FROM (SELECT * FROM t LIMIT 1 BY k) WHERE k = 3", evidence::primary_key, "t"},
+    {"low_cardinality_filter_splits", "a filter with a LowCardinality part is split at ARRAY JOIN",
+     "SELECT k, v FROM t ARRAY JOIN tags WHERE true AND tags = 'a' AND k = 3", evidence::primary_key, "t"},
+    {"or_implies_below_array_join", "the indexes get what an OR implies below ARRAY JOIN",
+     "SELECT * FROM t ARRAY JOIN a WHERE (a = 1 AND k = 3) OR (a = 2 AND k = 4)", evidence::primary_key, "t"},
+
+    // Joins.
+    {"full_join_narrows", "a filter turns a FULL JOIN into a LEFT or RIGHT one",
+     "SELECT * FROM t FULL JOIN u ON t.v = u.w WHERE u.k = 3", evidence::primary_key, "u"},
+    {"join_narrows_in_view", "a filter over a view turns the outer join in it into an inner one",
+     "SELECT * FROM joined_v WHERE k = 3", evidence::primary_key, "u"},
+    {"join_narrows_under_nulls", "a filter turns an outer join into an inner one under join_use_nulls",
+     "SELECT * FROM t LEFT JOIN u ON t.v = u.w WHERE u.k = 3 SETTINGS join_use_nulls = 1", evidence::prewhere, "u"},
+    {"random_value_keeps_join_outer", "a random value in the filter keeps an outer join as it is",
+     "SELECT * FROM t LEFT JOIN u ON t.v = u.w WHERE u.k = 3 AND rand() > 1", evidence::primary_key, "u", false},
+    {"on_condition_is_pushed", "a condition in ON filters its side",
+     "SELECT * FROM t LEFT JOIN u ON t.v = u.w AND u.k = 3", evidence::primary_key, "u"},
+    {"outer_on_condition_moves_to_prewhere", "a condition in the ON of an outer join moves to PREWHERE",
+     "SELECT * FROM t LEFT JOIN u ON t.v = u.w AND u.k = 3", evidence::prewhere, "u"},
+    {"filter_crosses_under_nulls", "a filter crosses to the padded side under join_use_nulls",
+     "SELECT * FROM t LEFT JOIN u ON t.k = u.k WHERE t.k = 3 SETTINGS join_use_nulls = 1", evidence::primary_key, "u"},
+    {"filter_crosses_to_narrower_key", "a filter crosses a join to a key of a narrower type",
+     "SELECT * FROM t JOIN wide ON t.k = wide.k WHERE wide.k = 3", evidence::primary_key, "t"},
+    {"filter_passes_widened_using", "a filter passes a USING column of two types",
+     "SELECT * FROM t JOIN wide USING (k) WHERE k = 3", evidence::primary_key, "t"},
+    {"join_keys_are_transitive", "a filter follows equal keys through several joins",
+     "SELECT * FROM t JOIN u ON t.k = u.k JOIN r ON r.k = u.k WHERE t.k = 3", evidence::primary_key, "r"},
+    {"inner_filter_crosses_join", "a filter inside one side of a join is copied to the other",
+     "SELECT * FROM t JOIN (SELECT * FROM u WHERE k = 3) AS u ON t.k = u.k", evidence::primary_key, "t"},
+    {"or_implies_side_filters", "each side of a join gets what an OR implies for it",
+     "SELECT * FROM t JOIN u ON t.v = u.w WHERE (t.k = 3 AND u.k = 1) OR (t.k = 4 AND u.k = 2)",
+     evidence::primary_key, "u"},
+    {"implied_filter_moves_to_prewhere", "what an OR implies for a side of a join moves to PREWHERE",
+     "SELECT * FROM t JOIN u ON t.v = u.w WHERE (t.k = 3 AND u.k = 1) OR (t.k = 4 AND u.k = 2)",
+     evidence::prewhere, "u"},
+    {"implied_filter_moves_in_narrowed_join", "what an OR implies moves to PREWHERE in a join that it has made inner",
+     "SELECT t.pad, u.pad FROM t LEFT JOIN u ON t.k = u.k AND t.k < 5 WHERE (w = 1 AND v = 2) OR (w = 2 AND v = 3)",
+     evidence::prewhere, "t"},
+    {"implied_filter_is_late", "what an OR implies for a side goes on down only after the indexes are consulted",
+     "SELECT * FROM (SELECT DISTINCT k, v FROM t) AS t JOIN u ON t.v = u.w "
+     "WHERE (t.k = 3 AND u.k = 1) OR (t.k = 4 AND u.k = 2)", evidence::primary_key, "t", false},
+
+    // Keys.
+    {"equality_reaches_any_key_function", "an equality reaches a key that is any function of its column",
+     "SELECT * FROM hashed WHERE k = 3", evidence::primary_key, "hashed"},
+    {"key_function_is_seen_through_view", "a filter over a view reaches a key that is a function of its column",
+     "SELECT sum(v) FROM t_v WHERE d < '2026-02-01'", evidence::partition, "t"},
+    {"if_null_reaches_key", "ifNull and assumeNotNull of a key reach it",
+     "SELECT * FROM optional WHERE assumeNotNull(k) = 3", evidence::primary_key, "optional"},
+    {"to_nullable_reaches_key", "toNullable of a key reaches it",
+     "SELECT * FROM t WHERE toNullable(k) = 3", evidence::primary_key, "t"},
+    {"not_distinct_reaches_key", "IS NOT DISTINCT FROM reaches a key",
+     "SELECT * FROM t WHERE k <=> 3", evidence::primary_key, "t"},
+    {"has_reaches_key", "has() of a constant array reaches a key",
+     "SELECT * FROM t WHERE has([1, 2], k)", evidence::primary_key, "t"},
+    {"empty_reaches_key", "a test for the empty string reaches a key",
+     "SELECT pad FROM named WHERE s != ''", evidence::primary_key, "named"},
+    {"subcolumn_reaches_partition", "a subcolumn of a partition's column prunes partitions",
+     "SELECT pad FROM named_v WHERE notEmpty(s)", evidence::partition, "named"},
+    {"string_cast_reaches_key", "a cast between kinds of string reaches a key",
+     "SELECT * FROM coded WHERE CAST(s, 'Nullable(String)') = '3'", evidence::primary_key, "coded"},
+    {"negated_hint_reaches_key", "NOT indexHint() reaches a key",
+     "SELECT * FROM t WHERE NOT indexHint(k = 1)", evidence::primary_key, "t"},
+    {"null_test_is_seen", "IS NULL reaches a key and PREWHERE",
+     "SELECT pad FROM optional WHERE k IS NULL", evidence::primary_key, "optional"},
+    {"prewhere_subquery_reaches_key", "IN (SELECT ...) in a written PREWHERE reaches a key",
+     "SELECT * FROM t PREWHERE k IN (SELECT 1)", evidence::primary_key, "t"},
+
+    // Skip indexes.
+    {"minmax_is_a_skip_index", "use_skip_indexes = 0 turns Min-Max off",
+     "SELECT * FROM t WHERE d = '2026-02-01' SETTINGS use_skip_indexes = 0", evidence::minmax, "t", false},
+    {"inequality_reaches_bloom_filter", "an inequality is shown to a Bloom filter",
+     "SELECT * FROM t WHERE v != 3", evidence::skip_index, "t"},
+    {"or_reaches_skip_index", "one branch of an OR reaches a skip index",
+     "SELECT * FROM t WHERE v = 3 OR s = 'a'", evidence::skip_index, "t"},
+    {"or_reaches_set_index", "one branch of an OR reaches a set index",
+     "SELECT * FROM u WHERE w = 3 OR pad = 'a'", evidence::skip_index, "u"},
+
+    // ORDER BY with a small LIMIT.
+    {"top_k_takes_prewhere", "the filter for ORDER BY with a small LIMIT takes PREWHERE",
+     "SELECT * FROM t WHERE k = 3 ORDER BY v LIMIT 1", evidence::prewhere, "t", false},
+    {"top_k_enters_view", "the filter for ORDER BY with a small LIMIT enters a view",
+     "SELECT * FROM t_v WHERE k = 3 ORDER BY v LIMIT 1", evidence::prewhere, "t", false},
+
+    // FINAL.
+    {"prewhere_under_final", "a condition on the sorting key moves to PREWHERE under FINAL",
+     "SELECT * FROM r FINAL WHERE k = 3", evidence::prewhere, "r"},
+    {"skip_indexes_under_final", "skip indexes work under FINAL",
+     "SELECT * FROM r FINAL WHERE v = 3", evidence::skip_index, "r"},
+    {"skip_indexes_are_exact_under_final", "a skip index under FINAL keeps the newer versions of a row",
+     "SELECT count() = 0 FROM r FINAL WHERE v = 0 SETTINGS use_skip_indexes_if_final = 1"},
+    {"partitions_wait_for_final", "partitions are pruned only after FINAL",
+     "SELECT * FROM r FINAL WHERE d = '2026-02-01'", evidence::minmax, "r", false},
+    {"float_keys_wait_for_final", "a condition on a floating-point key is applied only after FINAL",
+     "SELECT * FROM floating FINAL WHERE toString(f) = '1'", evidence::partition, "floating", false},
+    {"floats_beyond_primary_key_wait",
+     "a floating-point column of the sorting key, beyond the primary key, prunes only after FINAL",
+     "SELECT * FROM floating_last FINAL WHERE toString(f) = '1'", evidence::partition, "floating_last", false},
+    {"prewhere_can_wait_for_final", "apply_prewhere_after_final keeps a written PREWHERE from the indexes",
+     "SELECT * FROM r FINAL PREWHERE v = 3 SETTINGS apply_prewhere_after_final = 1", evidence::skip_index, "r", false},
+    {"final_spreads_to_joined_tables", "FINAL on the first table of a join applies to the others too",
+     "SELECT count() = 1 FROM r AS a FINAL JOIN r AS b ON a.k = b.k WHERE a.k = 0"},
+    {"final_on_view_reaches_distributed", "FINAL on a view reaches the Distributed table below it",
+     "SELECT count() = 9 FROM spread_v FINAL"},
+
+    // What rewrites rely on.
+    {"reads_share_snapshot", "all reads of a query see the same parts",
+     "SELECT countIf(value = '1') FROM system.settings WHERE name = 'enable_shared_storage_snapshot_in_query'"},
+    {"partition_pruning_has_setting", "there is a setting to prune partitions before FINAL",
+     "SELECT count() FROM system.settings WHERE name = 'defer_partition_pruning_after_final'"},
+};
+// clang-format on
+
+}  // namespace pushdown::detail

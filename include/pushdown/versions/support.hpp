@@ -1,0 +1,51 @@
+#pragma once
+
+#include "pushdown/plan/profile.hpp"
+#include "pushdown/versions/behaviours.hpp"
+
+/// Which measured versions speak for a profile. No other code looks at a version's number.
+namespace pushdown::detail {
+
+inline constexpr int measured_count = sizeof measured_versions / sizeof(server_version);
+
+/// Those in the range, and the nearest beyond each end that was not measured itself. None if it has no such neighbour.
+constexpr version_set versions_around(const server_version& first, const server_version& last) {
+    if (first < measured_versions[0] || last > measured_versions[measured_count - 1]) return 0;
+    int from = measured_count - 1;
+    while (measured_versions[from] > first) --from;
+    int to = 0;
+    while (measured_versions[to] < last) ++to;
+    return (2U << to) - (1U << from);
+}
+
+inline constexpr version_set default_versions = versions_around(default_version, default_version);
+inline constexpr version_set default_targets =
+    versions_around(oldest_default_target, measured_versions[measured_count - 1]);
+
+constexpr version_set versions_for_verdicts(const profile_data& assumed) {
+    return assumed.names_version ? versions_around(assumed.first_version, assumed.last_version) : default_versions;
+}
+
+/// Whether the behaviour is there on the servers for which a rewrite is made.
+constexpr answer on_rewrite_targets(const behaviour& asked, const profile_data& assumed) {
+    return asked.on(assumed.names_version ? versions_for_verdicts(assumed) : default_targets);
+}
+
+/// The settings with which a query starts.
+constexpr settings settings_of(const profile_data& assumed) {
+    settings initial = assumed.values;
+    initial.versions = versions_for_verdicts(assumed);
+    return initial;
+}
+
+/// A profile's version or range of versions, in a sentence.
+struct version_words {
+    const profile_data& of;
+
+    friend constexpr string_buffer& operator<<(string_buffer& out, const version_words& what) {
+        out << what.of.first_version;
+        return what.of.first_version == what.of.last_version ? out : out << " to " << what.of.last_version;
+    }
+};
+
+}  // namespace pushdown::detail
