@@ -62,6 +62,7 @@ struct step_facts {
     barrier stops_as = barrier::limit;  ///< For the conditions that it does not admit.
     bool is_row_wise = false;           ///< It makes at most one row of each row, by that row alone.
     bool buffers = false;               ///< It looks at many rows before it hands one on.
+    bool adds_rows = false;             ///< Some of its rows hold values that no row of its input does.
 };
 
 constexpr step_facts facts_of(step_kind kind) {
@@ -75,9 +76,10 @@ constexpr step_facts facts_of(step_kind kind) {
     case step_kind::aggregate: return {.admits = crossing::by_keys, .stops_as = barrier::aggregate, .buffers = true};
     case step_kind::unfold: return {.admits = crossing::by_sources, .stops_as = barrier::array_join};
     case step_kind::limit: return {.admits = crossing::none, .stops_as = barrier::limit};
-    case step_kind::fill: return {.admits = crossing::none, .stops_as = barrier::fill};
-    case step_kind::totals: return {.admits = crossing::none, .stops_as = barrier::totals};
-    case step_kind::subtotals: return {.admits = crossing::none, .stops_as = barrier::subtotals, .buffers = true};
+    case step_kind::fill: return {.admits = crossing::none, .stops_as = barrier::fill, .adds_rows = true};
+    case step_kind::totals: return {.admits = crossing::none, .stops_as = barrier::totals, .adds_rows = true};
+    case step_kind::subtotals:
+        return {.admits = crossing::none, .stops_as = barrier::subtotals, .buffers = true, .adds_rows = true};
     case step_kind::stateful: return {.admits = crossing::none, .stops_as = barrier::state};
     }
     return {.admits = crossing::none};
@@ -115,6 +117,12 @@ constexpr void for_each_step(const plan_view& graph, const node& s, const auto& 
     if (s.prewhere != no_expr) visit(step{step_kind::filter, s.prewhere, clause::prewhere});
     if ((s.traits & has::array_join) != 0 || (s.where != no_expr && graph.exprs[s.where].uses(has::array_join)))
         visit(step{step_kind::unfold});
+}
+
+constexpr bool any_step(const plan_view& graph, const node& s, const auto& test) {
+    bool found = false;
+    for_each_step(graph, s, [&](const step& one) { found = found || test(one); });
+    return found;
 }
 
 /// Visits each window of a SELECT, with the place of the column that holds it, or `none` in another clause.

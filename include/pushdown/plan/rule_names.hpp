@@ -13,13 +13,14 @@ namespace tried_at {
 inline constexpr unsigned nothing = 0;          ///< It is a means by which other rules' candidates are carried out.
 inline constexpr unsigned conjunct = 1U << 0U;  ///< By `push_down`, on each `placed_conjunct`.
 inline constexpr unsigned select = 1U << 1U;    ///< From here on by `rewrite`: on each `whole_select`.
-inline constexpr unsigned step = 1U << 2U;      ///< On each `crossing` of a step of a SELECT.
+inline constexpr unsigned step = 1U << 2U;      ///< On each `step_crossing` that not all conditions may make.
 inline constexpr unsigned join = 1U << 3U;      ///< On each `join_crossing`.
 inline constexpr unsigned read = 1U << 4U;      ///< On each `filtered_read`.
 inline constexpr unsigned atom = 1U << 5U;      ///< On each `read_atom` of its predicates.
 inline constexpr unsigned key = 1U << 6U;       ///< On each `atom_and_key`, for each indexed expression.
 inline constexpr unsigned residual =
-    1U << 7U;  ///< On the `filtered_read` again, once it is known what no index serves.
+    1U << 7U;                                 ///< On the `filtered_read` again, once it is known what no index serves.
+inline constexpr unsigned branch = 1U << 8U;  ///< On each `branch_crossing` of a set operation.
 }  // namespace tried_at
 
 enum class rule_switch : std::uint8_t {
@@ -47,14 +48,14 @@ inline constexpr rule_entry library_rules[] = {
     {"move_to_prewhere", tried_at::conjunct},
 
     {"imply_from_or"},
-    {"copy_through_limit_by"},
-    {"copy_through_subtotals"},
-    {"copy_through_set_operation"},
-    {"copy_across_join"},
-    {"bound_asof_join"},
-    {"bound_running_window"},
-    {"bound_latest_state"},
-    {"search_joined_array"},
+    {"copy_through_limit_by", tried_at::step},
+    {"copy_through_subtotals", tried_at::step},
+    {"copy_through_set_operation", tried_at::branch},
+    {"copy_across_join", tried_at::join},
+    {"bound_asof_join", tried_at::join},
+    {"bound_running_window", tried_at::step},
+    {"bound_latest_state", tried_at::step},
+    {"search_joined_array", tried_at::step},
     {"expand_tuple_comparison"},
     {"add_preimage", tried_at::atom},
     {"choose_branch", tried_at::atom},
@@ -65,7 +66,7 @@ inline constexpr rule_entry library_rules[] = {
     {"prune_partitions_before_final", tried_at::read},
     {"filter_keys_before_final", tried_at::residual},
     {"look_up_keys", tried_at::residual},
-    {"look_up_groups", tried_at::residual},
+    {"look_up_groups", tried_at::step | tried_at::residual},
     {"look_up_join_keys", tried_at::join},
     {"split_or_into_union", tried_at::residual},
     {"decorrelate_exists", tried_at::select},

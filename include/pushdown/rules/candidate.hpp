@@ -26,13 +26,14 @@ struct predicate {
 using predicates = list<predicate>;
 
 enum class action : std::uint8_t {
-    imply,       ///< `condition` follows from what the rule was asked about.
-    bound,       ///< The same, and it is a range on a plain term, from which nothing but images follow.
-    near_bound,  ///< The same, and no far date is in the range.
-    replace,     ///< `condition` takes the place of the conjunct, with the rule's other candidates.
-    pin,         ///< The conjunct stays where it stands.
-    move,        ///< The conjunct goes to the `clause` of `target`, as `condition`.
-    precede,     ///< `condition` may be tested before FINAL.
+    imply,           ///< `condition` follows from what the rule was asked about. Of a join, on the side `target`.
+    bound,           ///< The same, and it is a range on a plain term, from which nothing but images follow.
+    near_bound,      ///< The same, and no far date is in the range.
+    replace,         ///< `condition` takes the place of the conjunct, with the rule's other candidates.
+    pin,             ///< The conjunct stays where it stands.
+    move,            ///< The conjunct goes to the `clause` of `target`, as `condition`.
+    require_groups,  ///< Only those groups count, alike in `keys`, of which some row passes `condition`.
+    precede,         ///< `condition` may be tested before FINAL.
     look_up,     ///< `condition` tests a key against a search: of the read `target` in the SELECT `query`, if given.
     set_clause,  ///< `condition` becomes the `clause` of `target`.
     set_source,  ///< `query` takes the place of the source `target`.
@@ -44,6 +45,7 @@ struct candidate {
     node_id target = no_node;
     expr_id node::* clause = &node::where;
     node_id query = no_node;
+    expr_id keys = no_expr;     ///< A list.
     expr_id part_of = no_expr;  ///< The predicate of which `condition` is a part,
     bool is_whole = false;      ///< or all.
 };
@@ -55,6 +57,12 @@ constexpr candidates offer(action does, expr_id term) {
     candidates one;
     if (term != no_expr) one.push({does, {term}});
     return one;
+}
+
+constexpr candidates implying(const predicates& all, node_id target = no_node) {
+    candidates proposed;
+    for (const predicate& one : all) proposed.push({action::imply, one, target});
+    return proposed;
 }
 
 /// Each rule specialises this, for each place at which `library_rules` says that it is tried.

@@ -58,6 +58,12 @@ constexpr bool settings_leave_alone(const plan_view& graph, const node& query, e
     return true;
 }
 
+/// What a SELECT computes one of its columns from.
+constexpr expr_id value_of_column(plan& graph, const node& s, int index) {
+    return s.passes_input ? graph.add_column_use(s.input, index, columns_of(graph, s.input)[index])
+                          : graph.columns[s.columns.first + index].value;
+}
+
 /// The query whose rows a WHERE filters directly, or `no_node`.
 constexpr node_id query_below(const placed_conjunct& at) {
     const node_id from = at.query().input;

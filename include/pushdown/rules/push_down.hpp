@@ -139,7 +139,8 @@ private:
         }
         work.stays = is_pinned || !leaves || is_its_own_replacement;
         if (is_pinned || !work.stays || work.all.size() > known) trace_.push(use);
-        if (graph_[use.condition].role != op::and_ && (work.additions += work.all.size() - known) > most_additions)
+        if (graph_[use.condition].role != op::and_) work.additions += work.all.size() - known;
+        if (work.additions > most_additions)
             problem_.report(none, "the rule `", use.rule_name, "` keeps adding conditions");
         return is_pinned || !work.stays;
     }
@@ -150,8 +151,7 @@ private:
         for (const expr_id other : throwing)
             if (share_a_column(graph_, at.condition, graph_, other)) return true;
         return (scope_.may_throw && is_true_by_type(graph_, at.condition)) ||
-               !all_columns(graph_, at.condition,
-                            [&](const expr& used) { return lies_under(graph_, at.query().input, used.node); });
+               !has_columns_under(graph_, at.condition, graph_, at.query().input);
     }
 
     plan& graph_;

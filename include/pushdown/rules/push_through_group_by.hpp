@@ -12,11 +12,16 @@ namespace pushdown::detail {
 template <>
 constexpr candidates propose<"push_through_group_by">(placed_conjunct& at) {
     const node& s = at.query();
-    if (at.stands_in != clause::having || s.groups != grouping::plain || s.with_totals) return {};
-    if (s.where != no_expr && at.graph[s.where].uses(has::state)) return {};
-    if (!is_movable(at.graph, at.condition) || !is_stored_as_declared(at.graph, at.condition) ||
-        !decided_by(at.graph, at.condition, at.graph.operands(s.group_by)))
+    if (at.stands_in != clause::having || !s.aggregates || !is_movable(at.graph, at.condition) ||
+        !is_stored_as_declared(at.graph, at.condition))
         return {};
+    bool is_below_having = false;
+    const auto is_barrier = [&](const step& one) {
+        if (is_below_having) return !may_cross(at.graph, s, one, at.condition);
+        is_below_having = one.kind == step_kind::filter && one.written_in == clause::having;
+        return false;
+    };
+    if (any_step(at.graph, s, is_barrier)) return {};
     return move_to(at.select, &node::where, at.condition);
 }
 

@@ -5,19 +5,6 @@
 
 namespace pushdown::detail {
 
-/// Whether each result row holds one whole row of this side, and no row's fate depends on that side's other rows.
-constexpr bool side_is_independent(const node& j, bool is_left) {
-    switch (j.join) {
-    case join_kind::cross: return true;
-    case join_kind::inner: return j.strict == strictness::all || (j.strict == strictness::asof && is_left);
-    case join_kind::left: return is_left;
-    case join_kind::right: return !is_left;
-    case join_kind::full:
-    case join_kind::paste: return false;
-    }
-    return false;
-}
-
 ///     SELECT * FROM (SELECT * FROM x) AS l LEFT JOIN y ON ... WHERE l.a = 1
 ///     SELECT * FROM (SELECT * FROM x WHERE a = 1) AS l LEFT JOIN y ON ...
 ///
@@ -30,14 +17,12 @@ constexpr candidates propose<"push_through_join">(placed_conjunct& at) {
     if (from == no_node || graph.nodes[from].kind != node_kind::join) return {};
     while (graph.nodes[from].kind == node_kind::join) {
         const node& j = graph.nodes[from];
-        const auto all_under = [&](node_id side) {
-            return all_columns(graph, at.condition,
-                               [&](const expr& used) { return lies_under(graph, side, used.node); });
-        };
-        const bool is_left = all_under(j.input);
+        const join_side side = has_columns_under(graph, at.condition, graph, j.input) ? left_input : right_input;
+        from = top_of(j, side);
         // USING may convert a side's column, so a condition on that would see another type inside.
-        if ((!is_left && !all_under(j.right)) || !side_is_independent(j, is_left) || j.columns.count > 0) return {};
-        from = is_left ? j.input : j.right;
+        if (!has_columns_under(graph, at.condition, graph, from) || !facts_of(j, side).is_independent ||
+            j.columns.count > 0)
+            return {};
     }
     const node& source = graph.nodes[from];
     if (source.kind != node_kind::subquery || source.open || !source.sample.empty()) return {};

@@ -1,13 +1,8 @@
 #pragma once
 
-#include "pushdown/analysis/steps.hpp"
 #include "pushdown/rules/guards.hpp"
 
 namespace pushdown::detail {
-
-constexpr bool counts_or_adds_rows(const plan_view& graph, const node& query) {
-    return limits_rows(graph, query) || fills_gaps(graph, query);
-}
 
 ///     SELECT * FROM (SELECT * FROM score ORDER BY points DESC LIMIT 50) WHERE player < 1000
 ///
@@ -16,7 +11,9 @@ constexpr bool counts_or_adds_rows(const plan_view& graph, const node& query) {
 template <>
 constexpr candidates propose<"stop_at_limit">(placed_conjunct& at) {
     const node_id inner = query_below(at);
-    const bool is_barrier = inner != no_node && counts_or_adds_rows(at.graph, at.graph.nodes[inner]);
+    const bool is_barrier = inner != no_node && any_step(at.graph, at.graph.nodes[inner], [](const step& one) {
+                                return one.kind == step_kind::limit || one.kind == step_kind::fill;
+                            });
     return offer(action::pin, is_barrier ? at.condition : no_expr);
 }
 

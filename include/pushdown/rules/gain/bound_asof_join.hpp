@@ -11,17 +11,22 @@ namespace pushdown::detail {
 ///
 /// A fill takes the last quote before it. Without the early quotes, a fill that took one takes an earlier one or none,
 /// and still fails. Without the late ones, it would take a quote that is out of date, and pass.
-constexpr void bound_asof_join(rewrite_context& c, const join_sides& join, const predicate& n, predicates (&to)[2]) {
-    constexpr int left = join_sides::left;
-    constexpr int right = join_sides::right;
-    const auto& [order] = join.order;
-    if (order[left] == no_expr || c.graph[order[left]].result.bare() != c.graph[order[right]].result.bare()) return;
-    constexpr rule_set by = bit_of("bound_asof_join");
-    c.pass(to[right], n, one_sided_bound(c, n.term, order[left], !join.looks_back, order[right]), by);
-    const expr_id on_match = one_sided_bound(c, n.term, order[right], join.looks_back, order[right]);
-    if (on_match == no_expr || !join.rejects_padding(on_match, right)) return;
-    c.pass(to[right], n, on_match, by);
-    c.pass(to[left], n, replaced(c.graph, on_match, order[right], order[left]), by);
+template <>
+constexpr candidates propose<"bound_asof_join">(join_crossing& at) {
+    rewrite_context& c = at.c;
+    const join_sides& join = at.join;
+    const auto [left, right] = join.order.side;
+    if (left == no_expr || join.j.columns.count > 0 || c.graph[left].result.bare() != c.graph[right].result.bare())
+        return {};
+    predicates to[2];
+    for (const predicate& n : at.above) {
+        c.pass(to[right_input], n, one_sided_bound(c, n.term, left, !join.looks_back, right));
+        const expr_id on_match = one_sided_bound(c, n.term, right, join.looks_back, right);
+        if (on_match == no_expr || !join.rejects_padding(on_match, right_input)) continue;
+        c.pass(to[right_input], n, on_match);
+        c.pass(to[left_input], n, replaced(c.graph, on_match, right, left));
+    }
+    return implying(to, join.j);
 }
 
 }  // namespace pushdown::detail

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pushdown/rules/gain/add_preimage.hpp"
-#include "pushdown/rules/gain/imply_from_or.hpp"
+#include "pushdown/rules/gain/step_crossing.hpp"
 
 namespace pushdown::detail {
 
@@ -47,9 +47,19 @@ constexpr expr_id bound_latest_state(rewrite_context& c, expr_id condition, cons
             return no_expr;
         if (graph[call].operands.count == 1) extreme = call;
     }
-    return extreme == no_expr || !c.allows("bound_latest_state")
-               ? no_expr
-               : one_sided_bound(c, condition, extreme, first.greatest, first.by);
+    return extreme == no_expr ? no_expr : one_sided_bound(c, condition, extreme, first.greatest, first.by);
+}
+
+template <>
+constexpr candidates propose<"bound_latest_state">(step_crossing& at) {
+    // A function that is not in the table may be an aggregate.
+    if (at.crossed.kind != step_kind::aggregate || (at.s.traits & (has::unknown_function | has::subquery)) != 0)
+        return {};
+    predicates bounds;
+    for (const predicate& n : at.above)
+        if (at.c.graph[n.term].uses(has::aggregate))
+            at.c.pass(bounds, n, bound_latest_state(at.c, n.term, at.used_terms(has::aggregate)));
+    return implying(bounds);
 }
 
 }  // namespace pushdown::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pushdown/rules/gain/add_preimage.hpp"
+#include "pushdown/rules/gain/step_crossing.hpp"
 
 namespace pushdown::detail {
 
@@ -28,16 +29,43 @@ constexpr bool looks_only_back(const plan_view& graph, expr_id window) {
     return known;
 }
 
+/// Hands on what a predicate says of the rows that one window needs.
+constexpr void pass_window(rewrite_context& c, predicates& out, const predicate& n, expr_id window) {
+    const plan_view& graph = c.graph;
+    const range_of<expr_id> keys = graph.operands(partition_of(graph, window));
+    pass_by_keys(c, out, predicates{1, n}, keys);
+    if (looks_only_back(graph, window))
+        c.pass(out, n, bound_on_order(c, n.term, graph.operands(graph.operand(window, 2)), keys),
+               bit_of("bound_running_window"));
+}
+
+constexpr bool suits_window(rewrite_context& c, const predicate& n, expr_id window) {
+    predicates again;
+    pass_window(c, again, n, window);
+    for (const predicate& other : again)
+        if (same(c.graph, other.term, n.term)) return true;
+    return false;
+}
+
 ///     SELECT * FROM (SELECT day, sum(n) OVER (ORDER BY day) FROM e) WHERE day = '2026-02-01'
 ///     ... FROM e WHERE day <= '2026-02-01' ...
 ///
 /// A running value depends only on the rows up to its own, and so does `row_number() OVER (... ORDER BY day DESC)`,
 /// which picks the newest row. The other bound would restart the sum, and `lead` or `ntile` look ahead.
-constexpr expr_id bound_running_window(rewrite_context& c, expr_id condition, expr_id window) {
-    const plan_view& graph = c.graph;
-    if (!c.allows("bound_running_window") || !looks_only_back(graph, window)) return no_expr;
-    return bound_on_order(c, condition, graph.operands(graph.operand(window, 2)),
-                          graph.operands(graph.operand(window, 1)));
+template <>
+constexpr candidates propose<"bound_running_window">(step_crossing& at) {
+    if (at.crossed.kind != step_kind::window) return {};
+    predicates left = at.above;
+    for (const expr_id window : at.windows)
+        for (const predicate& n : std::exchange(left, {})) pass_window(at.c, left, n, window);
+    // A predicate may get weaker at each window, so what is left is put to them all once more.
+    predicates bounds;
+    for (const predicate& n : left) {
+        bool is_bound = (n.rules & bit_of("bound_running_window")) != 0;
+        for (const expr_id window : at.windows) is_bound = is_bound && suits_window(at.c, n, window);
+        if (is_bound) bounds.push(n);
+    }
+    return implying(bounds);
 }
 
 }  // namespace pushdown::detail

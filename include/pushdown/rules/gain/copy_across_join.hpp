@@ -1,11 +1,11 @@
 #pragma once
 
-#include "pushdown/rules/gain/bound_asof_join.hpp"
+#include "pushdown/rules/gain/join_sides.hpp"
 #include "pushdown/rules/gain/through_select.hpp"
 
 namespace pushdown::detail {
 
-/// Shares predicates out to the two sides of a join.
+/// What a side of a join may be given, beyond its own predicates if it is independent.
 ///
 ///     FROM (SELECT * FROM a WHERE id = 7) AS a LEFT JOIN b ON a.id = b.id
 ///     FROM (SELECT * FROM a WHERE id = 7) AS a LEFT JOIN (SELECT * FROM b WHERE id = 7) AS b ON a.id = b.id
@@ -23,7 +23,7 @@ public:
         if (j_.join == join_kind::paste) return;
         predicates on;
         add_conjuncts(c_, on, j_.on);
-        for (const int side : {left, right}) {
+        for (const join_side side : join_inputs) {
             for (const predicate& n : above) {
                 share(n, side);
                 share_merged(n, side);
@@ -31,53 +31,29 @@ public:
             // The other side's rows count only where they match, so what a match needs, they need.
             if (join_.is_padded(side)) continue;
             for (const predicate& n : on) {
-                pass_own(to[1 - side], n, 1 - side, across);
+                join_.pass_own(c_, to[other(side)], n, other(side));
                 pass_across(n, side);
             }
             for (const join_sides::pair& key : join_.keys) pass_facts(key.side[side], side);
         }
-        for (const predicate& n : above)
-            if (j_.strict == strictness::asof && j_.columns.count == 0) bound_asof_join(c_, join_, n, to);
     }
 
 private:
-    static constexpr int left = join_sides::left;
-    static constexpr int right = join_sides::right;
-    static constexpr rule_set across = bit_of("copy_across_join");
-
-    constexpr list<expr_id> keys_of(int side) const {
+    constexpr list<expr_id> keys_of(join_side side) const {
         list<expr_id> keys;
         for (const join_sides::pair& key : join_.keys) keys.push(key.side[side]);
         return keys;
     }
 
-    /// USING converts a column to the type that both sides have in common.
-    constexpr bool is_converted(const expr& used) const {
-        for (const named_column& merged : graph_.columns_in(j_.columns))
-            for (const expr_id own : graph_.operands(merged.value))
-                if (same_source_column(graph_[own], used) && graph_[own].result.bare() != merged.result.bare())
-                    return true;
-        return false;
-    }
-
-    constexpr void pass_own(predicates& out, const predicate& n, int side, rule_set by) {
-        imply_from_or(c_, out, n, by, [&](expr_id atom) {
-            const bool is_own = join_.belongs_to(atom, side) &&
-                                all_columns(graph_, atom, [this](const expr& used) { return !is_converted(used); });
-            return is_own ? atom : no_expr;
-        });
-    }
-
-    constexpr void share(const predicate& n, int side) {
+    constexpr void share(const predicate& n, join_side side) {
         predicates own;
-        pass_own(own, n, side, join_.is_padded(side) ? across : 0);
-        const bool picks_rows =
-            j_.strict != strictness::all &&
-            (j_.join == join_kind::inner ? side == right || j_.strict != strictness::asof : join_.is_padded(side));
+        join_.pass_own(c_, own, n, side);
+        const bool is_independent = facts_of(j_, side).is_independent;
+        const bool picks_rows = !is_independent && j_.strict != strictness::all;
         for (const predicate& part : own) {
-            if (!picks_rows && join_.rejects_padding(part.term, side)) to[side].push(part);
+            if (!is_independent && !picks_rows && join_.rejects_padding(part.term, side)) to[side].push(part);
             predicates on_keys;
-            pass_by_keys(c_, on_keys, predicates{1, part}, keys_of(side), across);
+            pass_by_keys(c_, on_keys, predicates{1, part}, keys_of(side));
             for (const predicate& keyed : on_keys) {
                 if (!join_.rejects_padding(keyed.term, side)) continue;
                 if (picks_rows) to[side].push(keyed);
@@ -87,11 +63,11 @@ private:
     }
 
     /// A USING column is the key of whichever side has a row.
-    constexpr void share_merged(const predicate& n, int side) {
+    constexpr void share_merged(const predicate& n, join_side side) {
         for (int i = 0; i < j_.columns.count && i < join_.keys.size(); ++i) {
             const expr_id merged = graph_.add_column_use(join_.id, i, graph_.columns[j_.columns.first + i]);
             predicates on_key;
-            pass_by_keys(c_, on_key, predicates{1, n}, {&merged, 1}, across);
+            pass_by_keys(c_, on_key, predicates{1, n}, {&merged, 1});
             for (const predicate& part : on_key)
                 if (j_.join != join_kind::full || join_.rejects_padding(part.term, side))
                     imply_from_or(c_, to[side], part, 0, [&](expr_id atom) {
@@ -101,18 +77,18 @@ private:
     }
 
     /// Hands to the other side what a predicate says of this side's keys.
-    constexpr void pass_across(const predicate& n, int side) {
-        imply_from_or(c_, to[1 - side], n, across, [&](expr_id atom) {
+    constexpr void pass_across(const predicate& n, join_side side) {
+        imply_from_or(c_, to[other(side)], n, 0, [&](expr_id atom) {
             if (graph_[atom].is_constant()) return atom;
             for (const join_sides::pair& key : join_.keys)
                 if (decided_by(graph_, atom, {&key.side[side], 1}))
-                    return said_of(graph_, atom, key.side[side], key.side[1 - side]);
+                    return said_of(graph_, atom, key.side[side], key.side[other(side)]);
             return no_expr;
         });
     }
 
-    constexpr void pass_facts(expr_id key, int side) {
-        node_id top = join_.top_of(side);
+    constexpr void pass_facts(expr_id key, join_side side) {
+        node_id top = top_of(j_, side);
         // Left of an inner or a left join, no row is made up.
         while (graph_[key].kind == expr_kind::column && top != graph_[key].node &&
                graph_.nodes[top].kind == node_kind::join && graph_.nodes[top].join <= join_kind::left)
@@ -128,11 +104,10 @@ private:
         const int index = graph_[column].index;
         if (source.kind != node_kind::subquery || index == none) return;
         const node s = graph_.nodes[source.input];
-        if (s.kind != node_kind::select || s.input == no_node || s.groups != grouping::plain || s.with_totals ||
-            fills_gaps(graph_, s))
+        if (s.kind != node_kind::select || s.input == no_node ||
+            any_step(graph_, s, [](const step& one) { return facts_of(one.kind).adds_rows; }))
             return;
-        const expr_id value = s.passes_input ? graph_.add_column_use(s.input, index, columns_of(graph_, s.input)[index])
-                                             : graph_.columns[s.columns.first + index].value;
+        const expr_id value = value_of_column(graph_, s, index);
         if (graph_[value].is_constant() || graph_[value].result.bare() != graph_[key].result.bare()) return;
         predicates filters;
         for (const expr_id clause : {s.prewhere, s.where, s.having}) add_conjuncts(c_, filters, clause);
@@ -147,5 +122,12 @@ private:
     const join_sides& join_;
     const node& j_;
 };
+
+template <>
+constexpr candidates propose<"copy_across_join">(join_crossing& at) {
+    copy_across_join shared{at.c, at.join};
+    shared.share(at.above);
+    return implying(shared.to, at.join.j);
+}
 
 }  // namespace pushdown::detail

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "pushdown/rules/gain/bound_running_window.hpp"
-#include "pushdown/rules/gain/imply_from_or.hpp"
 
 namespace pushdown::detail {
 
@@ -11,13 +10,19 @@ namespace pushdown::detail {
 ///
 /// Which rows of a group are kept depends on that group alone, and on no row after them. `day <= c` would let an older
 /// row move up, and a negative count takes rows from the end.
-constexpr void copy_through_limit_by(rewrite_context& c, predicates& out, const predicates& above, const node& s) {
-    const range_of<expr_id> keys = c.graph.operands(s.limit_by);
-    pass_by_keys(c, out, above, keys, bit_of("copy_through_limit_by"));
-    for (const expr_id count : {s.limit_by_count, s.limit_by_offset})
-        if (count != no_expr && (!c.graph[count].is_integer_literal() || c.graph[count].integer < 0)) return;
-    for (const predicate& n : above)
-        c.pass(out, n, bound_on_order(c, n.term, c.graph.operands(s.order_by), keys), bit_of("copy_through_limit_by"));
+template <>
+constexpr candidates propose<"copy_through_limit_by">(step_crossing& at) {
+    if (at.crossed.kind != step_kind::limit_by) return {};
+    const plan_view& graph = at.c.graph;
+    predicates below = at.below;  // which the engine does not always take down
+    bool counts_from_the_start = true;
+    for (const expr_id count : {at.s.limit_by_count, at.s.limit_by_offset})
+        if (count != no_expr && (!graph[count].is_integer_literal() || graph[count].integer < 0))
+            counts_from_the_start = false;
+    for (const predicate& n : at.above)
+        if (counts_from_the_start)
+            at.c.pass(below, n, bound_on_order(at.c, n.term, graph.operands(at.s.order_by), at.keys()));
+    return implying(below);
 }
 
 }  // namespace pushdown::detail

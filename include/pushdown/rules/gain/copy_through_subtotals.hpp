@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pushdown/rules/gain/imply_from_or.hpp"
+#include "pushdown/rules/gain/step_crossing.hpp"
 
 namespace pushdown::detail {
 
@@ -9,15 +9,18 @@ namespace pushdown::detail {
 ///
 /// A row of the result either has a real value of the key, and sums up only rows with that value, or has the default.
 /// So the condition must fail on the default: `shop < 5` keeps the grand total, which needs every shop.
-constexpr void copy_through_subtotals(rewrite_context& c, predicates& out, const predicates& above, const node& s) {
-    plan& graph = c.graph;
+template <>
+constexpr candidates propose<"copy_through_subtotals">(step_crossing& at) {
+    if (at.crossed.kind != step_kind::subtotals) return {};
+    plan& graph = at.c.graph;
+    predicates below;
     list<expr_id> keys;
-    for (const expr_id item : graph.operands(s.group_by))
-        for (const expr_id key : s.groups == grouping::sets ? graph.operands(item) : range_of<expr_id>{&item, 1})
+    for (const expr_id item : at.keys())
+        for (const expr_id key : at.s.groups == grouping::sets ? graph.operands(item) : range_of<expr_id>{&item, 1})
             if (!contains_same(graph, keys, key)) keys.push(key);
     for (const expr_id key : keys) {
         predicates on_key;
-        pass_by_keys(c, on_key, above, {&key, 1}, bit_of("copy_through_subtotals"));
+        pass_by_keys(at.c, on_key, at.above, {&key, 1});
         const expr_id padded = graph.add_column_use(no_node, 0, {.result = graph[key].result});
         for (const predicate& n : on_key) {
             // Another key that is a function of this one has a default of its own.
@@ -29,9 +32,11 @@ constexpr void copy_through_subtotals(rewrite_context& c, predicates& out, const
             const auto fails = [&](evaluator::columns contents) {
                 return evaluator{graph, contents}(of_default).keeps() == answer::no;
             };
-            if (!uses_other_key && fails(evaluator::columns::defaults) && fails(evaluator::columns::nulls)) out.push(n);
+            if (!uses_other_key && fails(evaluator::columns::defaults) && fails(evaluator::columns::nulls))
+                below.push(n);
         }
     }
+    return implying(below);
 }
 
 }  // namespace pushdown::detail

@@ -1,17 +1,18 @@
 #pragma once
 
+#include "pushdown/analysis/join_facts.hpp"
 #include "pushdown/analysis/subcolumns.hpp"
 #include "pushdown/rules/gain/context.hpp"
 #include "pushdown/rules/gain/filtered_source.hpp"
-#include "pushdown/rules/push_through_join.hpp"
 
 namespace pushdown::detail {
 
 /// A condition on the rows that a SELECT reads, said of `result`, the source that it is the query of; or `no_expr`.
 constexpr expr_id condition_outside(plan& graph, node_id select, node_id result, expr_id condition) {
     const node s = graph.nodes[select];
-    if (!admits_filters(graph, s) || !keeps_groups_whole(graph, s, condition) || s.limit_by_offset != no_expr ||
-        (s.aggregates && !decided_by(graph, condition, graph.operands(s.group_by))))
+    // The engine takes nothing down through LIMIT BY with an offset.
+    if (s.limit_by_offset != no_expr ||
+        any_step(graph, s, [&](const step& one) { return !may_cross(graph, s, one, condition); }))
         return no_expr;
     const range_of<named_column> outputs = columns_of(graph, select);
     bool is_exposed = true;
@@ -54,7 +55,7 @@ constexpr expr_id said_of_view(rewrite_context& c, const wanted_filter& wanted, 
             const bool is_source = graph.nodes[result].kind == node_kind::subquery && !graph.nodes[result].open;
             term = is_source ? condition_outside(graph, id, result, term) : no_expr;
         } else if (n.kind != node_kind::join || (below != n.input && below != n.right) || n.columns.count > 0 ||
-                   !side_is_independent(n, below == n.input)) {
+                   !facts_of(n, below == n.input ? left_input : right_input).is_independent) {
             term = no_expr;
         }
     }

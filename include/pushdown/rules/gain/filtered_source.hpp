@@ -3,7 +3,6 @@
 #include "pushdown/print/expression_printer.hpp"
 #include "pushdown/rules/gain/implication.hpp"
 #include "pushdown/rules/inline_view.hpp"
-#include "pushdown/rules/push_through_projection.hpp"
 
 /// How a filter gets directly over one source of a FROM.
 namespace pushdown::detail {

@@ -1,16 +1,13 @@
 #pragma once
 
 #include "pushdown/analysis/join_facts.hpp"
-#include "pushdown/rules/gain/context.hpp"
+#include "pushdown/rules/gain/imply_from_or.hpp"
 
 namespace pushdown::detail {
 
 /// A join's two sides, and what it matches them by.
 class join_sides {
 public:
-    static constexpr int left = 0;
-    static constexpr int right = 1;
-
     /// An expression of each side.
     struct pair {
         expr_id side[2] = {no_expr, no_expr};
@@ -23,26 +20,30 @@ public:
         for (const predicate& n : above)
             if (j.join == join_kind::cross) note(n.term);
         for (const named_column& merged : graph.columns_in(j.columns))
-            keys.push({{graph.operand(merged.value, left), graph.operand(merged.value, right)}});
+            keys.push({{graph.operand(merged.value, left_input), graph.operand(merged.value, right_input)}});
         if (j.strict == strictness::asof && !keys.empty() && j.columns.count > 0) {
             order = keys.back();
             keys.pop();
         }
     }
 
-    constexpr node_id top_of(int side) const { return side == left ? j.input : j.right; }
-
-    constexpr bool belongs_to(expr_id term, int side) const {
-        return all_columns(graph, term, [&](const expr& used) { return lies_under(graph, top_of(side), used.node); });
+    constexpr bool belongs_to(expr_id term, join_side side) const {
+        return has_columns_under(graph, term, graph, top_of(j, side));
     }
 
-    /// Whether the other side's rows stay without a match, with this side's columns padded.
-    constexpr bool is_padded(int side) const {
-        return j.join == join_kind::full || j.join == (side == left ? join_kind::right : join_kind::left);
+    constexpr bool is_padded(join_side side) const { return facts_of(j, side).is_padded; }
+
+    /// Hands on the part of a predicate that is said of one side's columns as they are inside it.
+    constexpr void pass_own(rewrite_context& c, predicates& out, const predicate& n, join_side side) const {
+        imply_from_or(c, out, n, 0, [&](expr_id atom) {
+            const bool is_own = belongs_to(atom, side) &&
+                                all_columns(graph, atom, [this](const expr& used) { return !is_converted(used); });
+            return is_own ? atom : no_expr;
+        });
     }
 
     /// Whether a condition on one side keeps out every row in which that side is padded.
-    constexpr bool rejects_padding(expr_id term, int side) const {
+    constexpr bool rejects_padding(expr_id term, join_side side) const {
         if (!is_padded(side)) return true;
         if (j.strict == strictness::anti || j.strict == strictness::semi) return false;
         // The server may have `join_use_nulls` without the profile knowing.
@@ -60,22 +61,31 @@ public:
     bool looks_back = true;  ///< Whether its match is the last row at or before the left one.
 
 private:
+    /// USING converts a column to the type that both sides have in common.
+    constexpr bool is_converted(const expr& used) const {
+        for (const named_column& merged : graph.columns_in(j.columns))
+            for (const expr_id own : graph.operands(merged.value))
+                if (same_source_column(graph[own], used) && graph[own].result.bare() != merged.result.bare())
+                    return true;
+        return false;
+    }
+
     constexpr void note(expr_id term) {
         const op role = graph[term].role;
         if (!is_comparison(role) || role == op::not_equals) return;
-        for (const int first : {left, right}) {
-            const pair both{{graph.operand(term, first), graph.operand(term, 1 - first)}};
-            if (!is_key(both.side[left], left) || !is_key(both.side[right], right)) continue;
+        for (const join_side first : join_inputs) {
+            const pair both{{graph.operand(term, first), graph.operand(term, other(first))}};
+            if (!is_key(both.side[left_input], left_input) || !is_key(both.side[right_input], right_input)) continue;
             if (role == op::equals) {
                 keys.push(both);
             } else if (j.strict == strictness::asof) {
                 order = both;
-                looks_back = (role == op::greater || role == op::greater_or_equals) == (first == left);
+                looks_back = (role == op::greater || role == op::greater_or_equals) == (first == left_input);
             }
         }
     }
 
-    constexpr bool is_key(expr_id term, int side) const {
+    constexpr bool is_key(expr_id term, join_side side) const {
         const expr& e = graph[term];
         return e.uses(has::column) && is_repeatable(e) && !e.uses(has::array_join) && belongs_to(term, side);
     }
@@ -89,8 +99,14 @@ struct join_crossing {
     const join_sides& join;
     node_id select = no_node;  ///< Whose FROM holds it.
     const predicates& above;
-    const predicates (&to)[2];
+    predicates to[2]{};
 };
+
+constexpr candidates implying(const predicates (&to)[2], const node& join) {
+    candidates proposed;
+    for (const join_side side : join_inputs) proposed.append(implying(to[side], top_of(join, side)));
+    return proposed;
+}
 
 /// An atom said of `to` in place of `from`, for rows in which the two are equal; or `no_expr`.
 /// Integers of different types are alike only to a comparison: `-x` and `bitNot(x)` depend on the type.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pushdown/rules/gain/bound_latest_state.hpp"
 #include "pushdown/rules/gain/look_up_keys.hpp"
 
 namespace pushdown::detail {
@@ -37,6 +38,48 @@ constexpr candidates propose<"look_up_groups">(filtered_read& at) {
         if (const expr_id gate = look_up_group(at.read, at.rows, group); gate != no_expr)
             return {1, {action::look_up, {gate, group.witness.origin, group.witness.rules}}};
     return {};
+}
+
+/// The list of the keys by which a step picks few rows of each group, or `no_expr`. A running value is wanted of all.
+constexpr expr_id keys_of_picking_step(const step_crossing& at) {
+    const plan_view& graph = at.c.graph;
+    if (at.crossed.kind == step_kind::limit_by || at.crossed.kind == step_kind::aggregate) return at.crossed.subject;
+    const bool ranks =
+        at.windows.size() == 1 && graph[graph.operand(at.windows[0], 0)].callee->kind != function_kind::aggregate;
+    return ranks ? partition_of(graph, at.windows[0]) : no_expr;
+}
+
+/// What a condition on an aggregate says of the row that it picks, or `no_expr`.
+constexpr expr_id said_of_picked_row(plan& graph, expr_id condition, expr_id call, range_of<expr_id> keys) {
+    const expr_id value = (own_traits(graph[call]) & has::aggregate) == 0 ? no_expr : pick_in(graph, call).value;
+    if (value == no_expr) return no_expr;
+    list<expr_id> known{1, call};
+    known.append(keys);
+    const expr_id part =
+        implied(graph, condition, [&](expr_id atom) { return decided_by(graph, atom, known) ? atom : no_expr; });
+    return part == no_expr ? no_expr : replaced(graph, part, call, value);
+}
+
+/// Where the groups are formed, it asks for those with a row that passes.
+template <>
+constexpr candidates propose<"look_up_groups">(step_crossing& at) {
+    plan& graph = at.c.graph;
+    const expr_id keys = keys_of_picking_step(at);
+    candidates groups;
+    const auto require = [&](const predicate& from, expr_id witness) {
+        if (witness != no_expr)
+            groups.push(
+                {.does = action::require_groups, .condition = {witness, from.origin, from.rules}, .keys = keys});
+    };
+    for (const predicate& n : at.above) {
+        if (keys == no_expr || at.has_crossed(n)) continue;
+        if (at.crossed.kind != step_kind::aggregate)
+            require(n, n.term);
+        else
+            for_each_term(graph, n.term, has::aggregate,
+                          [&](expr_id call) { require(n, said_of_picked_row(graph, n.term, call, at.keys())); });
+    }
+    return groups;
 }
 
 }  // namespace pushdown::detail

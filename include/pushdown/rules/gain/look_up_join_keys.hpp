@@ -14,14 +14,15 @@ namespace pushdown::detail {
 /// Not on a cluster, where the two tables' rows need not lie on one server.
 ///
 /// Narrows the side `to` by the predicates of the other.
-constexpr candidates narrow_side(rewrite_context& c, const join_sides& join, node_id select, int to,
+constexpr candidates narrow_side(rewrite_context& c, const join_sides& join, node_id select, join_side to,
                                  const predicates (&rows)[2]) {
-    if (join.is_padded(1 - to) || join.j.join == join_kind::paste || c.scope.remote_reads > 0) return {};
+    if (join.is_padded(other(to)) || join.j.join == join_kind::paste || c.scope.remote_reads > 0) return {};
     for (const join_sides::pair& key : join.keys) {
-        if (c.graph[key.side[to]].node != join.top_of(to) || c.graph[key.side[1 - to]].node != join.top_of(1 - to))
+        if (c.graph[key.side[to]].node != top_of(join.j, to) ||
+            c.graph[key.side[other(to)]].node != top_of(join.j, other(to)))
             continue;
         const traced_column target = trace_column(c, key.side[to], select, rows[to]);
-        const traced_column source = trace_column(c, key.side[1 - to], select, rows[1 - to]);
+        const traced_column source = trace_column(c, key.side[other(to)], select, rows[other(to)]);
         if (!target || !source || !target.rows.empty() || source.rows.empty()) continue;
         scan narrowed{c, target.read, target.select};
         scan searched{c, source.read, source.select};
@@ -52,8 +53,7 @@ constexpr candidates narrow_side(rewrite_context& c, const join_sides& join, nod
 template <>
 constexpr candidates propose<"look_up_join_keys">(join_crossing& at) {
     candidates lookups;
-    for (const int side : {join_sides::left, join_sides::right})
-        lookups.append(narrow_side(at.c, at.join, at.select, side, at.to));
+    for (const join_side side : join_inputs) lookups.append(narrow_side(at.c, at.join, at.select, side, at.to));
     return lookups;
 }
 

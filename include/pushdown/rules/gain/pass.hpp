@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pushdown/rules/gain/bound_asof_join.hpp"
 #include "pushdown/rules/gain/copy_across_join.hpp"
 #include "pushdown/rules/gain/copy_through_set_operation.hpp"
 #include "pushdown/rules/gain/decorrelate_exists.hpp"
@@ -17,10 +18,8 @@ public:
         const node query = graph_.nodes[id];
         apply_settings(active, graph_, query.settings);
         if (query.kind == node_kind::set_operation) {
-            for (const expr_id branch : graph_.operands(query.arguments)) {
-                const node_id below = graph_[branch].node;
-                visit_query(below, {copy_through_set_operation(c_, above.rows, query, below)}, active);
-            }
+            for (const expr_id branch : graph_.operands(query.arguments))
+                visit_branch({c_, above.rows, graph_[branch].node, query.name.starts_with("UNION")}, active);
             return;
         }
         if (c_.kept_view_around(id) == none) reshape(id);
@@ -60,7 +59,7 @@ private:
         const node source = graph_.nodes[id];
         if (source.kind == node_kind::join) return visit_join(id, select, above.rows, active);
         if (source.kind == node_kind::array_join)
-            return visit_source(source.input, select, {below_array_join(id, above.rows)}, active);
+            return visit_source(source.input, select, cross({c_, id, source, {step_kind::unfold}, above.rows}), active);
         if (source.kind == node_kind::read && (!above.rows.empty() || !above.groups.empty()))
             if (scan read{c_, id, select}) read_choice{read, above}.run();
         if (source.kind != node_kind::subquery || !source.sample.empty()) return;
@@ -70,41 +69,31 @@ private:
         c_.place = outer;
     }
 
-    constexpr void visit_join(node_id id, node_id select, const predicates& above, const settings& active) {
-        const join_sides join{graph_, id, above, active.join_use_nulls};
-        copy_across_join shared{c_, join};
-        shared.share(above);
-        join_crossing at{c_, join, select, above, shared.to};
-        try_rules<tried_at::join>(at, c_.assumed, [&](rule_id /*rule*/, const candidates& proposed) {
-            for (const candidate& one : proposed)
-                if (scan read{c_, one.target, one.query}) read_choice{read, {}}.take({1, one});
+    constexpr void visit_branch(branch_crossing at, const settings& active) {
+        predicates below;
+        if (at.is_union) below = at.inside([](const type& common) { return common.is_known(); });
+        try_rules<tried_at::branch>(at, c_.assumed, [&](rule_id /*rule*/, const candidates& proposed) {
+            for (const candidate& one : proposed) merge_into(graph_, below, one.condition);
             return false;
         });
-        for (const int side : {join_sides::left, join_sides::right})
-            visit_source(join.top_of(side), select, {shared.to[side]}, active);
+        visit_query(at.branch, {std::move(below)}, active);
     }
 
-    constexpr predicates below_array_join(node_id id, const predicates& above) {
-        const node j = graph_.nodes[id];
-        predicates below;
-        for (const predicate& n : above) {
-            const int first = below.size();
-            rule_set searched = 0;
-            imply_from_or(c_, below, n, 0, [&](expr_id atom) {
-                if (all_columns(graph_, atom, [id](const expr& used) { return used.node != id; })) return atom;
-                const expr_id element = sole_variable(graph_, atom);
-                if (element == no_expr || graph_[element].kind != expr_kind::column || graph_[element].index == none ||
-                    !c_.allows("search_joined_array"))
-                    return no_expr;
-                const expr_id array = graph_.columns[j.columns.first + graph_[element].index].value;
-                if (array == no_expr || graph_[array].kind != expr_kind::column) return no_expr;
-                const expr_id search = search_joined_array(graph_, atom, element, array, j.join == join_kind::left);
-                if (search != no_expr) searched = bit_of("search_joined_array");
-                return search;
-            });
-            for (int i = first; i < below.size(); ++i) below[i].rules |= searched;
-        }
-        return below;
+    constexpr void visit_join(node_id id, node_id select, const predicates& above, const settings& active) {
+        const join_sides join{graph_, id, above, active.join_use_nulls};
+        join_crossing at{c_, join, select, above};
+        for (const join_side side : join_inputs)
+            for (const predicate& n : above)
+                if (facts_of(join.j, side).is_independent) join.pass_own(c_, at.to[side], n, side);
+        try_rules<tried_at::join>(at, c_.assumed, [&](rule_id /*rule*/, const candidates& proposed) {
+            for (const candidate& one : proposed)
+                if (one.does == action::imply)
+                    merge_into(graph_, at.to[one.target == join.j.input ? left_input : right_input], one.condition);
+                else if (scan read{c_, one.target, one.query})
+                    read_choice{read, {}}.take({1, one});
+            return false;
+        });
+        for (const join_side side : join_inputs) visit_source(top_of(join.j, side), select, {at.to[side]}, active);
     }
 
     rewrite_context& c_;

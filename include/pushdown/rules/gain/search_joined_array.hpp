@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pushdown/rules/gain/predicate.hpp"
+#include "pushdown/rules/gain/step_crossing.hpp"
 
 namespace pushdown::detail {
 
@@ -26,6 +26,41 @@ constexpr expr_id search_joined_array(plan& graph, expr_id atom, expr_id element
         searches.push(add_call(graph, "has", types::uint8, array, wanted));
     }
     return joined(graph, op::or_, searches);
+}
+
+/// The array that an unfolding step takes an element from, or `no_expr`.
+constexpr expr_id array_behind(const step_crossing& at, expr_id element) {
+    const plan_view& graph = at.c.graph;
+    const expr& e = graph[element];
+    if (at.s.kind == node_kind::select)
+        return e.role == op::array_join && !graph[graph.operand(element, 0)].uses(has::array_join)
+                   ? graph.operand(element, 0)
+                   : no_expr;
+    if (e.kind != expr_kind::column || e.index == none) return no_expr;
+    const expr_id array = graph.columns[at.s.columns.first + e.index].value;
+    return array != no_expr && graph[array].kind == expr_kind::column ? array : no_expr;
+}
+
+template <>
+constexpr candidates propose<"search_joined_array">(step_crossing& at) {
+    if (at.crossed.kind != step_kind::unfold) return {};
+    plan& graph = at.c.graph;
+    const bool pads = at.s.kind == node_kind::array_join && at.s.join == join_kind::left;
+    predicates below;
+    for (const predicate& n : at.above) {
+        bool searches = false;
+        predicates parts;
+        imply_from_or(at.c, parts, n, 0, [&](expr_id atom) {
+            if (!at.uses_element(atom)) return atom;
+            const expr_id element = sole_variable(graph, atom);
+            const expr_id array = element == no_expr ? no_expr : array_behind(at, element);
+            const expr_id search = array == no_expr ? no_expr : search_joined_array(graph, atom, element, array, pads);
+            searches = searches || search != no_expr;
+            return search;
+        });
+        if (searches) below.append(parts);
+    }
+    return implying(below);
 }
 
 }  // namespace pushdown::detail

@@ -22,11 +22,11 @@ constexpr traced_column trace_column(rewrite_context& c, expr_id column, node_id
     if (source.kind == node_kind::read) return {graph[column].node, select, column, rows};
     if (source.kind != node_kind::subquery) return {};
     const node s = graph.nodes[source.input];
-    if (s.kind != node_kind::select || s.input == no_node || s.aggregates || s.limit_by != no_expr ||
-        counts_or_adds_rows(graph, s) || (s.traits & (has::window | has::state)) != 0)
-        return {};
-    const expr_id value = s.passes_input ? graph.add_column_use(s.input, index, columns_of(graph, s.input)[index])
-                                         : graph.columns[s.columns.first + index].value;
+    const auto is_barrier = [](const step& one) {
+        return facts_of(one.kind).admits != crossing::all && one.kind != step_kind::unfold;
+    };
+    if (s.kind != node_kind::select || s.input == no_node || any_step(graph, s, is_barrier)) return {};
+    const expr_id value = value_of_column(graph, s, index);
     if (graph[value].node != s.input) return {};
     return trace_column(c, value, source.input, select_predicates{c, source.input}.below({rows}).rows);
 }
