@@ -117,6 +117,7 @@ void check_files(const sql_options& options) {
                     fmt::format("{} {}: {}", one.contract, one.result.is_no() ? "does not hold" : "is unknown",
                                 one.result.reason());
                 diagnose("error", one.where, message);
+                if (one.cause) diagnose("note", one.cause, "the cause is here");
             }
         } catch (const error& refused) {
             diagnose("error", refused.where(), refused.cause());

@@ -20,7 +20,8 @@ namespace pushdown {
 struct checked_contract {
     std::string contract;  ///< As written.
     location where;
-    verdict result;  ///< Yes if the contract holds, with its negation taken into account.
+    verdict result;    ///< Yes if the contract holds, with its negation taken into account.
+    location cause{};  ///< Of the result, if that is not yes: in the query, or in a view.
 };
 
 namespace detail {
@@ -50,6 +51,7 @@ public:
             if (found.is_unknown() && !table_.empty() && !problem_.failed) relation_named(table_, table_position_);
             throw_if_failed(problem_, file_.name, file_.text);
             out.push_back({std::string{tokens_.source_since(start).view()}, place_of(start), negated ? !found : found});
+            if (!out.back().result.is_yes()) out.back().cause = locate(subject, found.cause());
         } while (tokens_.accept(","));
         tokens_.accept(";");
         if (!tokens_.at_end()) tokens_.expected("`,` or the end of the line");

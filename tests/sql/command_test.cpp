@@ -104,6 +104,8 @@ TEST_CASE("the example's contracts hold until a view is changed") {
     CHECK(after.out == "2 of 5 contracts hold\n");
     CHECK_THAT(after.err,
                contains("contracts.sql:2:12: error: prunes_partitions does not hold: ") && contains("dds.events_v"));
+    CHECK_THAT(after.err,
+               contains("3_day_as_text.sql:") && contains(": note: the cause is here\n") && contains("^~~~"));
 }
 
 TEST_CASE("check goes on after a bad file, and then fails as for bad input") {

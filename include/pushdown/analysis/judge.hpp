@@ -29,10 +29,11 @@ constexpr verdict judge_rows(const prediction& found, const qualified_name& tabl
     for (const table_read& read : found.reads) is_read = is_read || is_read_of(found, read, table);
     if (!is_read) return because(answer::unknown, "the query does not read ", table);
     for (const finding& warning : warning_analysis{found}.run())
-        if (warning.how == severity::wrong_rows) return {answer::no, warning.message.view()};
+        if (warning.how == severity::wrong_rows) return {answer::no, warning.message.view(), warning.cause};
     for (const table_read& read : found.reads)
         if (!read.doubt.empty())
-            return because(answer::unknown, "nothing is known of the read of ", read.id, ": ", read.doubt);
+            return because_of(span_of_read(found, read.place), answer::unknown, "nothing is known of the read of ",
+                              read.id, ": ", read.doubt);
     return {answer::yes, "the query has none of the known causes of wrong rows"};
 }
 
@@ -72,8 +73,8 @@ constexpr verdict judge_prediction(const prediction& found, const claim& asked) 
         if (suggestion hint{asked.index}; !names_an_index(found, asked, hint))
             return misnamed("no skip index `", asked.index, "` in ", found.reads[worst].id, hint);
     string_buffer reason;
-    read_judge{found, found.reads[worst], asked}.explain(reason, result);
-    return {result, reason.view()};
+    const source_span cause = read_judge{found, found.reads[worst], asked}.explain(reason, result);
+    return {result, reason.view(), cause};
 }
 
 constexpr verdict judge(const relation& query, const claim& asked, const profile_data& assumed);
@@ -90,12 +91,13 @@ constexpr verdict judge_on_each_version(const relation& query, const claim& aske
         const verdict own = judge(query, asked, single);
         if (first_version.year == 0) first = own, first_version = measured_versions[i];
         if (own.is_unknown())
-            return because(answer::unknown, "on ClickHouse ", measured_versions[i], ", ", own.reason());
+            return because_of(own.cause(), answer::unknown, "on ClickHouse ", measured_versions[i], ", ", own.reason());
         if (own.value() == first.value()) continue;
         const bool holds_first = first.is_yes();
-        return because(answer::unknown, "it holds on ClickHouse ", holds_first ? first_version : measured_versions[i],
-                       " but not on ", holds_first ? measured_versions[i] : first_version, ", where ",
-                       (holds_first ? own : first).reason());
+        return because_of((holds_first ? own : first).cause(), answer::unknown, "it holds on ClickHouse ",
+                          holds_first ? first_version : measured_versions[i], " but not on ",
+                          holds_first ? measured_versions[i] : first_version, ", where ",
+                          (holds_first ? own : first).reason());
     }
     return first;
 }
@@ -173,9 +175,10 @@ constexpr verdict judge_versions(const relation& subject) {
     if (!table.is_merge_tree()) return because(answer::unknown, table.id, " is no MergeTree table");
     if (versions_stay_in_partition(table))
         return because(answer::yes, "the sorting key of ", table.id, " decides its partition");
-    return because(answer::no, "the partition key ", key_words{table, table.partition_by}, " of ", table.id,
-                   " does not follow from its sorting key ", key_words{table, table.order_by},
-                   ", so the versions of a row can lie in different partitions; put it in the sorting key");
+    return because_of(table.body[table.partition_by].span, answer::no, "the partition key ",
+                      key_words{table, table.partition_by}, " of ", table.id, " does not follow from its sorting key ",
+                      key_words{table, table.order_by},
+                      ", so the versions of a row can lie in different partitions; put it in the sorting key");
 }
 
 }  // namespace pushdown::detail

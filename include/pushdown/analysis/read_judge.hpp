@@ -25,15 +25,19 @@ public:
         return result;
     }
 
-    constexpr void explain(string_buffer& out, answer result) const {
-        if (!read_.doubt.empty())
+    /// Returns where the cause was written.
+    constexpr source_span explain(string_buffer& out, answer result) const {
+        if (!read_.doubt.empty()) {
             out << "nothing is known of the read of " << read_.id << ": " << read_.doubt;
-        else if (asked_.kind == claim_kind::final_once)
-            explain_final(out);
-        else if (read_.reads_nothing())
+            return span_of_read(found_, read_.place);
+        }
+        if (asked_.kind == claim_kind::final_once) return explain_final(out);
+        if (read_.reads_nothing()) {
             out << "the filter is false for every row, so nothing of " << read_.id << " is read";
-        else if (result == answer::no || !explain_achievement(out, result))
-            explain_miss(out);
+            return span_in_query(found_, read_.place);
+        }
+        const int achieving = result == answer::no ? none : explain_achievement(out, result);
+        return achieving == none ? explain_miss(out) : span_of_predicate(found_, achieving);
     }
 
 private:
@@ -103,7 +107,8 @@ private:
 
     static constexpr bool is_doubted(const arrival& a) { return a.primary.perhaps != a.primary.bounded; }
 
-    constexpr bool explain_achievement(string_buffer& out, answer result) const {
+    /// Returns the predicate that it speaks of, or `none`.
+    constexpr int explain_achievement(string_buffer& out, answer result) const {
         // A doubt about the primary key is about the condition that may not hold, not about those that it waits for.
         bool doubted = false;
         for (const arrival& a : read_.arrivals) doubted = doubted || (achieves(a) == result && is_doubted(a));
@@ -114,9 +119,9 @@ private:
                 << (asked_.kind == claim_kind::moves_to_prewhere ? text{" moves to "} : text{" prunes by "});
             write_goal(out);
             if (result == answer::unknown) write_doubt(out, a);
-            return true;
+            return a.predicate;
         }
-        return false;
+        return none;
     }
 
     constexpr void write_doubt(string_buffer& out, const arrival& a) const {
@@ -152,7 +157,7 @@ private:
     }
 
     /// The most telling of the reasons: a condition on the key that misses, one that is stopped, or the lack of any.
-    constexpr void explain_miss(string_buffer& out) const {
+    constexpr source_span explain_miss(string_buffer& out) const {
         const list<expr_id> key = asked_key();
         const bool wants_prewhere = asked_.kind == claim_kind::moves_to_prewhere;
         if (key.empty() && !wants_prewhere) return explain_missing_index(out);
@@ -167,11 +172,16 @@ private:
         }
         for (const blocked_predicate& stop : found_.stops)
             if (is_on_the_way(stop) && (first_own == none || stop.why != barrier::aggregate))
-                return write_halt(out, found_, stop);
+                return write_halt(out, found_, stop), span_of_stop(found_, stop);
         first_own == none ? out << "no condition of the query gets to "
                           : out << journey_words{found_, begin[first_own]} << " does not prune by ";
         write_goal(out);
-        if (wants_prewhere) return;
+        if (!wants_prewhere) write_wanted(out, key);
+        return first_own == none ? span_in_query(found_, read_.place)
+                                 : span_of_predicate(found_, begin[first_own].predicate);
+    }
+
+    constexpr void write_wanted(string_buffer& out, const list<expr_id>& key) const {
         const expr_id wanted = key[needs_primary_key() ? first_unpinned(key.size()) : 0];
         out << "; add a condition on " << shown{table_.body, wanted, 60};
         if (needs_primary_key() && first_unpinned(key.size()) + 1 < asked_.prefix) out << " with = or IN";
@@ -194,15 +204,16 @@ private:
         return place;
     }
 
-    constexpr void explain_missing_index(string_buffer& out) const {
+    constexpr source_span explain_missing_index(string_buffer& out) const {
         out << read_.id << " has no ";
         if (asked_.kind == claim_kind::uses_skip_index)
             out << "skip index" << (asked_.index.empty() ? text{} : text{" "}) << asked_.index;
         else
             out << (asked_.kind == claim_kind::prunes_partitions ? text{"partition key"} : text{"primary key"});
+        return span_of_read(found_, read_.place);
     }
 
-    constexpr void explain_arrival(string_buffer& out, const arrival& a, expr_id column) const {
+    constexpr source_span explain_arrival(string_buffer& out, const arrival& a, expr_id column) const {
         const settings& active = read_.active;
         out << journey_words{found_, a}
             << (column == no_expr ? text{" does not move to "} : text{" does not prune by "});
@@ -229,7 +240,9 @@ private:
             out << "an index of that type cannot exclude data by this condition; test the indexed expression itself, "
                    "in a way that its type supports";
         else
-            write_miss(out, found_, a, column);
+            return write_miss(out, found_, a, column), span_of_miss(found_, a, column);
+        const bool is_lost_to_final = column == no_expr ? read_.final && !a.in_prewhere : a.partitions_deferred;
+        return is_lost_to_final ? span_of_read(found_, read_.place) : span_of_predicate(found_, a.predicate);
     }
 
     constexpr void write_why_not_prewhere(string_buffer& out, const arrival& a) const {
@@ -262,14 +275,16 @@ private:
         return none;
     }
 
-    constexpr void explain_final(string_buffer& out) const {
-        if (const int at = final_on_view(); at != none)
+    constexpr source_span explain_final(string_buffer& out) const {
+        const int at = final_on_view();
+        if (at != none)
             out << "FINAL stands on the view " << found_.node_at(at).source->id << " in " << place_of{found_, at}
                 << ", where it is ignored; keep it on " << read_.id << " alone";
         else
             out << place_of{found_, read_.place} << " reads " << read_.id
                 << (read_.final ? text{" with FINAL, and no other layer has it"}
                                 : text{" without FINAL; add it there"});
+        return span_of_read(found_, at != none ? at : read_.place);
     }
 
     const prediction& found_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pushdown/analysis/causes.hpp"
 #include "pushdown/analysis/final.hpp"
 #include "pushdown/analysis/subcolumns.hpp"
 #include "pushdown/print/expression_printer.hpp"
@@ -135,6 +136,14 @@ constexpr void write_miss(string_buffer& out, const prediction& found, const arr
         where_computed(found, a.predicate) != none ? out << "; expose " << name << " by a rename and filter on that"
                                                    : out << "; filter on " << name << " itself";
     }
+}
+
+/// The call that hides the column, wherever it was written; or else the condition.
+constexpr source_span span_of_miss(const prediction& found, const arrival& a, expr_id column) {
+    const source_span written = span_of_predicate(found, a.predicate);
+    if (found.terms[a.term].role == op::or_ || where_computed(found, a.predicate) == none) return written;
+    const expr_id call = hiding_call(found.terms, a.term, column);
+    return call != no_expr && found.terms[call].span ? found.terms[call].span : written;
 }
 
 constexpr void write_halt(string_buffer& out, const prediction& found, const blocked_predicate& stop) {

@@ -10,6 +10,7 @@ namespace pushdown::detail {
 struct finding {
     text code;
     severity how = severity::wrong_rows;
+    source_span cause{};
     string_buffer message{};
 };
 
@@ -34,48 +35,54 @@ public:
     }
 
 private:
-    constexpr void warn(severity how, const text& code, const auto&... parts) {
+    constexpr void warn(severity how, const text& code, source_span cause, const auto&... parts) {
         constexpr int most = 200;
-        finding added{code, how};
+        finding added{code, how, cause};
         (added.message << ... << parts);
         for (const finding& known : findings_)
             if (known.message.view() == added.message.view()) return;
         if (findings_.size() < most) findings_.push(std::move(added));
     }
-    constexpr void wrong(const text& code, const auto&... parts) { warn(severity::wrong_rows, code, parts...); }
+    constexpr void wrong(const text& code, source_span cause, const auto&... parts) {
+        warn(severity::wrong_rows, code, cause, parts...);
+    }
+
+    constexpr source_span span_of(const arrival& a) const { return span_of_predicate(found_, a.predicate); }
 
     constexpr void check_step(int at) {
         const node& n = found_.node_at(at);
         const plan_view& graph = found_.places[at].owner->body;
         for (const expr_id capture : graph.operands(n.captures))
-            wrong("alias-captures-filter", "in ", place_of{found_, at}, ", the filter on `", graph[capture].name,
-                  "` tests the alias `", shown{graph, graph.operand(capture, 0)},
+            wrong("alias-captures-filter", graph[graph.operand(capture, 0)].span, "in ", place_of{found_, at},
+                  ", the filter on `", graph[capture].name, "` tests the alias `",
+                  shown{graph, graph.operand(capture, 0)},
                   "` and not the column; rename the alias, or qualify the column with its table");
         if (n.kind != node_kind::read || !n.final || !n.resolved || !n.source->is_view()) return;
         for (const table_read& read : found_.reads)
             if (read.table->folds != folding::no_final && !read.final && found_.leads_to(at, read.place))
-                wrong("final-on-view", "FINAL on the view ", n.source->id, " in ", place_of{found_, at},
+                wrong("final-on-view", n.span, "FINAL on the view ", n.source->id, " in ", place_of{found_, at},
                       " is ignored, so ", read.id,
                       " returns replaced rows; put FINAL on the table inside the view, or set final = 1");
     }
 
     constexpr void check_side_effect(const side_effect& effect) {
         if (effect.on_totals)
-            wrong("filter-changes-totals", "the engine moves ", as_written{found_, effect.predicate},
-                  " below WITH TOTALS in ", place_of{found_, effect.place},
+            wrong("filter-changes-totals", span_of_predicate(found_, effect.predicate), "the engine moves ",
+                  as_written{found_, effect.predicate}, " below WITH TOTALS in ", place_of{found_, effect.place},
                   ", which changes the totals row; filter inside that SELECT if this is meant, else compute the totals "
                   "apart");
         else
-            wrong("filter-changes-row-numbers", "the engine moves ", as_written{found_, effect.predicate},
-                  " below a function of ", place_of{found_, effect.place},
+            wrong("filter-changes-row-numbers", span_of_predicate(found_, effect.predicate), "the engine moves ",
+                  as_written{found_, effect.predicate}, " below a function of ", place_of{found_, effect.place},
                   " that depends on the other rows, which changes its values; use a window function");
     }
 
     constexpr void check_final_settings(const table_read& read) {
         if (versions_stay_in_partition(*read.table)) return;
         if (read.active.do_not_merge_across_partitions_select_final)
-            wrong("final-by-partition", "do_not_merge_across_partitions_select_final = 1 returns replaced rows of ",
-                  read.id, " in ", place_of{found_, read.place},
+            wrong("final-by-partition", span_of_read(found_, read.place),
+                  "do_not_merge_across_partitions_select_final = 1 returns replaced rows of ", read.id, " in ",
+                  place_of{found_, read.place},
                   ", as the versions of a row can lie in different partitions; turn it off, or put the partition key "
                   "in the sorting key");
     }
@@ -87,12 +94,13 @@ private:
         const place_of place{found_, found_.written(a.predicate).place};
         if (same_for_all_versions(terms, a.term, table)) return;
         if (a.in_prewhere && !read.active.apply_prewhere_after_final)
-            wrong("prewhere-before-final", "PREWHERE ", condition, " in ", place,
+            wrong("prewhere-before-final", span_of(a), "PREWHERE ", condition, " in ", place,
                   " runs before FINAL and is not on the sorting key, so replaced rows of ", read.id,
                   " come back; write WHERE, or set apply_prewhere_after_final = 1");
         for (int i = 0; i < a.skips.size(); ++i)
             if (a.skips[i].reaches != answer::no && !has_exact_skip_indexes(read.active))
-                wrong("inexact-skip-index-under-final", "with use_skip_indexes_if_final_exact_mode = 0, the index ",
+                wrong("inexact-skip-index-under-final", span_of(a),
+                      "with use_skip_indexes_if_final_exact_mode = 0, the index ",
                       table.body[table.body.operand(table.indexes, i)].name, " skips newer versions for ", condition,
                       " in ", place, ", so replaced rows of ", read.id, " come back; set it to 1");
         check_pruning_before_final(read, a);
@@ -108,20 +116,20 @@ private:
         const bool prunes = either(a.minmax.reaches, a.partition.reaches) != answer::no;
         const bool stay = versions_stay_in_partition(table);
         if (by_name && !stay)
-            wrong("partition-pruning-before-final", condition, " in ", place, " prunes ", read.id,
+            wrong("partition-pruning-before-final", span_of(a), condition, " in ", place, " prunes ", read.id,
                   " before FINAL, and the versions of a row can lie in different partitions; filter on the partition's "
                   "own column");
         if (!prunes || (!stay && read.active.do_not_merge_across_partitions_select_final)) return;
         if (!engine_trusts_partitions(table))
-            wrong("partition-pruning-before-final", condition, " in ", place, " prunes ", read.id,
+            wrong("partition-pruning-before-final", span_of(a), condition, " in ", place, " prunes ", read.id,
                   " before FINAL, and the versions of a row can lie in different partitions; keep "
                   "defer_partition_pruning_after_final = 1 and no older compatibility, on ClickHouse 26.3 or later");
         else if (!stay)
-            wrong("float-partition-under-final", condition, " in ", place, " prunes ", read.id,
+            wrong("float-partition-under-final", span_of(a), condition, " in ", place, " prunes ", read.id,
                   " before FINAL by a floating-point key, whose 0 and -0 are one row in two partitions; partition by "
                   "another column");
         else if (a.minmax.reaches != answer::no)
-            wrong("minmax-before-final", condition, " in ", place, " lets Min-Max drop parts of ", read.id,
+            wrong("minmax-before-final", span_of(a), condition, " in ", place, " lets Min-Max drop parts of ", read.id,
                   " that hold newer versions, as its column is in the sorting key only within ",
                   key_words{table, table.partition_by},
                   "; filter on that expression, or set use_partition_pruning = 0");
@@ -133,7 +141,7 @@ private:
         for_each_term(terms, a.term, has::column, [&](expr_id id) {
             if (terms[id].name == "toDayOfWeek" && terms[id].operands.count > 0)
                 if (const text zone = terms[terms.operand(id, 0)].result.time_zone(); !zone.empty() && zone != "UTC")
-                    wrong("day-of-week-in-column-zone", as_written{found_, a.predicate}, " in ",
+                    wrong("day-of-week-in-column-zone", span_of(a), as_written{found_, a.predicate}, " in ",
                           place_of{found_, found_.written(a.predicate).place}, " can lose rows of ", read.id,
                           ": the index takes weeks in the server's zone, and the column's is ", zone,
                           "; filter on a range of the column");
@@ -142,8 +150,8 @@ private:
                 c && terms[c.subject].result.is(type_family::datetime) && terms[c.subject].result.time_zone().empty();
             if (zoneless && read.active.session_timezone && a.partition.reaches != answer::no &&
                 terms[c.constant].result.is_string())
-                wrong("session-time-zone", "under session_timezone, ", as_written{found_, a.predicate}, " in ",
-                      place_of{found_, found_.written(a.predicate).place}, " can prune the wrong partition of ",
+                wrong("session-time-zone", span_of(a), "under session_timezone, ", as_written{found_, a.predicate},
+                      " in ", place_of{found_, found_.written(a.predicate).place}, " can prune the wrong partition of ",
                       read.id, ", whose column has no zone; write the constant as toDateTime('...', 'zone')");
         });
     }
@@ -152,15 +160,15 @@ private:
         const relation& table = *read.table;
         if (either(either(a.minmax.excludes, a.partition.excludes), a.primary.excludes) != answer::no) return;
         if (a.partitions_deferred)
-            warn(severity::reads_more, "partition-pruning-lost-to-final", journey_words{found_, a},
-                 " prunes no partition of ", read.id, " under FINAL in ", place_of{found_, read.place},
-                 ", as the partition key ", key_words{table, table.partition_by},
+            warn(severity::reads_more, "partition-pruning-lost-to-final", span_of_read(found_, read.place),
+                 journey_words{found_, a}, " prunes no partition of ", read.id, " under FINAL in ",
+                 place_of{found_, read.place}, ", as the partition key ", key_words{table, table.partition_by},
                  " is not in the sorting key; put it there, or add `key IN (SELECT key FROM table WHERE condition)`");
         if (a.prewhere_deferred) {
             const bool on_key = over_bare_sorting_columns(found_.terms, a.term, table, sorting_key_of(table));
-            warn(severity::reads_more, "prewhere-lost-to-final", journey_words{found_, a},
-                 " does not move to PREWHERE under FINAL in ", place_of{found_, read.place}, ", so all columns of ",
-                 read.id, " are read first; ",
+            warn(severity::reads_more, "prewhere-lost-to-final", span_of_read(found_, read.place),
+                 journey_words{found_, a}, " does not move to PREWHERE under FINAL in ", place_of{found_, read.place},
+                 ", so all columns of ", read.id, " are read first; ",
                  on_key ? text{"set optimize_move_to_prewhere_if_final = 1"}
                         : text{"for a rare value, add `key IN (SELECT key FROM table WHERE condition)`"});
         }
@@ -173,8 +181,8 @@ private:
             return;
         string_buffer miss;
         write_miss(miss, found_, a, column);
-        warn(severity::reads_more, "key-column-recomputed", journey_words{found_, a}, " prunes nothing in ", read.id,
-             ": ", miss);
+        warn(severity::reads_more, "key-column-recomputed", span_of_miss(found_, a, column), journey_words{found_, a},
+             " prunes nothing in ", read.id, ": ", miss);
     }
 
     constexpr void check_subcolumn(const table_read& read, const arrival& a, list<expr_id>& keys) {
@@ -186,7 +194,7 @@ private:
         if (column_in_key(found_.terms, column, table, keys) == no_expr) return;
         string_buffer miss;
         write_subcolumn_miss(miss, found_.terms[column].name);
-        warn(severity::reads_more, "index-lost-to-subcolumn", as_written{found_, a.predicate}, " in ",
+        warn(severity::reads_more, "index-lost-to-subcolumn", span_of(a), as_written{found_, a.predicate}, " in ",
              place_of{found_, found_.written(a.predicate).place}, " prunes nothing in ", read.id, ": ", miss);
     }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include "pushdown/plan/profile.hpp"
 #include "pushdown/plan/relation.hpp"
 #include "pushdown/runtime/any_query.hpp"
+#include "pushdown/support/error.hpp"
 
 namespace pushdown {
 
@@ -16,6 +18,7 @@ struct warning {
     std::string code;
     pushdown::severity severity = pushdown::severity::wrong_rows;
     std::string message;
+    location where{};  ///< Of its cause, which may lie in a view. Nowhere for a typed query.
 };
 
 /// What one index makes of a read's conditions.
@@ -49,6 +52,7 @@ struct condition_report {
     bool starts = false;
     bool stopped = false;
     bool prunes = false;
+    location where{};  ///< Of what stops it, or else of the condition as written.
 };
 
 /// The query, a view, a subquery or a table. Layers come in the order of a walk from the top.
@@ -70,13 +74,20 @@ struct explanation {
 
 namespace detail {
 
-explanation explanation_of(const relation& query, const profile& assumed);
+using span_locator = std::function<location(source_span)>;
+
+explanation explanation_of(const relation& query, const profile& assumed, const span_locator& locate);
 
 }  // namespace detail
 
 /// What the engine will do with the query as it stands.
 explanation explain(const any_query auto& query, const profile& assumed = {}) {
-    return detail::explanation_of(plan_of(query), assumed);
+    return detail::explanation_of(plan_of(query), assumed, [&]([[maybe_unused]] source_span span) {
+        if constexpr (requires { locate(query, span); })
+            return locate(query, span);
+        else
+            return location{};
+    });
 }
 
 }  // namespace pushdown

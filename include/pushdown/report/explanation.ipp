@@ -10,7 +10,7 @@ namespace pushdown::detail {
 
 class explanation_builder {
 public:
-    explanation_builder(const relation& query, const profile& assumed) {
+    explanation_builder(const relation& query, const profile& assumed, const span_locator& locate) : locate_{locate} {
         predict(found_, query, data_of(assumed), detail_level::everything);
         result_.version = string_of(version_words{data_of(assumed)});
         result_.is_version_assumed = !data_of(assumed).names_version;
@@ -24,10 +24,11 @@ public:
             condition_report& line = report_for(stop.predicate, stop.place);
             line.outcome = string_of("stopped by ", words.cause, "; ", words.fix);
             line.stopped = true;
+            line.where = locate_(span_of_stop(found_, stop));
         }
         for (const table_read& read : found_.reads) add_read(read);
         for (const finding& one : warning_analysis{found_}.run())
-            result_.warnings.push_back({string_of(one.code), one.how, string_of(one.message)});
+            result_.warnings.push_back({string_of(one.code), one.how, string_of(one.message), locate_(one.cause)});
         return std::move(result_);
     }
 
@@ -69,7 +70,10 @@ private:
             if (line->id == id && line->outcome.empty()) return *line;
         const std::string written = string_of(shown{found_.terms, found_.written(predicate_index).term});
         return lines.emplace_back(
-            condition_report{id, written, string_of(shown{found_.terms, found_.predicates[predicate_index].term})});
+            condition_report{.id = id,
+                             .written = written,
+                             .form = string_of(shown{found_.terms, found_.predicates[predicate_index].term}),
+                             .where = locate_(span_of_predicate(found_, predicate_index))});
     }
 
     void add_form(int index) {
@@ -137,13 +141,14 @@ private:
         if (a.prewhere == answer::no && read.final) line.outcome += ", applied after FINAL";
     }
 
+    const span_locator& locate_;
     prediction found_;
     std::vector<int> layer_of_;
     explanation result_;
 };
 
-PUSHDOWN_INLINE explanation explanation_of(const relation& query, const profile& assumed) {
-    return explanation_builder{query, assumed}.run();
+PUSHDOWN_INLINE explanation explanation_of(const relation& query, const profile& assumed, const span_locator& locate) {
+    return explanation_builder{query, assumed, locate}.run();
 }
 
 }  // namespace pushdown::detail

@@ -17,6 +17,15 @@ using json = nlohmann::ordered_json;
 
 inline json json_of(answer given) { return given == answer::unknown ? json{} : json(given == answer::yes); }
 
+inline json json_of(const location& where) {
+    if (!where) return {};
+    return {{"file", where.file},
+            {"line", where.line},
+            {"column", where.column},
+            {"end_line", where.end_line},
+            {"end_column", where.end_column}};
+}
+
 inline json json_of(const read_report& read) {
     std::vector<std::string> reached;
     bool known = read.doubt.empty() || !read.skip_indexes.empty();
@@ -50,7 +59,8 @@ inline json json_of(const layer_report& layer) {
                               {"form", line.form},
                               {"outcome", line.outcome},
                               {"stopped", line.stopped},
-                              {"prunes", line.prunes}});
+                              {"prunes", line.prunes},
+                              {"place", json_of(line.where)}});
     return {{"title", layer.title},
             {"parent", place(layer.parent)},
             {"read", place(layer.read)},
@@ -72,8 +82,10 @@ inline std::string to_json(const explanation& subject) {
                           {"layers", detail::json::array()}};
     for (const read_report& read : subject.reads) document["reads"].push_back(detail::json_of(read));
     for (const warning& one : subject.warnings)
-        document["warnings"].push_back(
-            {{"code", one.code}, {"severity", to_string(one.severity)}, {"message", one.message}});
+        document["warnings"].push_back({{"code", one.code},
+                                        {"severity", to_string(one.severity)},
+                                        {"message", one.message},
+                                        {"place", detail::json_of(one.where)}});
     for (const layer_report& layer : subject.layers) document["layers"].push_back(detail::json_of(layer));
     return detail::dumped(document);
 }
