@@ -97,7 +97,7 @@ TEST_CASE("what is called total throws for no value", "[.long]") {
     const std::vector<std::string> lists = argument_lists(both.schema);
     std::size_t tried = 0;
     std::vector<std::string> throwing;
-    for_each_function([&](const pushdown::function& entry) {
+    for_each_described([&](const pushdown::function& entry) {
         const bool has_own_test = (entry.role >= op::equals && entry.role <= op::global_not_in) ||
                                   entry.role == op::convert || entry.role == op::cast;
         if (entry.total_for.empty() && !has_own_test) return;
@@ -136,7 +136,7 @@ TEST_CASE("what is said to keep the order does so for all days, and where clocks
     std::vector<std::string> calls{"dateTrunc('day', x)", "dateTrunc('week', x)", "toTimeZone(x, 'Asia/Tokyo')"};
     for (const char* unit : {"MINUTE", "HOUR", "DAY", "WEEK", "MONTH", "YEAR"})
         calls.push_back(fmt::format("toStartOfInterval(x, INTERVAL 7 {})", unit));
-    for_each_function([&](const pushdown::function& entry) {
+    for_each_described([&](const pushdown::function& entry) {
         if (entry.maps_ranges) calls.push_back(fmt::format("{}(x)", entry.name.view()));
     });
     std::vector<std::string> unordered;

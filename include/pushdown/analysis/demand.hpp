@@ -104,9 +104,9 @@ private:
         for (const named_column& column : graph.columns_in(select.columns))
             for_each_term(graph, column.value, has::aggregate, [&](expr_id id) {
                 const expr& e = graph[id];
-                const bool adds = e.name == "sum" && e.result.is_integer();
-                if ((own_traits(e) & has::aggregate) != 0 && !adds && e.name != "count" && e.name != "min" &&
-                    e.name != "max")
+                const bool adds = e.role == op::sum && e.result.is_integer();
+                const bool is_extreme = e.role == op::pick && e.callee->picks != extreme::neither;
+                if ((own_traits(e) & has::aggregate) != 0 && !adds && e.role != op::count && !is_extreme)
                     minds = answer::unknown;
             });
         return minds;
@@ -115,7 +115,7 @@ private:
     /// Whether the engine may fold the call to a constant, or to one of its operands.
     static constexpr answer is_folded(const plan_view& graph, expr_id id) {
         const expr& e = graph.exprs[id];
-        if (e.role == op::index_hint || e.callee->name == "toTypeName") return answer::yes;
+        if (e.role == op::index_hint || e.role == op::type_name) return answer::yes;
         const bool tests_null = e.role == op::is_null || e.role == op::is_not_null;
         if (!tests_null && e.role != op::if_) return answer::no;
         const expr& first = graph[graph.operand(id, 0)];

@@ -40,6 +40,12 @@ enum class key_kind : std::uint8_t {
     partition,  ///< One value a part, so the engine can simply compute any function of it.
 };
 
+/// Whether a table stores a call under an alias, as it does `toStartOfFiveMinute`. The engine goes by the function's
+/// own name in a query, and then does not find it in the key.
+constexpr bool has_alias(const plan_view& table, expr_id indexed) {
+    return any_term(table, indexed, has::column, [&](expr_id id) { return is_called_by_alias(table[id]); });
+}
+
 /// The engine's KeyCondition: which conditions an ordered index can use.
 class key_analysis {
 public:
@@ -77,7 +83,7 @@ public:
             return pattern(id, negated != (e.role == op::not_like));
         if (place_among(graph_, id, table_, key_) != none && !e.result.nullable)
             return use_of(id, negated ? test::null : test::other_exclusion);
-        return e.callee->kind == function_kind::unknown && e.kind == expr_kind::call ? opaque(id) : key_use{};
+        return is_undescribed_call(e) ? opaque(id) : key_use{};
     }
 
     /// How a subject meets the key.
@@ -102,14 +108,17 @@ public:
         inner.exact = false;
         if (inner.found == answer::no) return inner;
         // The engine splits `ifNull(x, c)` into a test of x and one for NULL, and the latter needs the key itself.
-        if (e.role == op::if_null && graph_[variable].callee->name == "toNullable") return {};
-        if (e.callee->kind == function_kind::unknown || (e.role == op::cast && !e.result.is_known())) {
+        if (e.role == op::if_null && graph_[variable].role == op::to_nullable) return {};
+        if (e.callee->determinism == determinism::unknown || (e.role == op::cast && !e.result.is_known())) {
             inner.found = answer::unknown;
         } else if (!any_function) {
             const monotonicity order = engine_monotonicity(graph_, subject, variable);
-            if (order == monotonicity::none || !sees_through(e, graph_[variable].result)) return {};
+            const bool varies_by_version = (e.callee->follows_otherwise & active_.versions) != 0;
+            if ((order == monotonicity::none && !varies_by_version) || !sees_through(e, graph_[variable].result))
+                return {};
+            if (is_in_doubt(order) || varies_by_version) return {answer::unknown, inner.place, inner.order, false};
             inner.order = order < inner.order ? order : inner.order;
-        } else if (e.callee->name == "getSubcolumn" && !active_.does(behaviours::subcolumn_reaches_partition)) {
+        } else if (e.role == op::subcolumn && !active_.does(behaviours::subcolumn_reaches_partition)) {
             return {};
         }
         return inner;
@@ -167,7 +176,7 @@ private:
         return {};
     }
 
-    /// The engine may know a predicate that the function table does not.
+    /// An index may serve a predicate that nobody has described.
     constexpr key_use opaque(expr_id id) const {
         const bool touches_key = any_term(
             graph_, id, has::column, [this](expr_id term) { return place_among(graph_, term, table_, key_) != none; });
@@ -250,6 +259,7 @@ private:
         if (m.found != answer::yes && kind != test::other_exclusion && kind != test::null && kind != test::prefix)
             if (const match through = through_key_function(subject, kind); through.found > m.found) m = through;
         if (m.found == answer::no) return {};
+        if (graph_[subject].kind == expr_kind::call && has_alias(table_, key_[m.place])) m.found = answer::unknown;
 
         const bool effective = m.order == monotonicity::always &&
                                (!excluding || m.exact || (kind_ == key_kind::partition && !m.inexact_key));
@@ -282,9 +292,10 @@ private:
         }
         const expr_id variable = sole_variable(table_, element);
         if (variable == no_expr) return answer::no;
-        const answer keeps_order = e.callee->kind == function_kind::unknown
-                                       ? answer::unknown
-                                       : answer_of(maps_ranges(table_, element, variable));
+        const function& f = *e.callee;
+        const bool is_measured = f.determinism != determinism::unknown && f.to_engine != monotonicity::unknown &&
+                                 (f.maps_otherwise & active_.versions) == 0;
+        const answer keeps_order = is_measured ? answer_of(maps_ranges(table_, element, variable)) : answer::unknown;
         return both(keeps_order, descends_to(variable, subject, true));
     }
 

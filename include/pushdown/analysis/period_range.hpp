@@ -16,9 +16,9 @@ public:
     /// The range, or `no_expr`.
     constexpr expr_id operator()(const comparison& c) {
         const expr& subject = graph_.exprs[c.subject];
-        const bool yearly = subject.callee->name == "toYear" || subject.callee->name == "YEAR";
-        const bool daily = subject.name == "toYYYYMMDD";
-        if ((!yearly && !daily && subject.name != "toYYYYMM") || subject.operands.count != 1) return no_expr;
+        const bool yearly = subject.role == op::year;
+        const bool daily = subject.role == op::year_month_day;
+        if ((!yearly && !daily && subject.role != op::year_month) || subject.operands.count != 1) return no_expr;
         const expr_id column = graph_.operand(c.subject, 0);
         const type& moment = graph_[column].result;
         const expr& constant = graph_[c.constant];

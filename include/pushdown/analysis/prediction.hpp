@@ -138,9 +138,7 @@ struct prediction {
         return copy_expr(graph, id, terms, [&](expr_id term) {
             const expr& e = graph.exprs[term];
             if (e.kind == expr_kind::parameter) return argument_for(e, places[at].arguments);
-            if (e.kind != expr_kind::call || e.callee->kind != function_kind::unknown ||
-                assumed->find(e.name).kind == function_kind::unknown)
-                return no_expr;
+            if (!is_undescribed_call(e) || !assumed->find(e.name).is_described) return no_expr;
             expr own = e;
             own.callee = &assumed->find(e.name);
             own.result = own.callee->result;

@@ -128,6 +128,9 @@ private:
         const expr& e = found_.terms[a.term];
         if (e.uses(has::unknown_function))
             out << ": it calls a function that is not in the table; describe that function in a profile";
+        else if (any_term(found_.terms, a.term, has::column,
+                          [&](expr_id id) { return is_undescribed_call(found_.terms[id]); }))
+            out << ": it is not known what the indexes make of one of its functions; describe that in a profile";
         else if (e.uses(has::parameter) && hangs_on_constant(found_.terms, a.term))
             out << ": the filter is optional, and may be absent; add one that always applies";
         else if (e.uses(has::parameter))

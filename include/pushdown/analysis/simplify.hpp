@@ -165,7 +165,7 @@ private:
     constexpr bool spell(expr_id id, string_buffer& out) const {
         const expr& e = graph_[id];
         if (e.is_string_literal()) out << e.name;
-        bool spelled = e.is_string_literal() || e.callee->name == "concat";
+        bool spelled = e.is_string_literal() || e.role == op::concat;
         for (const expr_id part : graph_.operands(id)) spelled = spelled && spell(part, out);
         return spelled;
     }

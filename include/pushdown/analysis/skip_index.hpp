@@ -46,7 +46,8 @@ public:
         const skip_use use =
             judge_atoms(graph_, condition, false, [this](expr_id id, bool negated) { return atom(id, negated); });
         if (use.reaches != answer::no && use.excludes == answer::no && !is_shown_in_vain(condition)) return {};
-        const bool may_be_lost = hangs_on_constant(graph_, condition) || negates_constant(condition);
+        bool may_be_lost = hangs_on_constant(graph_, condition) || negates_constant(condition);
+        for (const expr_id part : indexed_) may_be_lost = may_be_lost || has_alias(table_, part);
         return use.at_most(may_be_lost ? answer::unknown : answer::yes);
     }
 
@@ -77,11 +78,9 @@ private:
     }
 
     /// Whether the index is on this function of the term, as in `mapKeys(map)`.
-    constexpr bool indexes_part_of(expr_id map, const text& part) const {
+    constexpr bool indexes_part_of(expr_id map, op part) const {
         for (const expr_id id : indexed_)
-            if (table_[id].name == part && table_[id].operands.count == 1 &&
-                same(graph_, map, table_, table_.operand(id, 0)))
-                return true;
+            if (table_[id].role == part && same(graph_, map, table_, table_.operand(id, 0))) return true;
         return false;
     }
 
@@ -90,6 +89,16 @@ private:
         return any_term(graph_, id, has::column, [this](expr_id term) {
             return graph_.exprs[term].kind == expr_kind::member && !is_indexed(term);
         });
+    }
+
+    /// Whether the index may serve the atom in a way that the model does not know: by a test that nobody has described,
+    /// or through a container that such a function makes.
+    constexpr bool may_be_served(expr_id atom) const {
+        return graph_[atom].uses(has::unknown_function) || any_term(graph_, atom, has::column, [&](expr_id id) {
+                   const type& t = graph_[id].result;
+                   return is_undescribed_call(graph_[id]) &&
+                          (id == atom || (!t.is_number() && !t.is_string() && !t.is_temporal() && !is_indexed(id)));
+               });
     }
 
     constexpr bool shares_a_column(expr_id id) const {
@@ -114,7 +123,7 @@ private:
             return built_from(graph_, id, table_, indexed_) && !takes_part(id) ? used(true) : skip_use{};
         const bool by_words =
             kind_ == index_kind::tokenbf_v1 || kind_ == index_kind::ngrambf_v1 || kind_ == index_kind::text;
-        if ((!by_words && kind_ != index_kind::bloom_filter) || graph_[id].uses(has::unknown_function)) return doubtful;
+        if ((!by_words && kind_ != index_kind::bloom_filter) || may_be_served(id)) return doubtful;
         const op role = graph_[id].role;
         const skip_use use =
             by_words && !is_membership(role) && !comparison_in(graph_, id) ? searched(id) : hashed(id, by_words);
@@ -129,8 +138,8 @@ private:
     /// Whether the term is an element of a map whose keys or values are indexed.
     constexpr bool is_indexed_element(expr_id subject) const {
         return graph_[subject].role == op::element && graph_[graph_.operand(subject, 1)].is_constant() &&
-               (indexes_part_of(graph_.operand(subject, 0), "mapKeys") ||
-                indexes_part_of(graph_.operand(subject, 0), "mapValues"));
+               (indexes_part_of(graph_.operand(subject, 0), op::map_keys) ||
+                indexes_part_of(graph_.operand(subject, 0), op::map_values));
     }
 
     /// An element of a map is found through an index on its keys or values, unless a missing key would match too.
@@ -157,8 +166,7 @@ private:
     }
 
     constexpr skip_use compared(const comparison& c, bool by_words) const {
-        if (graph_[c.subject].name == "indexOf" && graph_[c.subject].operands.count == 2 &&
-            is_indexed(graph_.operand(c.subject, 0)))
+        if (graph_[c.subject].role == op::index_of && is_indexed(graph_.operand(c.subject, 0)))
             return by_words ? skip_use{} : by_position(c);
         if (kind_ == index_kind::text && is_indexed_element(c.subject) && c.role != op::equals &&
             c.role != op::not_equals)
@@ -191,19 +199,18 @@ private:
         if (e.operands.count != 2) return {};
         const expr_id first = graph_.operand(id, 0);
         const expr_id second = graph_.operand(id, 1);
-        if (e.name == "arrayExists" && graph_[first].kind == expr_kind::lambda && is_indexed(second)) {
+        if (e.role == op::array_exists && graph_[first].kind == expr_kind::lambda && is_indexed(second)) {
             const comparison c = comparison_in(graph_, graph_.operand(first, graph_[first].operands.count - 1));
             return c.role == op::equals && graph_[c.subject].kind == expr_kind::variable ? used(true) : skip_use{};
         }
-        if ((e.role == op::has || e.name == "hasAny") && graph_[first].is_constant())
+        if ((e.role == op::has || e.role == op::has_any) && graph_[first].is_constant())
             return is_indexed(second) && (kind_ != index_kind::text || e.role == op::has) ? used(true) : skip_use{};
         if (!graph_[second].is_constant()) return {};
-        const bool in_array = (e.role == op::has || e.name == "hasAny" || e.name == "hasAll") && is_indexed(first);
-        const bool in_keys = (e.role == op::has || e.name == "mapContains" || e.name == "mapContainsKey") &&
-                             indexes_part_of(first, "mapKeys");
-        return in_array || in_keys || (e.name == "mapContainsValue" && indexes_part_of(first, "mapValues"))
-                   ? used(true)
-                   : skip_use{};
+        const bool in_array =
+            (e.role == op::has || e.role == op::has_any || e.role == op::has_all) && is_indexed(first);
+        const bool in_keys = (e.role == op::has || e.role == op::has_key) && indexes_part_of(first, op::map_keys);
+        return in_array || in_keys || (e.role == op::has_value && indexes_part_of(first, op::map_values)) ? used(true)
+                                                                                                          : skip_use{};
     }
 
     /// Searches within a text, by its words or its n-grams.
@@ -216,23 +223,22 @@ private:
             return kind_ == index_kind::text && is_blank(graph_.operand(id, 1)) ? skip_use{} : whole;
         const expr_id subject = graph_.operand(id, 0);
         const expr& needle = graph_[graph_.operand(id, 1)];
-        if (e.name == "mapContainsKeyLike" && indexes_part_of(subject, "mapKeys")) return doubtful;
-        if (e.name == "hasTokenCaseInsensitive")
-            return kind_ != index_kind::text && indexes_part_of(subject, "lower") ? used(true) : skip_use{};
+        if (e.role == op::has_key_like && indexes_part_of(subject, op::map_keys)) return doubtful;
+        if (e.role == op::has_token_in_any_case)
+            return kind_ != index_kind::text && indexes_part_of(subject, op::lower) ? used(true) : skip_use{};
         if (!is_indexed(subject) && !is_indexed_element(subject)) return {};
         return needle.is_constant() ? searched_for(e, needle) : skip_use{};
     }
 
     constexpr skip_use searched_for(const expr& e, const expr& needle) const {
-        if (e.name == "hasToken" || e.name == "hasTokenOrNull")
+        if (e.role == op::has_token)
             return {answer::yes, kind_ == index_kind::ngrambf_v1 ? finds(needle, false, false, false) : answer::yes};
-        if (e.name == "hasAnyTokens" || e.name == "hasAllTokens" || e.name == "hasPhrase")
-            return kind_ == index_kind::text ? used(true) : skip_use{};
+        if (e.role == op::has_tokens) return kind_ == index_kind::text ? used(true) : skip_use{};
         if (e.role == op::like || e.role == op::not_like) return {answer::yes, finds(needle, true, false, false)};
-        if (e.role == op::starts_with || e.name == "endsWith")
+        if (e.role == op::starts_with || e.role == op::ends_with)
             return {answer::yes, finds(needle, false, e.role != op::starts_with, e.role == op::starts_with)};
-        if (e.name == "multiSearchAny" && kind_ != index_kind::text) return {answer::yes, answer::unknown};
-        if (kind_ == index_kind::text) return e.role == op::not_ilike || e.name == "position" ? skip_use{} : doubtful;
+        if (e.role == op::has_any_substring && kind_ != index_kind::text) return {answer::yes, answer::unknown};
+        if (kind_ == index_kind::text) return e.role == op::not_ilike || e.role == op::position ? skip_use{} : doubtful;
         if (e.role != op::match) return {};
         const answer shown = needle.is_string_literal() ? has_required_text(needle.name) : answer::unknown;
         return {shown, both(shown, answer::unknown)};

@@ -91,7 +91,7 @@ private:
             return add_predicate(terms_, "equals", part, terms_.add_integer(0));
         if (e.role == op::not_empty || e.role == op::not_equals)
             return add_predicate(terms_, "notEquals", part, terms_.add_integer(0));
-        return e.name.starts_with("mapContains") ? add_predicate(terms_, "has", part, terms_.operand(id, 1)) : part;
+        return e.role == op::has_key ? add_predicate(terms_, "has", part, terms_.operand(id, 1)) : part;
     }
 
     prediction& found_;

@@ -17,7 +17,7 @@ constexpr bool is_map_element(const plan_view& graph, expr_id id) {
 constexpr bool is_field(const plan_view& graph, expr_id id) {
     const expr& e = graph.exprs[id];
     return e.kind == expr_kind::member || is_map_element(graph, id) ||
-           (e.callee->name == "tupleElement" && graph[graph.operand(id, 0)].kind == expr_kind::column);
+           (e.role == op::tuple_element && graph[graph.operand(id, 0)].kind == expr_kind::column);
 }
 
 /// The subcolumn from which the engine can answer a call on a column, or nothing.
@@ -29,16 +29,16 @@ constexpr text subcolumn_for(const plan_view& graph, expr_id id) {
     const type& whole = graph.exprs[graph.operand(id, 0)].result;
     if (whole.low_cardinality && !whole.is_array()) return {};
     if (whole.is_nullable())
-        return e.role == op::is_null || e.role == op::is_not_null || e.name == "count" ? text{"null"} : text{};
+        return e.role == op::is_null || e.role == op::is_not_null || e.role == op::count ? text{"null"} : text{};
     if (!whole.is_array() && whole.family != type_family::string && whole.family != type_family::map &&
         whole.family != type_family::tuple)
         return {};
     const expr& last = graph.exprs[graph.operand(id, e.operands.count - 1)];
     const bool against_blank =
         (e.role == op::equals || e.role == op::not_equals) && last.is_string_literal() && last.name.empty();
-    if (against_blank || e.role == op::empty || e.role == op::not_empty || e.callee->name == "length") return "size";
-    if (e.name == "mapKeys" || e.name == "mapContains" || e.name == "mapContainsKey") return "keys";
-    if (e.name == "mapValues") return "values";
+    if (against_blank || e.role == op::empty || e.role == op::not_empty || e.role == op::length) return "size";
+    if (e.role == op::map_keys || e.role == op::has_key) return "keys";
+    if (e.role == op::map_values) return "values";
     return is_field(graph, id) ? text{"element"} : text{};
 }
 
@@ -52,7 +52,8 @@ constexpr expr_id column_behind_subcolumn(const plan_view& graph, expr_id term) 
     for_each_term(graph, term, has::column, [&](expr_id id) {
         const expr& e = graph.exprs[id];
         const bool made_by_engine =
-            e.callee->name == "getSubcolumn" || (e.kind == expr_kind::member && e.result.is_known());
+            e.role == op::subcolumn || (e.kind == expr_kind::member && e.result.is_known() &&
+                                        !graph[graph.operand(id, 0)].result.is(type_family::tuple));
         if (made_by_engine && e.operands.count > 0 && graph[graph.operand(id, 0)].kind == expr_kind::column)
             column = graph.operand(id, 0);
     });

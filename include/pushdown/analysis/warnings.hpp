@@ -139,7 +139,7 @@ private:
         const plan_view& terms = found_.terms;
         if (either(either(a.minmax.reaches, a.partition.reaches), a.primary.reaches) == answer::no) return;
         for_each_term(terms, a.term, has::column, [&](expr_id id) {
-            if (terms[id].name == "toDayOfWeek" && terms[id].operands.count > 0)
+            if (terms[id].role == op::day_of_week)
                 if (const text zone = terms[terms.operand(id, 0)].result.time_zone(); !zone.empty() && zone != "UTC")
                     wrong("day-of-week-in-column-zone", span_of(a), as_written{found_, a.predicate}, " in ",
                           place_of{found_, found_.written(a.predicate).place}, " can lose rows of ", read.id,

@@ -78,7 +78,8 @@ private:
             const expr& e = bound.body[given[i]];
             if (bound.is_merge_tree() && e.is_string_literal()) continue;
             const bool is_name = e.is_string_literal() || e.kind == expr_kind::identifier;
-            const bool is_home = e.name == "currentDatabase" || (is_name && e.name.empty());
+            const bool is_home = (find_function(e.name).role == op::current_database && e.kind == expr_kind::call) ||
+                                 (is_name && e.name.empty());
             arguments += (arguments.empty() ? "(" : ", ") + (is_home   ? string_of(database_)
                                                              : is_name ? string_of(e.name)
                                                                        : spelled(bound, given[i]));

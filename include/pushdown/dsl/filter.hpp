@@ -17,18 +17,20 @@ constexpr bool is_optional_value(const expr& e) { return e.kind == expr_kind::ca
 /// Refuses a term over an optional that has a meaning without it. Dropping all of `owner = me OR id = wanted` for want
 /// of an id would show everybody's rows.
 constexpr void check_droppable(workspace& w, expr_id id) {
-    constexpr text choices[] = {"if", "multiIf", "xor", "ifNull", "coalesce", "isNull", "isNotNull", "array"};
     const plan& graph = w.written.graph;
     const text& name = graph[id].name;
     const auto refuse = [&w](const auto&... place) {
         w.problem.report(none, "a std::optional stands ", place...,
                          ", where it is unclear what its absence drops; say that with where_if or value_or");
     };
-    if (name == "or" || name == "and") refuse("under `||`, or under `!` with `&&`");
-    if (is_one_of(name, choices)) refuse("under `", name, '`');
-    if (is_membership(find_function(name).role) && graph[id].operands.count == 2) {
+    const op role = find_function(name).role;
+    if (role == op::or_ || role == op::and_) refuse("under `||`, or under `!` with `&&`");
+    for (const op choice : {op::if_, op::xor_, op::if_null, op::is_null, op::is_not_null, op::array})
+        if (role == choice) refuse("under `", name, '`');
+    if (is_membership(role) && graph[id].operands.count == 2) {
         const expr& set = graph[graph.operand(id, 1)];
-        if (set.name == "tuple" && set.uses(has::optional)) refuse("among the members of an IN list");
+        if (set.uses(has::optional) && find_function(set.name).role == op::tuple)
+            refuse("among the members of an IN list");
     }
 }
 

@@ -65,21 +65,21 @@ constexpr day_count stored(const calendar_day auto& date) {
 
 template <system_time_point T>
 constexpr auto stored(const T& moment) {
-    using period = typename T::period;
+    using tick = typename T::period;
     // Clamped, so that a time point's max() stays out of range instead of wrapping into it.
     const auto scaled = [&moment](long long factor, long long bound) {
         const wide_int exact = wide_int{moment.time_since_epoch().count()} * factor;
         return static_cast<long long>(exact > bound ? bound : exact < -bound ? -bound : exact);
     };
-    if constexpr (period::den != 1) {
-        constexpr long long per_second = 1'000 % period::den == 0       ? 1'000
-                                         : 1'000'000 % period::den == 0 ? 1'000'000
+    if constexpr (tick::den != 1) {
+        constexpr long long per_second = 1'000 % tick::den == 0       ? 1'000
+                                         : 1'000'000 % tick::den == 0 ? 1'000'000
                                                                         : 1'000'000'000;
-        return tick_count<per_second>{scaled(per_second / period::den * period::num, INT64_MAX)};
-    } else if constexpr (period::num % seconds_per_day == 0) {
-        return day_count{static_cast<int>(scaled(period::num / seconds_per_day, INT32_MAX))};
+        return tick_count<per_second>{scaled(per_second / tick::den * tick::num, INT64_MAX)};
+    } else if constexpr (tick::num % seconds_per_day == 0) {
+        return day_count{static_cast<int>(scaled(tick::num / seconds_per_day, INT32_MAX))};
     } else {
-        return second_count{scaled(period::num, INT64_MAX)};
+        return second_count{scaled(tick::num, INT64_MAX)};
     }
 }
 

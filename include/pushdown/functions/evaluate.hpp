@@ -18,8 +18,8 @@ constexpr bool asks_for_session_zone(const plan_view& graph, expr_id id) {
     if (graph.exprs[id].role != op::not_equals) return false;
     const expr_id asked = graph.operand(id, 0);
     const expr& blank = graph[graph.operand(id, 1)];
-    return graph[asked].name == "getSetting" && graph[asked].operands.count == 1 &&
-           graph[graph.operand(asked, 0)].name == "session_timezone" && blank.is_string_literal() && blank.name.empty();
+    return graph[asked].role == op::setting && graph[graph.operand(asked, 0)].name == "session_timezone" &&
+           blank.is_string_literal() && blank.name.empty();
 }
 
 /// Computes the few functions whose value decides where a filter goes. Everything else is unknown.
@@ -52,9 +52,8 @@ private:
             return default_of(e.result.or_null(contents_ == columns::nulls));
         if (e.kind == expr_kind::member) return subcolumn(argument(id, 0), e.name);
         if (e.kind != expr_kind::call) return {};
-        if (e.name == "getSubcolumn" && e.operands.count == 2)
-            return subcolumn(argument(id, 0), graph_[graph_.operand(id, 1)].name);
-        if (e.callee->determinism == determinism::per_query && is_clock(e.callee->name)) return clock(e.result);
+        if (e.role == op::subcolumn) return subcolumn(argument(id, 0), graph_[graph_.operand(id, 1)].name);
+        if (e.role == op::clock) return clock(e.result);
         if (e.uses(has::query_value) && asks_for_session_zone(graph_, id)) return truth_constant(false);
         return e.operands.count > 0 ? call(id, e) : value{};
     }
@@ -68,10 +67,6 @@ private:
         for (const node_id source : padded_)
             if (source == column.node) return true;
         return padded_.empty();
-    }
-
-    static constexpr bool is_clock(const text& name) {
-        return name == "now" || name == "now64" || name == "today" || name == "yesterday";
     }
 
     static constexpr value clock(const type& result) {
@@ -102,13 +97,13 @@ private:
         if (is_membership(e.role)) return membership(id, e.role, first);
         if (e.role == op::not_)
             return first.keeps() != answer::unknown ? truth_constant(first.keeps() == answer::no) : value{};
-        if (e.role == op::materialize || e.name == "toNullable") return first;
+        if (e.role == op::materialize || e.role == op::to_nullable) return first;
         if (e.role == op::cast || e.role == op::convert) return converted(first, e.result);
         if (first.kind == value_kind::string) return of_string(id, e, first.string);
-        if (e.operands.count != 2) return e.operands.count == 1 ? of_date(e.name, first) : value{};
+        if (e.operands.count != 2) return e.operands.count == 1 ? of_date(e, first) : value{};
         const expr_id second = graph_.operand(id, 1);
-        return graph_[second].result.is(type_family::interval) && graph_[second].operands.count == 1
-                   ? shifted(e, first, graph_[second].result.base.from(8), argument(second, 0))
+        return graph_[second].role == op::interval
+                   ? shifted(e, first, graph_[second].callee->length, argument(second, 0))
                    : arithmetic(e, first, of(second));
     }
 
@@ -123,7 +118,7 @@ private:
     static constexpr bool passes_null(const expr& e) {
         const result_rule rule = e.callee->rule;
         return rule == result_rule::fixed || rule == result_rule::comparison || rule == result_rule::arithmetic ||
-               rule == result_rule::first;
+               rule == result_rule::logical || rule == result_rule::first || rule == result_rule::unchanged;
     }
 
     constexpr value connective(expr_id id, bool is_or) const {
@@ -178,12 +173,13 @@ private:
     constexpr value of_string(expr_id id, const expr& e, const text& subject) const {
         if (e.role == op::empty || e.role == op::not_empty)
             return truth_constant(subject.empty() == (e.role == op::empty));
-        if (e.name == "length") return integer_constant(subject.size);
-        if (e.name == "lower" || e.name == "upper") return subject.empty() ? string_constant({}) : value{};
+        if (e.role == op::length) return integer_constant(subject.size);
+        if (e.role == op::lower || e.role == op::upper) return subject.empty() ? string_constant({}) : value{};
         const value other = e.operands.count == 2 ? argument(id, 1) : value{};
         if (other.kind != value_kind::string) return {};
         if (e.role == op::starts_with) return truth_constant(subject.starts_with(other.string));
-        const bool searches = e.name == "hasToken" || e.name == "endsWith" || e.callee->name == "position";
+        const bool searches = (e.role == op::has_token && !e.callee->result.nullable) || e.role == op::ends_with ||
+                              e.role == op::position;
         if (searches && other.string.size > subject.size) return truth_constant(false);
         if (e.role < op::like || e.role > op::not_ilike) return {};
         bool plain = !other.string.contains('\\') && e.role <= op::not_like && subject.size <= 1000;
@@ -193,36 +189,21 @@ private:
     }
 
     /// Months differ in length, and days in zones that change their clocks. So most shifts give only a lower bound.
-    static constexpr value shifted(const expr& e, value moment, const text& unit, const value& count) {
-        struct length {
-            text unit;
-            int least;
-            int most;
-        };
+    static constexpr value shifted(const expr& e, value moment, const period& unit, const value& count) {
         constexpr int day = seconds_per_day;
-        constexpr length lengths[] = {{"Second", 1, 1},
-                                      {"Minute", 60, 60},
-                                      {"Hour", 3600, 3600},
-                                      {"Day", day, day},
-                                      {"Week", 7 * day, 7 * day},
-                                      {"Month", 28 * day, 31 * day},
-                                      {"Year", 365 * day, 366 * day}};
+        const bool in_days = moment.kind == value_kind::day;
         if (!moment.is_temporal() || count.kind != value_kind::integer || count.at_least ||
-            (e.role != op::plus && e.role != op::minus))
+            (e.role != op::plus && e.role != op::minus) || !(in_days ? unit.is_whole_days() : unit.is_whole_seconds()))
             return {};
         const wide_int steps = e.role == op::plus ? count.integer : -count.integer;
-        const bool in_days = moment.kind == value_kind::day;
-        for (const length& one : lengths) {
-            if (one.unit != unit || (in_days && one.least < day)) continue;
-            const bool exact = one.least == one.most && (in_days || (one.least < day && !moment.wall_clock));
-            const wide_int seconds = steps * (steps < 0 ? one.most : one.least) - (exact ? 0 : 3 * day);
-            moment.integer += in_days ? seconds / day : seconds;
-            moment.at_least = moment.at_least || !exact;
-            // Far from both ends of the type, where it would wrap around.
-            const wide_int days = in_days ? moment.integer : moment.integer / day;
-            return days > 0 && days < 2 * earliest_today ? moment : value{};
-        }
-        return {};
+        const int days_of_months = unit.months == 12 ? (steps < 0 ? 366 : 365) : unit.months * (steps < 0 ? 31 : 28);
+        const bool exact = unit.months == 0 && (in_days || (unit.days == 0 && !moment.wall_clock));
+        const wide_int seconds = steps * (unit.seconds + (unit.days + days_of_months) * day) - (exact ? 0 : 3 * day);
+        moment.integer += in_days ? seconds / day : seconds;
+        moment.at_least = moment.at_least || !exact;
+        // Far from both ends of the type, where it would wrap around.
+        const wide_int days = in_days ? moment.integer : moment.integer / day;
+        return days > 0 && days < 2 * earliest_today ? moment : value{};
     }
 
     static constexpr value real_arithmetic(op role, double a, double b) {
@@ -254,16 +235,17 @@ private:
         return result.is_temporal() && (result.integer < 0 || result.integer > highest_of(e.result)) ? value{} : result;
     }
 
-    static constexpr value of_date(const text& name, const value& moment) {
+    static constexpr value of_date(const expr& e, const value& moment) {
         if (moment.kind != value_kind::day) return {};
         const civil_date date = date_of(static_cast<int>(moment.integer));
+        const int months = e.callee->length.months;
         value result;
-        if (name == "toYear") result = integer_constant(date.year);
-        if (name == "toMonth" && !moment.at_least) result = integer_constant(date.month);
-        if (name == "toYYYYMM") result = integer_constant(date.year * 100 + date.month);
-        if (name == "toYYYYMMDD") result = integer_constant(date.year * 10'000 + date.month * 100 + date.day);
-        if (name == "toStartOfMonth") result = {value_kind::day, moment.integer - date.day + 1};
-        if (name == "toStartOfYear") result = {value_kind::day, day_number({date.year})};
+        if (e.role == op::year) result = integer_constant(date.year);
+        if (e.role == op::month && !moment.at_least) result = integer_constant(date.month);
+        if (e.role == op::year_month) result = integer_constant(date.year * 100 + date.month);
+        if (e.role == op::year_month_day) result = integer_constant(date.year * 10'000 + date.month * 100 + date.day);
+        if (e.role == op::start_of && months > 0)
+            result = {value_kind::day, day_number({date.year, date.month - (date.month - 1) % months})};
         result.at_least = moment.at_least;
         return result;
     }

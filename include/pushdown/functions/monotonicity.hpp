@@ -60,6 +60,9 @@ constexpr bool maps_ranges(const plan_view& graph, expr_id call, expr_id variabl
            engine_monotonicity(graph, call, variable) == monotonicity::always;
 }
 
+/// `toUnixTimestamp`, which unlike other conversions does not keep the number of a Date.
+constexpr bool counts_seconds(const expr& conversion) { return conversion.callee->length.seconds == 1; }
+
 /// Whether that is also true of every value. Days go on after a DateTime's seconds have run out.
 constexpr bool keeps_order(const plan_view& graph, expr_id call, expr_id variable) {
     const expr& e = graph[call];
@@ -69,9 +72,9 @@ constexpr bool keeps_order(const plan_view& graph, expr_id call, expr_id variabl
                                ? e.result.bytes <= 8 && from.is_temporal() && highest_of(e.result) >= highest_of(from)
                                : e.result.is(type_family::datetime);
     const bool keeps_count = e.role == op::convert && from.is_temporal() && holds_all &&
-                             (from.is(type_family::datetime) || e.name != "toUnixTimestamp");
+                             (from.is(type_family::datetime) || !counts_seconds(e));
     return maps_ranges(graph, call, variable) && e.result.is_known() &&
-           (e.callee->in_truth == monotonicity::always || e.name == "toDate" || keeps_count);
+           (e.callee->in_truth == monotonicity::always || keeps_count);
 }
 
 }  // namespace pushdown::detail

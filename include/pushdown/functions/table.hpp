@@ -1,66 +1,93 @@
 #pragma once
 
-#include "pushdown/functions/aggregates.hpp"
-#include "pushdown/functions/containers.hpp"
-#include "pushdown/functions/conversions.hpp"
-#include "pushdown/functions/dates.hpp"
-#include "pushdown/functions/environment.hpp"
-#include "pushdown/functions/numbers.hpp"
-#include "pushdown/functions/operators.hpp"
-#include "pushdown/functions/strings.hpp"
+#include "pushdown/functions/entries/aggregates.hpp"
+#include "pushdown/functions/entries/containers.hpp"
+#include "pushdown/functions/entries/conversions.hpp"
+#include "pushdown/functions/entries/dates.hpp"
+#include "pushdown/functions/entries/environment.hpp"
+#include "pushdown/functions/entries/numbers.hpp"
+#include "pushdown/functions/entries/operators.hpp"
+#include "pushdown/functions/entries/strings.hpp"
 
 namespace pushdown::detail {
 
-constexpr void for_each_function(const auto& visit) {
+constexpr auto over_families(const auto& use) {
+    return use(entries::operators, entries::numbers, entries::conversions, entries::dates, entries::strings,
+               entries::containers, entries::aggregates, entries::environment);
+}
+
+constexpr void for_each_described(const auto& visit) {
     const auto family = [&](const auto& functions) {
         for (const function& entry : functions) visit(entry);
     };
-    family(entries::operators);
-    family(entries::numbers);
-    family(entries::conversions);
-    family(entries::dates);
-    family(entries::strings);
-    family(entries::containers);
-    family(entries::aggregates);
-    family(entries::environment);
+    over_families([&](const auto&... families) { (family(families), ...); });
 }
 
-/// Every entry, by open addressing on its name's hash.
-struct function_slots {
-    static constexpr unsigned count = 1021;
+inline constexpr unsigned described_count =
+    over_families([](const auto&... families) { return (sizeof(families) + ...) / sizeof(function); });
+
+/// The entries that are written by hand, by open addressing on the name's hash. Half of the slots stay empty.
+struct described_slots {
+    static constexpr unsigned count = 2 * described_count + 1;
     const function* at[count]{};
 
-    constexpr function_slots() {
+    constexpr described_slots() {
         for (const function*& slot : at) slot = &unknown_function;
-        for_each_function([this](const function& entry) {
+        for_each_described([this](const function& entry) {
             unsigned slot = entry.name.hash % count;
-            while (at[slot]->kind != function_kind::unknown) slot = (slot + 1) % count;
+            while (at[slot]->is_described) slot = (slot + 1) % count;
             at[slot] = &entry;
         });
     }
 };
-inline constexpr function_slots function_table;
+inline constexpr described_slots described_functions;
 
-constexpr const function& find_listed(const text& name) {
-    for (unsigned slot = name.hash % function_slots::count;; slot = (slot + 1) % function_slots::count) {
-        const function& entry = *function_table.at[slot];
-        if (entry.kind == function_kind::unknown) return entry;
+/// By the engine's own name, and no alias.
+constexpr const function& find_described(const text& name) {
+    for (unsigned slot = name.hash % described_slots::count;; slot = (slot + 1) % described_slots::count) {
+        const function& entry = *described_functions.at[slot];
+        if (!entry.is_described) return entry;
         if (entry.any_case ? equal_ignoring_case(entry.name, name) : entry.name == name) return entry;
     }
+}
+
+/// By any name in the engine's `system.functions`.
+constexpr const function& find_listed(const text& name) {
+    if (const function& described = find_described(name); described.is_described) return described;
+    const function_name known = find_function_name(name);
+    if (!known || known.original().empty()) return known.entry();
+    const function& original = find_described(known.original());
+    return original.is_described ? original : known.entry();
+}
+
+/// The combinator that a name ends with, or nothing.
+constexpr text last_combinator_of(const text& name) {
+    constexpr int longest_name = 64;
+    if (name.size > longest_name) return {};
+    for (const text& suffix : measured_functions::combinators)
+        if (name.size > suffix.size && name[name.size - suffix.size] == suffix[0] && name.ends_with(suffix))
+            return suffix;
+    return {};
 }
 
 /// The entry for a name, or `unknown_function`.
 constexpr const function& find_function(const text& name) {
     const function& listed = find_listed(name);
-    if (listed.kind != function_kind::unknown || name.size > 64) return listed;
-    for (const text& suffix : entries::combinators) {
-        if (!name.ends_with(suffix)) continue;
-        const text stem = name.first(name.size - suffix.size);
-        const function& base = find_function(stem);
-        if (base.kind != function_kind::aggregate) break;
-        return (suffix == "If" || suffix == "Distinct") && base.role == op::other ? base : entries::combined_aggregate;
-    }
-    return listed;
+    if (listed.kind != function_kind::unknown) return listed;
+    const text combinator = last_combinator_of(name);
+    if (combinator.empty()) return listed;
+    const function& base = find_function(name.first(name.size - combinator.size));
+    if (base.kind != function_kind::aggregate) return listed;
+    return base.determinism == determinism::pure ? entries::combined_aggregate : entries::opaque_aggregate;
+}
+
+/// The name that a call of `callee` goes by: in the engine's letter case, and in a table or a view as that is stored.
+constexpr text normal_name(const function& callee, const text& written, bool is_stored) {
+    if (equal_ignoring_case(callee.name, written) && (callee.any_case || callee.name == written)) return callee.name;
+    const function_name known = find_function_name(written);
+    if (!known) return written;
+    if (known.original().empty()) return {known.spelled, written.size};
+    return is_stored && known.is_replaced_when_stored() ? known.original() : written;
 }
 
 }  // namespace pushdown::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pushdown/functions/evaluate.hpp"
+#include "pushdown/functions/types/spelled.hpp"
 #include "pushdown/plan/traversal.hpp"
 
 /// Which terms are known to have a value for every row. A rewrite evaluates conditions on rows that they did not meet
@@ -16,16 +17,6 @@ constexpr bool is_machine_number(const type& t) { return is_machine_integer(t) |
 /// Date and DateTime, on which arithmetic wraps around. That on the wide ones can overflow.
 constexpr bool is_narrow_moment(const type& t) {
     return t.is_temporal() && t.bytes == (t.is(type_family::date) ? 2 : 4);
-}
-
-/// The two numbers of `Decimal(9, 2)`, subtracted.
-constexpr int whole_digits_of(const type& decimal) {
-    int numbers[2] = {};
-    for (int i = decimal.base.find('('), which = 0; i < decimal.base.size; ++i) {
-        if (decimal.base[i] == ',') which = 1;
-        if (is_digit(decimal.base[i])) numbers[which] = numbers[which] * 10 + (decimal.base[i] - '0');
-    }
-    return numbers[0] - numbers[1];
 }
 
 class totality {
@@ -97,9 +88,7 @@ private:
         case 'e':
             return t.is(type_family::string) ? graph_[first].result.element().is(type_family::string)
                                              : is_machine_integer(t) && graph_[first].result.element().is_integer();
-        case 'm':
-            return !t.is_array() &&
-                   (t.base == "Map(String, String)" || t.base == "Map(LowCardinality(String), String)");
+        case 'm': return as_map(t).key.bare() == types::string && as_map(t).value == types::string;
         case 'I': return e.is_constant() && is_machine_integer(t);
         case 'P': return e.is_integer_literal() && e.integer > 0 && e.integer <= INT32_MAX;
         case 'B': return e.is_integer_literal() && e.integer >= 0 && e.integer <= 18;
@@ -117,7 +106,8 @@ private:
         const type& to = call.result;
         for (int i = 1; i < arguments.size; ++i)
             if (!graph_[arguments[i]].is_constant()) return false;
-        if (call.name == "accurateCast" || (from.nullable && !to.nullable) || !is_of('p', arguments[0])) return false;
+        if (call.callee->total_for.empty() || (from.nullable && !to.nullable) || !is_of('p', arguments[0]))
+            return false;
         if (from.bare() == to.bare() || to.is(type_family::string)) return true;
         if (is_machine_integer(from) || is_narrow_moment(from)) return is_machine_number(to) || is_narrow_moment(to);
         return from.is_temporal() && to.is_temporal() && to.bytes <= 4;
@@ -150,7 +140,8 @@ private:
         if (literal.result.is(type_family::nothing)) return has_exact_equality(t) || t.is(type_family::floating);
         if (t.is(type_family::decimal)) {
             string_buffer digits;
-            return literal.result.is_integer() && (digits << literal.integer).size() <= whole_digits_of(t);
+            return literal.result.is_integer() &&
+                   (digits << literal.integer).size() <= digits_of(t).precision - digits_of(t).scale;
         }
         if (!literal.is_string_literal()) return false;
         if (t.is_temporal()) return is_moment(literal.name, t);

@@ -19,7 +19,7 @@ public:
             if (tokens.accept("SETTINGS"))
                 for_each_assignment(tokens,
                                     [&](const assignment& one) { set(one.name, tokens.source_since(one.position)); });
-            else if (table_option(parser, scratch.head))
+            else if (grammar::table_option(parser, scratch.head))
                 clause(word) = tokens.source_since(word.position);
             else
                 return;

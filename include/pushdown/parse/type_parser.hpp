@@ -104,14 +104,10 @@ private:
                                      "Decimal256", "NUMERIC",   "DEC",       "FIXED"};
         constexpr text enums[] = {"Enum", "Enum8", "Enum16"};
         if (is_one_of(name, times)) return types::datetime;
-        if (equal_ignoring_case(name, "DateTime64")) return {{}, type_family::datetime, 8};
-        if (is_one_of(name, decimals)) return {{}, type_family::decimal};
-        if (is_one_of(name, enums)) return {{}, type_family::enumeration};
-        if (name == "FixedString" || equal_ignoring_case(name, "BINARY")) return {{}, type_family::fixed_string};
-        if (name == "Map") return {{}, type_family::map};
-        if (name == "Tuple") return {{}, type_family::tuple};
-        if (name == "Nothing") return {{}, type_family::nothing};
-        return {{}, name.starts_with("Interval") ? type_family::interval : type_family::other};
+        if (equal_ignoring_case(name, "DateTime64")) return family_named("DateTime64");
+        if (is_one_of(name, decimals)) return family_named("Decimal");
+        if (is_one_of(name, enums)) return family_named("Enum8");
+        return family_named(equal_ignoring_case(name, "BINARY") ? text{"FixedString"} : name);
     }
 
     /// With digits of a second, a DateTime is a DateTime64.

@@ -65,7 +65,7 @@ inline constexpr unsigned alias = 1U << 15U;
 inline constexpr unsigned view_origin = 1U << 16U;  ///< A filter of a view that has been inlined.
 inline constexpr unsigned raw_sql = 1U << 17U;
 inline constexpr unsigned optional = 1U << 18U;      ///< Only before names are bound: a `std::optional` value.
-inline constexpr unsigned token_search = 1U << 19U;  ///< Means something else where a text index serves it.
+inline constexpr unsigned token_search = 1U << 19U;  ///< May mean something else where a text index serves it.
 
 /// Any of these makes an expression's value differ from row to row.
 inline constexpr unsigned row_value =
@@ -93,5 +93,8 @@ struct expr {
     constexpr bool is_string_literal() const { return kind == expr_kind::literal && result.is(type_family::string); }
     constexpr bool is_integer_literal() const { return kind == expr_kind::literal && result.is_integer(); }
 };
+
+constexpr bool is_undescribed_call(const expr& e) { return e.kind == expr_kind::call && !e.callee->is_described; }
+constexpr bool is_called_by_alias(const expr& e) { return !e.callee->name.empty() && e.callee->name != e.name; }
 
 }  // namespace pushdown::detail

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "pushdown/plan/roles.hpp"
+#include "pushdown/plan/time_units.hpp"
 #include "pushdown/plan/type.hpp"
 
 namespace pushdown {
@@ -9,6 +11,8 @@ namespace pushdown {
 /// How a function's result follows its one argument that is not constant.
 enum class monotonicity : std::uint8_t {
     none,
+    unknown,
+    followed,   ///< The engine was seen to show a condition. What it prunes by it is not known.
     declared,   ///< The engine shows a condition, and prunes nothing by it.
     piecewise,  ///< Only within a piece, as `toHour` within a day.
     always,
@@ -19,95 +23,61 @@ enum class determinism : std::uint8_t {
     per_query,  ///< One value for the whole query, such as `now()`.
     per_row,    ///< Such as `rand()`.
     stateful,   ///< Depends on the rows around it, such as `rowNumberInAllBlocks()`.
+    unknown,    ///< Nothing may be assumed of a call, and it is never moved.
 };
 
 namespace detail {
 
-/// The functions that an analysis knows by their meaning. All others are `other`.
-enum class op : std::uint8_t {
-    other,
-    and_,
-    or_,
-    not_,
-    equals,
-    not_equals,
-    less,
-    less_or_equals,
-    greater,
-    greater_or_equals,
-    not_distinct,
-    in,
-    not_in,
-    global_in,
-    global_not_in,
-    like,
-    not_like,
-    ilike,
-    not_ilike,
-    is_null,
-    is_not_null,
-    plus,
-    minus,
-    multiply,
-    divide,
-    int_div,
-    modulo,
-    negate,
-    tuple,
-    array,
-    element,
-    cast,
-    convert,  ///< `toUInt8`, `toDate`, `toString`: a cast to the function's result type.
-    materialize,
-    if_,
-    if_null,
-    has,
-    starts_with,
-    match,
-    empty,
-    not_empty,
-    index_hint,
-    array_join,
-    exists,
-    pick,  ///< An aggregate that returns one of its inputs: `any`, `min`, `max`.
-};
-
-constexpr bool is_comparison(op role) { return role >= op::equals && role <= op::greater_or_equals; }
-constexpr bool is_membership(op role) { return role >= op::in && role <= op::global_not_in; }
+constexpr bool is_in_doubt(monotonicity how) { return how == monotonicity::unknown || how == monotonicity::followed; }
 
 /// How the result's type follows from the arguments'.
 enum class result_rule : std::uint8_t {
-    fixed,       ///< `result`, Nullable if an argument is.
+    fixed,       ///< `result`, Nullable if an argument is, and LowCardinality if the one that varies is.
     never_null,  ///< `result` exactly.
-    zoned,       ///< `result`, in the zone of the last argument if that names one, else of the first.
+    parsed,      ///< As `fixed`, but never LowCardinality.
+    defaulted,   ///< As `fixed`, but never Nullable.
+    logical,     ///< UInt8, or Bool if an argument is.
+    comparison,  ///< UInt8, if the arguments can be compared.
+    zoned,       ///< `result`, in the zone of the second argument if that names one, else of the first.
+    datetime64,  ///< DateTime64 with the precision and zone given.
     first,       ///< The first argument's.
+    unchanged,   ///< The first argument's, with all its LowCardinality.
     last,        ///< The last argument's.
     nullable,    ///< The first argument's, made Nullable.
     not_null,    ///< The first argument's, without Nullable.
+    dictionary,  ///< The first argument's, made LowCardinality.
     arithmetic,  ///< Widened as by `+`, `-`, `*`, `/`, `intDiv`, `%` or negation.
-    comparison,  ///< UInt8, if the arguments can be compared.
-    common,      ///< The common type of all arguments.
-    branches,    ///< The common type of the branches of `if` or `multiIf`.
-    coalesced,   ///< The common type, Nullable only if the last argument is.
-    element,     ///< An element of the first argument.
-    array,       ///< An array of the common type.
-    sum,         ///< The widest type of the first argument's family.
-    datetime64,  ///< DateTime64 with the precision and zone given.
-    truncated,   ///< As `dateTrunc` and `toStartOfInterval`: by the unit.
     magnitude,   ///< As `abs`.
     bitwise,     ///< The wider of two integers, signed if either is.
-    joined,      ///< String, as `concat` gives for all but containers.
-    later_day,   ///< As `addDays`: the first argument's, if that is a date or a time.
-    later_time,  ///< As `addHours`, which makes a time of a date.
     sized,       ///< `result`, with the second argument as its scale or length.
-    dictionary,  ///< The first argument's, made LowCardinality.
-    quantile,    ///< Float64 for integers and floats; else the first argument's.
-    mean,        ///< Float64, but the first argument's for a date or a time.
-    spread,      ///< Float64, but Float32 for a Float32.
-    parsed,      ///< `result`, Nullable if an argument is, and never LowCardinality.
-    precise,     ///< The first argument's, if that is a DateTime64.
-    collected,   ///< An array of the first argument's, without NULLs.
+    joined,      ///< String, as `concat` gives for all but containers.
+    common,      ///< The common type of all arguments.
+    branches,    ///< The common type of the branches of `if` or `multiIf`.
     cases,       ///< The common type of the results of `CASE x WHEN ...`.
+    coalesced,   ///< The common type, Nullable only if the last argument is.
+    truncated,   ///< As `dateTrunc` and `toStartOfInterval`: by the unit.
+    shifted,     ///< As `addDays` and `addHours`, which makes a time of a date.
+    precise,     ///< The first argument's, if that is a DateTime64.
+
+    // Of containers: see `functions/types/containers.hpp`.
+    array,    ///< An array of the common type.
+    tuple,    ///< A tuple of the arguments' types.
+    map,      ///< A map of the common types of the keys and of the values.
+    element,  ///< An element of the first argument, or a value if that is a map.
+    found,    ///< An element of the last argument.
+    field,    ///< The element of a tuple that the second argument names.
+    keys,
+    values,
+    mapped,  ///< An array of what the lambda gives.
+
+    // Of aggregates: see `functions/types/aggregates.hpp`. With an array as `result`, an array of that.
+    sum,        ///< The widest type of the first argument's family.
+    mean,       ///< Float64, but the first argument's for a date or a time.
+    spread,     ///< Float64, but Float32 if all arguments are.
+    quantile,   ///< Float64 for integers and floats; else the first argument's.
+    digest,     ///< The same with Float32.
+    collected,  ///< An array of the first argument's, without NULLs.
+    combined,   ///< By the aggregate and the combinators in its name.
     unknown,
 };
 
@@ -116,13 +86,16 @@ enum class domain : std::uint8_t { any, number, temporal, time, string };
 
 enum class function_kind : std::uint8_t { unknown, scalar, aggregate, window };
 
+/// Which row `min`, `max`, `argMin` and `argMax` pick.
+enum class extreme : std::uint8_t { neither, least, greatest };
+
 }  // namespace detail
 
 /// All that is known of a function. Start from a name, and say what holds:
 ///
 ///     inline constexpr auto price_band = function{"priceBand"}.returns<UInt8>().monotone();
 struct function {
-    detail::text name{};
+    detail::text name{};  ///< The engine's own, and no alias. Empty where several functions share the entry.
     detail::op role = detail::op::other;
     detail::function_kind kind = detail::function_kind::scalar;
     detail::result_rule rule = detail::result_rule::unknown;
@@ -133,9 +106,14 @@ struct function {
     bool maps_ranges = false;                     ///< As a key `f(x)`, the engine turns a range on `x` into one on it.
     bool searches_tokens = false;                 ///< By the tokenizer of a text index, if one serves it.
     bool any_case = false;                        ///< The engine reads its name in any letter case.
+    bool is_described = true;  ///< By hand. If it is only measured, it may be a search that an index serves.
+    detail::extreme picks = detail::extreme::neither;
+    std::uint32_t follows_otherwise =
+        0;                             ///< The measured versions of which `to_engine` is not true, as a `version_set`.
+    std::uint32_t maps_otherwise = 0;  ///< The same for `maps_ranges`.
+    detail::period length{};           ///< The period that it rounds to, counts or adds.
     detail::type result{};
-    detail::text stands_for{};  ///< The function of which this is another name, if it is.
-    detail::text total_for{};   ///< The arguments for which it is known never to throw: see `functions/totality.hpp`.
+    detail::text total_for{};  ///< The arguments for which it is known never to throw: see `functions/totality.hpp`.
 
     template <class Type>
     constexpr function returns() const {
@@ -188,40 +166,37 @@ struct function {
         f.accepts = argument;
         return f;
     }
-    constexpr function alias_of(const detail::text& original) const {
-        function f = in_any_case();
-        f.stands_for = original;
-        return f;
-    }
-    constexpr function in_any_case() const {
-        function f = *this;
-        f.any_case = true;
-        return f;
-    }
 };
 
 namespace detail {
 
-/// The analyses index operands freely, so a call with too few or too many loses its meaning.
-constexpr op role_in_call(const function& callee, int operands) {
-    const op role = callee.role;
-    const bool unary = role == op::not_ || role == op::is_null || role == op::is_not_null || role == op::negate ||
-                       role == op::materialize || role >= op::empty;
-    bool fits = operands == (unary ? 1 : 2);
-    if (role == op::and_ || role == op::or_ || role == op::index_hint || role == op::convert || role == op::if_null)
-        fits = operands > 0;
-    if (role == op::if_) fits = operands > 1 && operands % 2 == 1;
-    return fits || role == op::tuple || role == op::array ? role : op::other;
+/// An entry of `versions/functions.hpp`.
+/// A probe tells that the engine takes a function for always monotone by the ranges that it maps.
+constexpr function measured(function_kind kind, determinism varies, result_rule rule, const type& result,
+                            monotonicity to_engine, std::uint32_t follows_otherwise, std::uint32_t maps_otherwise,
+                            const text& name = {}) {
+    return {.name = name,
+            .kind = kind,
+            .rule = rule,
+            .determinism = varies,
+            .to_engine = to_engine,
+            .maps_ranges = to_engine == monotonicity::always,
+            .is_described = false,
+            .follows_otherwise = follows_otherwise,
+            .maps_otherwise = maps_otherwise,
+            .result = result};
 }
 
-/// Whether two entries are one function to the engine, as `DATE` and `toDate` are.
-constexpr bool is_same_function(const function& a, const function& b) {
-    return a.kind == function_kind::scalar && b.kind == function_kind::scalar &&
-           (a.stands_for.empty() ? a.name : a.stands_for) == (b.stands_for.empty() ? b.name : b.stands_for);
+constexpr op role_in_call(const function& callee, int operands) {
+    return callee.role == op::other || takes(callee.role, operands) ? callee.role : op::other;
 }
+
+/// Whether two calls with different names are of one function, as those of `lcase` and `lower` are.
+constexpr bool is_same_function(const function& a, const function& b) { return !a.name.empty() && a.name == b.name; }
 
 /// Stands for every function that is in no table: legal, opaque and never moved.
-inline constexpr function unknown_function{.kind = function_kind::unknown};
+inline constexpr function unknown_function{
+    .kind = function_kind::unknown, .determinism = determinism::unknown, .is_described = false};
 
 }  // namespace detail
 }  // namespace pushdown

@@ -11,15 +11,15 @@ constexpr unsigned own_traits(const expr& e) {
     if (e.kind != expr_kind::call) return e.operands.count == 0 ? e.traits : 0;
     const function& f = *e.callee;
     unsigned traits = 0;
-    if (f.kind == function_kind::unknown) traits |= has::unknown_function;
     if (f.kind == function_kind::aggregate && e.integer == 0) traits |= has::aggregate;
+    if (f.determinism == determinism::unknown) traits |= has::unknown_function;
     if (f.determinism == determinism::per_query) traits |= has::query_value;
     if (f.determinism == determinism::per_row) traits |= has::randomness;
     if (f.determinism == determinism::stateful) traits |= has::state;
     if (f.role == op::array_join) traits |= has::array_join;
     if (f.role == op::global_in || f.role == op::global_not_in) traits |= has::global_set;
     if (f.role == op::index_hint) traits |= has::granule_dependence;
-    if (f.searches_tokens) traits |= has::token_search;
+    if (f.searches_tokens || (!f.is_described && f.kind == function_kind::scalar)) traits |= has::token_search;
     return traits;
 }
 

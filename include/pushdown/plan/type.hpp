@@ -43,6 +43,11 @@ struct type {
     constexpr bool is_string() const { return is(type_family::string) || is(type_family::fixed_string); }
     constexpr bool is_nullable() const { return nullable && array_depth == 0; }
 
+    /// Dynamic and Variant, of which a function gives such a value too.
+    constexpr bool may_hold_any_type() const {
+        return is(type_family::other) && (base.view().starts_with("Dynamic") || base.view().starts_with("Variant"));
+    }
+
     /// The zone of a DateTime, or empty for the session's.
     constexpr text time_zone() const {
         const int open = base.find('\'');
@@ -105,6 +110,10 @@ inline constexpr type uuid{"UUID", type_family::other, 16};
 inline constexpr type ipv4{"IPv4", type_family::other, 4};
 inline constexpr type ipv6{"IPv6", type_family::other, 16};
 
+inline constexpr type without_arguments[] = {string,  uint8,   uint16, uint32, uint64, uint128, uint256,
+                                             int8,    int16,   int32,  int64,  int128, int256,  float32,
+                                             float64, boolean, date,   date32, uuid,   ipv4,    ipv6};
+
 constexpr type integer(bool is_signed, int bytes) {
     if (bytes <= 1) return is_signed ? int8 : uint8;
     if (bytes <= 2) return is_signed ? int16 : uint16;
@@ -115,6 +124,19 @@ constexpr type integer(bool is_signed, int bytes) {
 }
 
 }  // namespace types
+
+/// A type with arguments, by the engine's name for it. It has no spelling yet.
+constexpr type family_named(const text& name) {
+    if (name == "DateTime") return types::datetime;
+    if (name == "DateTime64") return {{}, type_family::datetime, 8};
+    if (name == "Decimal") return {{}, type_family::decimal};
+    if (name == "Enum8" || name == "Enum16") return {{}, type_family::enumeration};
+    if (name == "FixedString") return {{}, type_family::fixed_string};
+    if (name == "Map") return {{}, type_family::map};
+    if (name == "Tuple") return {{}, type_family::tuple};
+    if (name == "Nothing") return {{}, type_family::nothing};
+    return {{}, name.starts_with("Interval") ? type_family::interval : type_family::other};
+}
 
 /// Whether two values that are equal are also alike to every function. Floats are not: 0 equals -0.
 constexpr bool has_exact_equality(const type& t) {

@@ -18,6 +18,8 @@ inline constexpr int atom_strength = 9;
 constexpr infix_form infix_of(const expr& e) {
     if (e.kind == expr_kind::lambda) return {{}, 0};
     const int count = e.operands.count;
+    // An operator would give the column of `mod(a, b)` another name.
+    if (e.role == op::modulo && is_called_by_alias(e)) return {{}, atom_strength};
     if (e.role == op::or_ && count > 1) return {" OR ", 1};
     if (e.role == op::and_ && count > 1) return {" AND ", 2};
     if (e.role == op::not_ && count == 1) return {"NOT ", 3};
@@ -170,7 +172,7 @@ private:
             print(operands[0], atom_strength);
             return print_enclosed('[', {operands.data + 1, 1}, ']');
         }
-        if (e.name == "tupleElement" && operands.size == 2 && graph[operands[0]].kind == expr_kind::column &&
+        if (e.role == op::tuple_element && graph[operands[0]].kind == expr_kind::column &&
             graph[operands[1]].is_integer_literal() && graph[operands[1]].integer > 0 &&
             graph[operands[1]].result != types::boolean) {
             print(operands[0]);

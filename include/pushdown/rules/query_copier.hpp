@@ -54,10 +54,11 @@ private:
         expr e = from_[id];
         if (e.kind == expr_kind::column) e.node = at(nodes_, e.node);
         if (e.kind == expr_kind::subquery) e.node = copy(e.node);
-        if (e.kind == expr_kind::call && e.callee->kind == function_kind::unknown) {
-            e.callee = &assumed_.find(e.name);
-            e.result = e.callee->result;
-        }
+        if (is_undescribed_call(e))
+            if (const function& own = assumed_.find(e.name); own.is_described) {
+                e.callee = &own;
+                e.result = own.result;
+            }
         list<expr_id> operands;
         for (const expr_id operand : from_.operands(id)) operands.push(copy_term(operand));
         const expr_id copied =

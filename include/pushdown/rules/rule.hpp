@@ -110,7 +110,7 @@ public:
         const function& callee = own.kind != detail::function_kind::unknown ? own : detail::find_function(name);
         const detail::expr_id ids[] = {arguments.id_..., detail::no_expr};
         const detail::range_of<detail::expr_id> operands{ids, sizeof...(arguments)};
-        const detail::type result = detail::call_typer{at_.graph, callee, operands, at_.store}.result();
+        const detail::type result = detail::result_type({at_.graph, callee, operands, at_.store}, name);
         return made(add_like(at_.graph,
                              {.kind = detail::expr_kind::call,
                               .role = detail::role_in_call(callee, operands.size),

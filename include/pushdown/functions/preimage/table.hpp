@@ -1,81 +1,84 @@
 #pragma once
 
-#include "pushdown/functions/preimage/dates.hpp"
+#include "pushdown/functions/preimage/differences.hpp"
+#include "pushdown/functions/preimage/numbering.hpp"
+#include "pushdown/functions/preimage/rounding.hpp"
+#include "pushdown/functions/preimage/shifts.hpp"
 
+/// The roles whose preimage is known.
 namespace pushdown::detail::preimages {
 
-struct entry {
-    text name;
-    void (*peel)(peeling&);
-};
+/// `+` and `-`, whatever they join.
+constexpr void of_plus_or_minus(inversion& f) {
+    const bool adds = f.head().role == op::plus;
+    const int step_at = adds && f.argument(0).is_constant() ? 0 : 1;
+    if (f.argument(step_at).role == op::interval) return of_interval_added(f, step_at);
+    if (adds && sole_variable(f.math.graph, f.call) == no_expr) return of_year_arithmetic(f);
+    of_sum(f);
+}
 
-/// The functions whose preimage is known, by their names in the function table. Conversions go by their role.
-inline constexpr entry entries[] = {
-    {"plus", of_plus_or_minus},
-    {"minus", of_plus_or_minus},
-    {"negate", of_negation},
-    {"multiply", of_product},
-    {"intDiv", of_quotient},
-    {"identity", of_identity},
-    {"materialize", of_identity},
-    {"toNullable", of_identity},
-    {"toTimeZone", of_identity},
-    {"toTimezone", of_identity},
-    {"toYear", of_year},
-    {"YEAR", of_year},
-    {"toRelativeYearNum", of_year},
-    {"toYYYYMM", of_year_and_month},
-    {"toRelativeMonthNum", of_month_number},
-    {"toYYYYMMDD", of_day_number},
-    {"toRelativeDayNum", of_day},
-    {"toStartOfYear", of_start},
-    {"toStartOfQuarter", of_start},
-    {"toStartOfMonth", of_start},
-    {"toStartOfDay", of_start},
-    {"toStartOfHour", of_start},
-    {"toStartOfMinute", of_start},
-    {"toStartOfWeek", of_week},
-    {"toMonday", of_monday},
-    {"toStartOfFiveMinutes", of_minutes<300>},
-    {"toStartOfTenMinutes", of_minutes<600>},
-    {"toStartOfFifteenMinutes", of_minutes<900>},
-    {"toStartOfInterval", of_interval_start},
-    {"dateTrunc", of_truncation},
-    {"DATE_TRUNC", of_truncation},
-    {"dateDiff", of_difference},
-    {"date_diff", of_difference},
-    {"age", of_difference},
-    {"addSeconds", of_addition},
-    {"addMinutes", of_addition},
-    {"addHours", of_addition},
-    {"addDays", of_addition},
-    {"addWeeks", of_addition},
-    {"addMonths", of_addition},
-    {"addQuarters", of_addition},
-    {"addYears", of_addition},
-    {"subtractSeconds", of_addition},
-    {"subtractMinutes", of_addition},
-    {"subtractHours", of_addition},
-    {"subtractDays", of_addition},
-    {"subtractWeeks", of_addition},
-    {"subtractMonths", of_addition},
-    {"subtractQuarters", of_addition},
-    {"subtractYears", of_addition},
-};
+/// A conversion keeps the number, or goes between days and seconds.
+constexpr void of_conversion(inversion& f) {
+    const type& own = f.argument(0).result;
+    const type& result = f.head().result;
+    if (result.bare() == types::boolean || !has_whole_values(own)) return;
+    if (result.is_integer()) {
+        if (!own.is(type_family::date) || !counts_seconds(f.head())) of_identity(f);
+    } else if (own.is_integer()) {
+        if (!is_wide_moment(result)) of_identity(f);
+    } else if (own.family == result.family) {
+        of_identity(f);
+    } else if (own.is(type_family::date)) {
+        if (!is_wide_moment(result)) of_rounding(f, {f.operand(0), own}, periods::day);
+    } else if (f.head().role == op::convert) {
+        of_day(f);
+    } else {  // CAST names a type where `toDate` may name a zone
+        f.found(f.operand(0), [&](const interval& days) { return f.math.seconds_in(days, own.time_zone()); });
+    }
+}
+
+constexpr void of_call(inversion& f) {
+    const op role = f.head().role;
+    const period& length = f.head().callee->length;
+    switch (role) {
+    case op::plus:
+    case op::minus: return of_plus_or_minus(f);
+    case op::negate: return of_negation(f);
+    case op::multiply: return of_product(f);
+    case op::int_div: return of_quotient(f);
+    case op::cast:
+    case op::convert: return of_conversion(f);
+    case op::identity:
+    case op::materialize:
+    case op::to_nullable:
+    case op::to_time_zone: return of_identity(f);
+    case op::year: return of_year(f);
+    case op::year_month: return of_year_month(f);
+    case op::year_month_day: return of_year_month_day(f);
+    case op::period_number: return of_period_number(f);
+    case op::start_of: return of_rounding(f, moment_in(f), length);
+    case op::start_of_week: return of_rounding(f, moment_in(f, {.zone = 2}), length);
+    case op::start_of_unit: return of_unit_start(f);
+    case op::start_of_interval: return of_interval_start(f);
+    case op::add_periods:
+    case op::subtract_periods: return of_periods_added(f, f.operand(0), length, f.operand(1), role != op::add_periods);
+    case op::date_difference:
+    case op::age: return of_difference(f);
+    default: return;
+    }
+}
 
 /// Takes the outermost function off a subject, and narrows its values to those of the argument. False if it cannot.
-constexpr bool peel(calendar_arithmetic& math, expr_id& subject, value_set& values) {
+constexpr bool invert(calendar_arithmetic& math, expr_id& subject, value_set& values) {
     const expr& e = math.graph[subject];
-    if (e.kind != expr_kind::call || e.operands.count == 0 || e.role != e.callee->role) return false;
-    peeling p{math, subject, values};
-    if (e.role == op::convert || e.role == op::cast) of_conversion(p);
-    for (const entry& known : entries)
-        if (known.name == e.callee->name) known.peel(p);
-    if (p.inner == no_expr || math.graph[p.inner].is_constant() || !has_whole_values(math.graph[p.inner].result))
+    if (e.kind != expr_kind::call || e.operands.count == 0) return false;
+    inversion f{math, subject, values};
+    of_call(f);
+    if (f.inner == no_expr || math.graph[f.inner].is_constant() || !has_whole_values(math.graph[f.inner].result))
         return false;
-    value_set inner{math.graph[p.inner].result, p.is_tame()};
-    for (const interval& part : p.values) inner.add(part);
-    subject = p.inner;
+    value_set inner{math.graph[f.inner].result, f.is_tame()};
+    for (const interval& part : f.values) inner.add(part);
+    subject = f.inner;
     values = std::move(inner);
     return !math.overflowed && !values.is_useless();
 }

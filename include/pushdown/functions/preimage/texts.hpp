@@ -45,11 +45,11 @@ constexpr bool read_each(plan& graph, list<expr_id>& constants, const auto& read
 /// The string of which a call takes the beginning, or `no_expr`.
 constexpr expr_id beginning_of(const plan_view& graph, expr_id id) {
     const range_of<expr_id> arguments = graph.operands(id);
-    const text& name = graph[id].callee->name;
-    const bool from_first = (name == "substring" || name == "substr") && arguments.size == 3 &&
-                            graph[arguments[1]].is_integer_literal() && graph[arguments[1]].integer == 1;
-    const bool takes = from_first || (name == "left" && arguments.size == 2);
-    return takes && graph[arguments[0]].result.is(type_family::string) ? arguments[0] : no_expr;
+    const op role = graph[id].role;
+    const bool from_first = role == op::substring && arguments.size == 3 && graph[arguments[1]].is_integer_literal() &&
+                            graph[arguments[1]].integer == 1;
+    return (from_first || role == op::left) && graph[arguments[0]].result.is(type_family::string) ? arguments[0]
+                                                                                                  : no_expr;
 }
 
 struct formatted_moment {
@@ -63,7 +63,7 @@ constexpr formatted_moment formatted_by(const plan_view& graph, expr_id call) {
     const range_of<expr_id> arguments = graph.operands(call);
     if (const expr_id whole = beginning_of(graph, call); whole != no_expr) {
         const expr& length = graph[arguments[arguments.size - 1]];
-        if (graph[whole].name != "toString" || graph[whole].operands.count != 1 || !length.is_integer_literal() ||
+        if (graph[whole].role != op::convert || graph[whole].operands.count != 1 || !length.is_integer_literal() ||
             !graph[graph.operand(whole, 0)].result.is_temporal())
             return {};
         return {graph.operand(whole, 0), length.integer == 4    ? text{"%Y"}
@@ -73,8 +73,8 @@ constexpr formatted_moment formatted_by(const plan_view& graph, expr_id call) {
     }
     const type& own = graph[arguments[0]].result;
     // With a zone, a Date is formatted by way of a midnight.
-    if (graph[call].name != "formatDateTime" || arguments.size < 2 || !graph[arguments[1]].is_string_literal() ||
-        !own.is_temporal() || (own.is(type_family::date) && arguments.size > 2))
+    if (graph[call].role != op::format_moment || !graph[arguments[1]].is_string_literal() || !own.is_temporal() ||
+        (own.is(type_family::date) && arguments.size > 2))
         return {};
     return {arguments[0], graph[arguments[1]].name, arguments.size > 2 ? arguments[2] : no_expr};
 }

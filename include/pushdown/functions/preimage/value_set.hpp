@@ -135,7 +135,7 @@ private:
 };
 
 /// One step inwards: from the values of a call to those of its argument that is not constant.
-struct peeling {
+struct inversion {
     calendar_arithmetic& math;
     expr_id call;
     const value_set& results;

@@ -57,32 +57,38 @@ private:
 
     constexpr void spell_call(const expr& e, range_of<expr_id> operands) {
         const function& callee = find_function(e.name);
-        const bool recased = callee.name.size == e.name.size && callee.name != e.name && callee.any_case;
-        out_.changed = out_.changed || recased || (callee.kind == function_kind::unknown && is_macro(state_, e));
+        const text normal = normal_name(callee, e.name, state_.in_view);
+        out_.changed = out_.changed || normal != e.name || (!callee.is_described && is_macro(state_, e));
         // A table's name is printed with its database, and a view stores it so.
         const bool names_set = is_membership(callee.role) && operands.size == 2 &&
                                state_.syntax[operands[1]].kind == expr_kind::identifier;
         if (names_set || (state_.in_view && names_a_table(e.name))) out_.changed = out_.guessed = true;
         // The engine turns these into other calls, or its constants into those of a common type.
         out_.guessed = out_.guessed || callee.role == op::exists ||
-                       (state_.in_view && callee.name.size != e.name.size &&
-                        (to_lower(e.name[0]) != e.name[0] || callee.kind == function_kind::unknown)) ||
+                       (state_.in_view && may_be_renamed(callee, normal)) ||
                        (is_membership(callee.role) && operands.size == 2 && !is_plain_constant(operands[1], true));
         if (callee.role == op::array || callee.role == op::tuple)
             for (const expr_id item : operands)
                 out_.guessed =
                     out_.guessed || (state_.syntax[item].kind == expr_kind::literal && !is_plain_constant(item, false));
         else
-            out_.name << (state_.in_view && recased ? callee.name : e.name);
+            out_.name << (state_.in_view ? normal : e.name);
         out_.name << (callee.role == op::array ? '[' : '(');
         spell_each(operands, e.index);
         out_.name << (callee.role == op::array ? ']' : ')');
     }
 
+    /// Whether a view may store a name in another way than this.
+    static constexpr bool may_be_renamed(const function& callee, const text& name) {
+        if (callee.rule == result_rule::combined) return to_lower(name[0]) != name[0];
+        return callee.kind == function_kind::unknown || (!callee.name.empty() && callee.name != name);
+    }
+
     constexpr bool is_plain_constant(expr_id id, bool or_several) const {
         const expr& e = state_.syntax[id];
         if (e.kind == expr_kind::literal) return e.result != types::float64 && e.result != types::boolean;
-        bool plain = or_several && e.kind == expr_kind::call && (e.name == "tuple" || e.name == "array");
+        const op role = or_several && e.kind == expr_kind::call ? find_described(e.name).role : op::other;
+        bool plain = role == op::tuple || role == op::array;
         for (const expr_id item : state_.syntax.operands(id)) plain = plain && is_plain_constant(item, true);
         return plain;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pushdown/functions/types/spelled.hpp"
 #include "pushdown/parse/binding/state.hpp"
 #include "pushdown/parse/source_lookup.hpp"
 
@@ -50,7 +51,9 @@ constexpr expr_id use_of(binding_state& state, const column_match& match) {
 
 constexpr expr_id members(binding_state& state, expr_id value, const list<text>& path, int first) {
     for (int i = first; i < path.size(); ++i)
-        value = state.graph.add({.kind = expr_kind::member, .name = path[i]}, value);
+        value = state.graph.add(
+            {.kind = expr_kind::member, .name = path[i], .result = field_named(state.graph[value].result, path[i])},
+            value);
     return value;
 }
 

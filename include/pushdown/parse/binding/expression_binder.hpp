@@ -58,13 +58,19 @@ private:
         return bound;
     }
 
-    constexpr expr_id bind_lambda(expr_id id) {
+    /// Its variables are of the elements of the `arrays`, if there is one for each.
+    constexpr expr_id bind_lambda(expr_id id, range_of<expr_id> arrays = {}) {
         const range_of<expr_id> parts = state_.syntax.operands(id);
         list<expr_id> bound;
+        const auto type_of = [&](int i) {
+            if (arrays.size != parts.size - 1) return type{};
+            return without_dictionary(state_.graph[arrays[i]].result.element());
+        };
         for (int i = 0; i + 1 < parts.size; ++i)
             bound.push(state_.graph.add({.kind = expr_kind::variable,
                                          .traits = has::variable,
                                          .name = state_.syntax[parts[i]].name,
+                                         .result = type_of(i),
                                          .span = state_.syntax[id].span}));
         const expr_id body = bind_body(state_, *this, id, bound);
         bound.push(body);
@@ -103,11 +109,13 @@ private:
         list<expr_id> bound;
         const range_of<expr_id> written = state_.syntax.operands(id);
         bound.reserve(written.size);
-        for (int i = 0; i < written.size; ++i) {
+        // The type of `arrayMap` is its lambda's, which follows from the arrays after it.
+        const bool waits = callee.rule == result_rule::mapped && written.size > 1 &&
+                           state_.syntax[written[0]].kind == expr_kind::lambda;
+        for (int i = waits ? 1 : 0; i < written.size; ++i) {
             const expr& argument = state_.syntax.exprs[written.data[i]];
             if (argument.kind == expr_kind::star) {
-                if (const text& name = state_.syntax[id].name; !equal_ignoring_case(name, "count") && name != "countIf")
-                    bind_star(state_, *this, written.data[i], bound);
+                if (!counts_rows(callee, state_.syntax[id].name)) bind_star(state_, *this, written.data[i], bound);
                 continue;
             }
             expr_id special = no_expr;
@@ -117,22 +125,27 @@ private:
                 special = table_argument(state_, *this, state_.syntax[id].name, written[i]);
             bound.push(special != no_expr ? special : bind(written.data[i]));
         }
+        if (waits && !state_.problem.failed) bound.insert(0, bind_lambda(written[0], bound));
         return bound;
+    }
+
+    /// In `count(*)` and `countIf(*, condition)` the star stands for nothing.
+    static constexpr bool counts_rows(const function& callee, const text& name) {
+        return callee.role == op::count ||
+               (last_combinator_of(name) == "If" && find_function(name.first(name.size - 2)).role == op::count);
     }
 
     /// Completes a call whose callee is found and whose operands are bound.
     constexpr expr_id call_over(expr& head, range_of<expr_id> operands) {
         const function& callee = *head.callee;
         if (state_.problem.failed) return state_.fail(head.span.begin);
-        if (callee.kind == function_kind::unknown) {
+        // A name that only some versions have may be the user's own on the others.
+        if (!callee.is_described)
             if (const expr_id expanded = expand_macro(state_, *this, head, operands); expanded != no_expr)
                 return expanded;
-            // These show the names of their arguments, which printing may change.
-            state_.as_written_only =
-                state_.as_written_only || head.name.starts_with("formatRow") || head.name == "dumpColumnStructure";
-        }
+        if (callee.role == op::shows_names) state_.as_written_only = true;  // printing may change them
 
-        if (callee.any_case && callee.name.size == head.name.size) head.name = callee.name;
+        head.name = normal_name(callee, head.name, state_.in_view);
         head.role = role_in_call(callee, operands.size);
         if (head.index > operands.size)
             return state_.fail(head.span.begin, "`*` cannot stand among the parameters of `", head.name, '`');
@@ -141,7 +154,7 @@ private:
         if (parameters > 0) head.role = op::other;
         head.result = head.role == op::cast
                           ? cast_target(arguments)
-                          : call_typer{state_.graph, callee, arguments, state_.context.store}.result();
+                          : result_type({state_.graph, callee, arguments, state_.context.store}, head.name);
         const expr_id call = add_like(state_.graph, head, operands);
         check_call(state_.graph, call, arguments, state_.problem);
         return checked(state_, call);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pushdown/parse/grammar/lists.hpp"
-#include "pushdown/parse/time_units.hpp"
+#include "pushdown/plan/time_units.hpp"
 
 /// INTERVAL, EXTRACT and the functions that take a unit of time as a bare word.
 namespace pushdown::detail::grammar {

@@ -88,15 +88,16 @@ private:
 
     /// `lower` and `upper` change ASCII letters one by one, so they keep a match if the pattern changes alike.
     constexpr expr_id of_pattern(expr_id atom, expr_id subject) {
-        const text& name = graph_[function_].callee->name;
+        const op role = graph_[function_].role;
         const expr& pattern = graph_[graph_.operand(atom, 1)];
-        if ((name != "lower" && name != "upper") || !same(graph_, graph_.operand(function_, 0), subject) ||
+        if ((role != op::lower && role != op::upper) || !same(graph_, graph_.operand(function_, 0), subject) ||
             !pattern.is_string_literal())
             return no_expr;
         string_buffer changed;
         for (const char letter : pattern.name) {
             const char small = to_lower(letter);
-            changed << (name == "upper" && small >= 'a' && small <= 'z' ? static_cast<char>(small - 'a' + 'A') : small);
+            changed << (role == op::upper && small >= 'a' && small <= 'z' ? static_cast<char>(small - 'a' + 'A')
+                                                                          : small);
         }
         return add_predicate(graph_, graph_[atom].name, stored_, graph_.add_string(store_.keep(changed)));
     }

@@ -26,7 +26,7 @@ public:
     constexpr bool peel() {
         if (subject_ == no_expr) return false;
         if (std::exchange(was_text_, false)) return true;
-        return preimages::peel(math_, subject_, values_);
+        return preimages::invert(math_, subject_, values_);
     }
 
     constexpr expr_id subject() const { return subject_; }

@@ -22,7 +22,7 @@ constexpr expr_id found_in(rewrite_context& c, expr_id atom) {
     plan& graph = c.graph;
     const comparison test = comparison_in(graph, atom);
     const expr_id search = test ? test.subject : atom;
-    if (graph[search].callee->name != "position" || graph[search].operands.count != 2) return no_expr;
+    if (graph[search].role != op::position || graph[search].operands.count != 2) return no_expr;
     const expr_id haystack = graph.operand(search, 0);
     const expr_id needle = graph.operand(search, 1);
     if (!graph[haystack].result.is(type_family::string) || !graph[needle].is_constant() ||

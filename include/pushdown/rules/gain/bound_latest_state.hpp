@@ -21,12 +21,12 @@ constexpr bool holds_no_null(const type& t) {
 /// NULLs are skipped, so with them the row need not be the one that `by` says.
 constexpr pick pick_in(const plan_view& graph, expr_id call) {
     const range_of<expr_id> arguments = graph.operands(call);
-    const auto is = [&](const text& name) { return equal_ignoring_case(graph[call].name, name); };
+    const expr& e = graph[call];
+    if (e.role != op::pick && e.role != op::pick_by) return {};
     for (const expr_id argument : arguments)
         if (const type& t = graph[argument].result; t.nullable || !holds_no_null(t)) return {};
-    if (arguments.size == 2 && (is("argMax") || is("argMin"))) return {arguments[0], arguments[1], is("argMax")};
-    if (arguments.size == 1 && (is("max") || is("min"))) return {arguments[0], arguments[0], is("max")};
-    return arguments.size == 1 && (is("any") || is("anyLast")) ? pick{arguments[0]} : pick{};
+    if (e.callee->picks == extreme::neither) return {arguments[0]};
+    return {arguments[0], arguments[arguments.size - 1], e.callee->picks == extreme::greatest};
 }
 
 ///     SELECT * FROM (SELECT loan, max(day) AS last, argMax(debt, day) FROM e GROUP BY loan) WHERE last >= '2026-07-01'
@@ -38,16 +38,16 @@ constexpr pick pick_in(const plan_view& graph, expr_id call) {
 /// `aggregates` are all that the query uses. Gives the bound that a predicate puts on the rows, or `no_expr`.
 constexpr expr_id bound_latest_state(rewrite_context& c, expr_id condition, const list<expr_id>& aggregates) {
     const plan_view& graph = c.graph;
-    expr_id extreme = no_expr;
+    expr_id newest = no_expr;
     const pick first = aggregates.empty() ? pick{} : pick_in(graph, aggregates[0]);
     for (const expr_id call : aggregates) {
         const pick own = pick_in(graph, call);
         if (own.by == no_expr || first.by == no_expr || own.greatest != first.greatest ||
             !same(graph, own.by, first.by))
             return no_expr;
-        if (graph[call].operands.count == 1) extreme = call;
+        if (graph[call].operands.count == 1) newest = call;
     }
-    return extreme == no_expr ? no_expr : one_sided_bound(c, condition, extreme, first.greatest, first.by);
+    return newest == no_expr ? no_expr : one_sided_bound(c, condition, newest, first.greatest, first.by);
 }
 
 template <>

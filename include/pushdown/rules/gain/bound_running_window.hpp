@@ -21,9 +21,8 @@ constexpr expr_id bound_on_order(rewrite_context& c, expr_id condition, range_of
 /// Whether a window's value depends on no row after its own and its peers.
 constexpr bool looks_only_back(const plan_view& graph, expr_id window) {
     const expr& call = graph[graph.operand(window, 0)];
-    constexpr text backward[] = {"row_number", "rank", "dense_rank", "lag", "lagInFrame", "first_value", "last_value"};
-    bool known = call.callee->kind == function_kind::aggregate;
-    for (const text& name : backward) known = known || call.callee->name == name;
+    const bool is_aggregate = call.callee->kind == function_kind::aggregate && !call.uses(has::unknown_function);
+    bool known = is_aggregate || call.role == op::looks_back;
     const text& frame = graph[window].name;
     for (int i = 0; i + 9 <= frame.size; ++i) known = known && !equal_ignoring_case({frame.data + i, 9}, "FOLLOWING");
     return known;

@@ -33,11 +33,11 @@ public:
         const range_of<expr_id> parts = graph.operands(choice);
         if (e.kind != expr_kind::call || parts.size > 64) return;
         if (e.role == op::if_ && !hides_a_constant_call(parts)) add_tested(parts, 0);
-        if (e.name == "caseWithExpression" && parts.size % 2 == 0 && cases_are_equalities(parts)) add_tested(parts, 1);
+        if (e.role == op::case_ && cases_are_equalities(parts)) add_tested(parts, 1);
         if (e.role == op::if_null && parts.size == 2) {
             all.push({parts[0]});
             all.push({parts[1], add_call(graph, "isNull", types::uint8, {parts.data, 1})});
-        } else if (e.role == op::if_null || e.callee->name == "greatest" || e.callee->name == "least") {
+        } else if (e.role == op::if_null || e.role == op::extreme) {
             for (const expr_id part : parts) all.push({part});
         }
     }
@@ -89,7 +89,8 @@ constexpr expr_id without_wrappers(const plan_view& graph, expr_id id) {
         const type& inner = graph[graph.operand(id, 0)].result;
         const bool keeps_type = (e.role == op::cast || (e.role == op::convert && e.operands.count == 1)) &&
                                 inner.is_known() && e.result.bare() == inner.bare();
-        if (!keeps_type && e.role != op::materialize && e.name != "toLowCardinality" && e.name != "toNullable") break;
+        if (!keeps_type && e.role != op::materialize && e.role != op::to_low_cardinality && e.role != op::to_nullable)
+            break;
         id = graph.operand(id, 0);
     }
     return id;

@@ -52,7 +52,7 @@ constexpr expr_id without_tuple_members(plan& graph, expr_id id) {
     bool changed = false;
     for (const expr_id operand : graph.operands(id))
         changed = operands[operands.push(without_tuple_members(graph, operand))] != operand || changed;
-    if (e.name == "tupleElement" && operands.size() == 2 && graph[operands[0]].role == op::tuple) {
+    if (e.role == op::tuple_element && graph[operands[0]].role == op::tuple) {
         const expr& place = graph[operands[1]];
         if (place.is_integer_literal() && place.integer >= 1 && place.integer <= graph[operands[0]].operands.count)
             return graph.operand(operands[0], static_cast<int>(place.integer) - 1);
@@ -67,7 +67,7 @@ constexpr expr_id without_tuple_members(plan& graph, expr_id id) {
 constexpr expr_id expand_tuple_comparison(plan& graph, expr_id atom) {
     if (!graph[atom].uses(has::column)) return atom;
     const bool picks_member =
-        any_term(graph, atom, has::column, [&](expr_id id) { return graph[id].name == "tupleElement"; });
+        any_term(graph, atom, has::column, [&](expr_id id) { return graph[id].role == op::tuple_element; });
     if (picks_member) atom = without_tuple_members(graph, atom);
     const op role = graph[atom].role;
     if (role == op::in && graph[graph.operand(atom, 0)].role == op::tuple) return listed_by_members(graph, atom);

@@ -10,10 +10,9 @@ namespace pushdown::detail {
 /// reads on the length of a FixedString, which is 0 in some plans.
 constexpr bool misleads_indexes(const plan_view& graph, expr_id term) {
     return any_term(graph, term, has::column, [&](expr_id id) {
-        const text& callee =
-            graph[id].callee->stands_for.empty() ? graph[id].callee->name : graph[id].callee->stands_for;
-        return graph[id].result.family == type_family::floating || callee == "toDayOfWeek" ||
-               (callee == "length" && graph[graph.operand(id, 0)].result.is(type_family::fixed_string));
+        const expr& e = graph[id];
+        return e.result.family == type_family::floating || e.role == op::day_of_week ||
+               (e.role == op::length && graph[graph.operand(id, 0)].result.is(type_family::fixed_string));
     });
 }
 
@@ -36,7 +35,7 @@ constexpr expr_id unless_session_has_zone(plan& graph, expr_id term) {
 constexpr bool converts_to_bool(const plan_view& graph, expr_id term) {
     return any_term(graph, term, has::column, [&](expr_id id) {
         return graph[id].kind == expr_kind::call && graph[id].result.base == types::boolean.base &&
-               (graph[id].role == op::cast || graph[id].name == "toBool");
+               (graph[id].role == op::cast || graph[id].role == op::to_bool);
     });
 }
 

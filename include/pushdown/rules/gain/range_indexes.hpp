@@ -13,8 +13,8 @@ namespace pushdown::detail {
 
 /// Whether a function of a DateTime64 or a Date32 has room for the far dates too.
 constexpr bool holds_far_dates(const expr& call) {
-    const text& name = call.callee->stands_for.empty() ? call.callee->name : call.callee->stands_for;
-    return is_wide_moment(call.result) || name == "toYear" || name == "toYYYYMM" || name == "toYYYYMMDD" ||
+    const op role = call.role;
+    return is_wide_moment(call.result) || role == op::year || role == op::year_month || role == op::year_month_day ||
            (call.callee->in_truth == monotonicity::always && call.result.bare() == types::int64);
 }
 
@@ -24,6 +24,7 @@ constexpr bool breaks_ranges(const plan_view& graph, expr_id call, expr_id varia
     const type& from = graph[variable].result;
     if (!from.is_temporal() || e.callee->to_engine == monotonicity::none) return false;
     const monotonicity believed = engine_monotonicity(graph, call, variable);
+    if (believed == monotonicity::followed) return true;
     if (is_wide_moment(from)) return believed >= monotonicity::piecewise && !holds_far_dates(e);
     const bool only_converts = (e.role == op::convert || e.role == op::cast || e.role == op::if_null) &&
                                (e.result.is_string() || is_wide_moment(e.result) || e.result.bare() == from.bare());
@@ -118,7 +119,7 @@ private:
     }
 
     static constexpr bool is_opaque(const expr& call) {
-        return call.role == op::other && call.callee->kind != function_kind::unknown &&
+        return !may_concern_keys(call.role) && call.callee->kind != function_kind::unknown &&
                call.callee->to_engine == monotonicity::none;
     }
 
@@ -171,7 +172,7 @@ constexpr expr_id hidden_from_indexes(plan& graph, expr_id term) {
     return add_call(graph, "identity", graph[term].result, {&term, 1});
 }
 
-constexpr bool is_hidden_from_indexes(const expr& e) { return e.callee == &find_listed("identity"); }
+constexpr bool is_hidden_from_indexes(const expr& e) { return e.role == op::identity; }
 
 inline constexpr text far_date = "2200-01-01";
 

@@ -1,31 +1,28 @@
 #pragma once
 
-#include "pushdown/functions/entries.hpp"
+#include "pushdown/functions/entries/described.hpp"
 
-/// Functions whose value does not follow from their arguments.
+/// Functions whose value does not follow from their arguments. No probe calls these.
 namespace pushdown::detail::entries {
 
-constexpr function varying(const text& name, determinism how, const type& result = {}) {
-    return {.name = name, .rule = never_null, .determinism = how, .any_case = true, .result = result};
+using determinism::per_query, determinism::per_row, determinism::stateful;
+
+constexpr function varying(const text& name, determinism how, const type& result = {}, op role = op::other) {
+    return described(name, role).varies(how).returns(result, never_null);
 }
 
-using enum determinism;
-
 inline constexpr function environment[] = {
-    varying("now", per_query).returns(types::datetime, zoned),
-    varying("now64", per_query).returns(datetime64),
-    varying("today", per_query, types::date),
-    varying("yesterday", per_query, types::date),
-    varying("current_date", per_query, types::date),
-    varying("current_timestamp", per_query, types::datetime),
-    varying("currentDatabase", per_query, types::string),
+    described("now", op::clock).varies(per_query).returns(types::datetime, zoned),
+    described("now64", op::clock).varies(per_query).returns(datetime64),
+    varying("today", per_query, types::date, op::clock),
+    varying("yesterday", per_query, types::date, op::clock),
+    varying("currentDatabase", per_query, types::string, op::current_database),
     varying("currentUser", per_query, types::string),
     varying("hostName", per_query, types::string),
     varying("timezone", per_query, types::string),
-    varying("getSetting", per_query),
+    varying("getSetting", per_query, {}, op::setting),
 
     varying("rand", per_row, types::uint32),
-    varying("rand32", per_row, types::uint32),
     varying("rand64", per_row, types::uint64),
     varying("randCanonical", per_row, types::float64),
     varying("randUniform", per_row, types::float64),
@@ -47,11 +44,15 @@ inline constexpr function environment[] = {
     varying("generateSerialID", stateful, types::uint64),
     varying("generateSnowflakeID", stateful, types::uint64),
 
-    scalar("dictGet", unknown).varies(per_query),
-    scalar("dictGetOrDefault", unknown).varies(per_query),
-    scalar("dictGetOrNull", unknown).varies(per_query),
-    scalar("dictGetString", types::string).varies(per_query),
-    scalar("dictHas", types::uint8).varies(per_query),
+    described("dictGet").varies(per_query),
+    described("dictGetOrDefault").varies(per_query),
+    described("dictGetOrNull").varies(per_query),
+    described("dictGetString").varies(per_query).returns(types::string),
+    described("dictHas").varies(per_query).returns(types::uint8),
+
+    described("formatRow", op::shows_names),
+    described("formatRowNoNewline", op::shows_names),
+    described("dumpColumnStructure", op::shows_names),
 };
 
 }  // namespace pushdown::detail::entries
