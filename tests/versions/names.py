@@ -38,7 +38,9 @@ def main() -> None:
     arrays = [
         array("settings", usual),
         array("settings_of_other_versions", (name for name, _ in everywhere if name not in usual)),
-        array("settings_with_varying_defaults", (name for name, value in everywhere if usual.get(name, value) != value)),
+        array(
+            "settings_with_varying_defaults", (name for name, value in everywhere if usual.get(name, value) != value)
+        ),
         *(array(table, (name for names in found.values() for name in names.get(table, {}))) for table in LISTS),
     ]
     HEADER.write_text(
