@@ -95,6 +95,17 @@ TEST_CASE("a rewrite uses no setting or snapshot that its versions lack") {
     CHECK(trace(rewrite(parsed(joined))).empty());
 }
 
+TEST_CASE("a query that an older version parses otherwise is not printed again for it") {
+    const auto is_rewritten = [](const std::string& test, int month) {
+        const auto written = parsed("SELECT * FROM booking FINAL WHERE phone = '555' AND " + test);
+        return !trace(rewrite(written, profile{}.version(26, month))).empty();
+    };
+    CHECK(is_rewritten("NOT (guest) = 2", 3));
+    CHECK_FALSE(is_rewritten("NOT (guest) = 2", 1));
+    CHECK_FALSE(is_rewritten("NOT (guest + (1)) IN (2, 3)", 1));
+    CHECK(is_rewritten("NOT (guest = 2) AND guest NOT IN (3)", 1));
+}
+
 TEST_CASE("the command takes a version, and says which one it assumes") {
     CHECK_THAT(run_on_bookings({"explain"}, through_window).out, contains("For ClickHouse 26.7"));
     const auto older = run_on_bookings({"explain", "--server-version", "26.3.9.8"}, through_window);

@@ -67,7 +67,9 @@ constexpr bool versions_stay_in_partition(const relation& table) {
 
 constexpr bool prunes_partitions_before_final(const relation& table, const settings& active) {
     if (active.do_not_merge_across_partitions_select_final) return true;
-    if (active.compatibility.year != 0 && active.compatibility < oldest_default_target) return true;
+    if (active.compatibility.year != 0 && active.compatibility < oldest_default_target &&
+        active.does(behaviours::partition_pruning_has_setting))
+        return true;
     const auto floats_wait = [&] {
         const bool is_primary = built_from(table.body, table.partition_by, table.body, primary_key_of(table));
         return active.does(is_primary ? behaviours::float_keys_wait_for_final

@@ -78,13 +78,14 @@ constexpr void predict(prediction& found, const relation& query, const profile_d
     for (table_read& read : found.reads) {
         if (!read.table->is_merge_tree()) continue;
         if (read.doubt.empty()) read.doubt = guessed_on_the_way;
+        text guessed_of_prewhere;
         for (const read_pass& pass : read_passes) {
             if (pass.serves > wanted) break;
             pass.run(found, read);
-            if (found.guessed == nullptr) continue;
-            const text why = take_guess(found);
-            pass.serves == detail_level::indexes ? static_cast<void>(read.doubt = why) : doubt_prewhere(read, why);
+            if (found.guessed != nullptr)
+                (pass.serves == detail_level::indexes ? read.doubt : guessed_of_prewhere) = take_guess(found);
         }
+        if (!guessed_of_prewhere.empty()) doubt_prewhere(read, guessed_of_prewhere);
         note_doubts(found, read);
     }
 }

@@ -15,7 +15,7 @@ constexpr node_id parse_query(workspace& w, std::string_view sql, int first_posi
     grammar::sql_parser parser{tokens, w.written.graph};
     const int start = tokens.position();
     const node_id root = grammar::statement(parser, w.format);
-    w.source = tokens.source_since(start);
+    w.source = w.written.head.query_text = tokens.source_since(start);
     while (tokens.accept(";")) {
     }
     if (!tokens.at_end()) tokens.expected("the end of the query");

@@ -57,7 +57,7 @@ struct relation {
 
     slice declared{};  ///< A table's columns. Those that a view declares become casts in its query when it is bound.
     node_id root = no_node;  ///< A view's query.
-    text query_text{};       ///< The SELECT of a view that was parsed, as written.
+    text query_text{};       ///< The SELECT as written, if it was parsed.
     bool runs_as_definer = false;
     bool outlived_its_types = false;  ///< A view whose query may now give other types than it did at its creation.
     rewrite_demands demands{};

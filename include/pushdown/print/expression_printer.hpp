@@ -199,6 +199,9 @@ private:
 
     constexpr void print_operator(const expr& e, const infix_form& infix, range_of<expr_id> operands) {
         if (e.role == op::and_ || e.role == op::or_) return print_list(operands, infix.spelling, 3);
+        // Before 26.3, `NOT (SELECT` is the start of a call.
+        if (e.role == op::not_ && graph[operands[0]].kind == expr_kind::subquery)
+            return out << infix.spelling, print_enclosed('(', operands, ')');
         if (e.role == op::not_) return out << infix.spelling, print(operands[0], atom_strength);
         print(operands[0], infix.strength < 5 ? 5 : infix.strength);
         if (cut_) return;

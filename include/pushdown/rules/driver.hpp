@@ -5,6 +5,7 @@
 #include "pushdown/rules/gain/driver.hpp"
 #include "pushdown/rules/push_down.hpp"
 #include "pushdown/rules/server_limits.hpp"
+#include "pushdown/rules/version_hazards.hpp"
 
 namespace pushdown::detail {
 
@@ -35,7 +36,7 @@ constexpr bool apply_rules(const relation& query, rewrite_goal goal, const profi
     const rewrite_leeway leeway = leeway_within(query, assumed.leeway);
     if (!leeway.allows_any(assumed.last_version)) return false;
     const outline whole{query};
-    if (whole.is_fragile() || whole.may_mean_otherwise(assumed)) return false;
+    if (whole.is_fragile() || may_mean_otherwise(query, assumed)) return false;
     const rewrite_scope scope{assumed, leeway, whole.remote_reads(), whole.may_throw()};
     // What outgrows the server's limits with its views inlined may still fit with them kept.
     for (const bool inlines_views : {true, false}) {

@@ -1,12 +1,10 @@
 #pragma once
 
-#include "pushdown/analysis/join_facts.hpp"
 #include "pushdown/plan/index_definition.hpp"
 #include "pushdown/plan/reach.hpp"
 #include "pushdown/rules/settled_filters.hpp"
 #include "pushdown/rules/time_zones.hpp"
 #include "pushdown/support/name_index.hpp"
-#include "pushdown/versions/support.hpp"
 
 namespace pushdown::detail {
 
@@ -20,17 +18,6 @@ public:
         return relabels_zone_ || has_ambiguous_name_ || (remote_reads_ > 0 && (traits_ & has::correlation) != 0) ||
                (traits_ & has::granule_dependence) != 0 ||
                (has_text_index_ && (traits_ & (has::token_search | has::unknown_function)) != 0);
-    }
-
-    /// Whether a server may read the query otherwise than it is bound, and so as another than it is printed. Some
-    /// versions apply a FINAL to more than it stands on.
-    constexpr bool may_mean_otherwise(const profile_data& assumed) const {
-        return (replaces_columns_ &&
-                on_rewrite_targets(behaviours::filter_sees_replaced_column, assumed) != answer::yes) ||
-               (joins_to_final_ &&
-                on_rewrite_targets(behaviours::final_spreads_to_joined_tables, assumed) != answer::no) ||
-               (has_final_on_view_ && remote_reads_ > 0 &&
-                on_rewrite_targets(behaviours::final_on_view_reaches_distributed, assumed) != answer::no);
     }
 
     /// Reads that may send a part of the query to other servers.
@@ -74,10 +61,7 @@ private:
         relabels_zone_ = relabels_zone_ || relabels_time_zone(graph, n);
         is_complete_ = is_complete_ && !n.as_written_only && (traits_ & has::raw_sql) == 0;
         if (n.kind == node_kind::join) has_ambiguous_name_ = has_ambiguous_name_ || has_ambiguous_name(graph, n);
-        if (n.kind == node_kind::join) joins_to_final_ = joins_to_final_ || may_inherit_final(graph, n);
-        replaces_columns_ = replaces_columns_ || n.replaces_columns;
         if (n.kind > node_kind::subquery) return;
-        has_final_on_view_ = has_final_on_view_ || (n.final && n.resolved && n.source->is_view());
         if (!n.alias.empty() && n.alias != n.name) count(n.alias);
         if (n.kind == node_kind::read) count(n.name);
         if (n.resolved)
@@ -124,9 +108,6 @@ private:
     bool has_ambiguous_name_ = false;
     bool may_throw_ = false;
     bool has_row_policy_ = false;
-    bool replaces_columns_ = false;
-    bool joins_to_final_ = false;
-    bool has_final_on_view_ = false;
     bool has_text_index_ = false;
     bool is_complete_ = true;
 };

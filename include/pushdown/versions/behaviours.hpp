@@ -128,6 +128,12 @@ inline constexpr behaviour final_spreads_to_joined_tables{
     "++++++---", "FINAL on the first table of a join applies to the others too"};
 inline constexpr behaviour final_on_view_reaches_distributed{
     "-------++", "FINAL on a view reaches the Distributed table below it"};
+inline constexpr behaviour alias_column_has_declared_zone{
+    "-----++++", "an ALIAS column is in the time zone that it declares"};
+inline constexpr behaviour view_keeps_subquery_nullable{
+    "-++++++++", "a scalar subquery in a view stays Nullable"};
+inline constexpr behaviour not_binds_loosely{
+    "----+++++", "NOT before a bracket binds less tightly than the operator after it"};
 inline constexpr behaviour reads_share_snapshot{
     "---++++++", "all reads of a query see the same parts"};
 inline constexpr behaviour partition_pruning_has_setting{

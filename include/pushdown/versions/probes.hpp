@@ -25,9 +25,11 @@ inline constexpr std::string_view probe_schema[] = {
     "SETTINGS allow_floating_point_partition_key = 1",
     "CREATE TABLE floating_last (k UInt32, f Float64) ENGINE = ReplacingMergeTree PARTITION BY toString(f) "
     "PRIMARY KEY k ORDER BY (k, f)",
+    "CREATE TABLE zoned (at DateTime('UTC'), local DateTime('Asia/Tokyo') ALIAS at) ENGINE = MergeTree ORDER BY at",
     "CREATE TABLE spread AS r ENGINE = Distributed(local, currentDatabase(), r)",
     "CREATE TABLE spread_named AS named ENGINE = Distributed(local, currentDatabase(), named)",
     "CREATE VIEW spread_v AS SELECT * FROM spread",
+    "CREATE VIEW counted_v AS SELECT (SELECT count() FROM u) AS total",
     "CREATE VIEW t_v AS SELECT * FROM t",
     "CREATE VIEW named_v AS SELECT * FROM named",
     "CREATE VIEW joined_v AS SELECT t.v AS v, u.k AS k, u.pad AS pad FROM t LEFT JOIN u ON t.v = u.w",
@@ -36,6 +38,7 @@ inline constexpr std::string_view probe_schema[] = {
     "INSERT INTO u SELECT number, number, 'x' FROM numbers(9)",
     "INSERT INTO r SELECT number % 9, toDate('2026-01-30') + number, number, 'x' FROM numbers(10)",
     "INSERT INTO hashed SELECT number, 'x' FROM numbers(9)",
+    "INSERT INTO zoned SELECT toDateTime('2026-01-01 00:00:00', 'UTC')",
     "INSERT INTO wide SELECT number, 'x' FROM numbers(9)",
     "INSERT INTO named SELECT toString(number), 'x' FROM numbers(9)",
     "INSERT INTO coded SELECT * FROM named",
@@ -196,6 +199,12 @@ inline constexpr probe probes[] = {
      "SELECT count() = 9 FROM spread_v FINAL"},
 
     // What rewrites rely on.
+    {"alias_column_has_declared_zone", "an ALIAS column is in the time zone that it declares",
+     "SELECT toHour(local) = 9 FROM zoned"},
+    {"view_keeps_subquery_nullable", "a scalar subquery in a view stays Nullable",
+     "SELECT toTypeName(total) = 'Nullable(UInt64)' FROM counted_v"},
+    {"not_binds_loosely", "NOT before a bracket binds less tightly than the operator after it",
+     "SELECT (NOT (1) - 1) = 1"},
     {"reads_share_snapshot", "all reads of a query see the same parts",
      "SELECT countIf(value = '1') FROM system.settings WHERE name = 'enable_shared_storage_snapshot_in_query'"},
     {"partition_pruning_has_setting", "there is a setting to prune partitions before FINAL",
