@@ -54,7 +54,7 @@ enum class crossing : std::uint8_t {
     all,
     by_keys,     ///< Those that all rows of a group pass or fail together.
     by_sources,  ///< Those that do not use what the step makes.
-    none,
+    nothing,
 };
 
 struct step_facts {
@@ -75,14 +75,14 @@ constexpr step_facts facts_of(step_kind kind) {
     case step_kind::window: return {.admits = crossing::by_keys, .stops_as = barrier::window, .buffers = true};
     case step_kind::aggregate: return {.admits = crossing::by_keys, .stops_as = barrier::aggregate, .buffers = true};
     case step_kind::unfold: return {.admits = crossing::by_sources, .stops_as = barrier::array_join};
-    case step_kind::limit: return {.admits = crossing::none, .stops_as = barrier::limit};
-    case step_kind::fill: return {.admits = crossing::none, .stops_as = barrier::fill, .adds_rows = true};
-    case step_kind::totals: return {.admits = crossing::none, .stops_as = barrier::totals, .adds_rows = true};
+    case step_kind::limit: return {.admits = crossing::nothing, .stops_as = barrier::limit};
+    case step_kind::fill: return {.admits = crossing::nothing, .stops_as = barrier::fill, .adds_rows = true};
+    case step_kind::totals: return {.admits = crossing::nothing, .stops_as = barrier::totals, .adds_rows = true};
     case step_kind::subtotals:
-        return {.admits = crossing::none, .stops_as = barrier::subtotals, .buffers = true, .adds_rows = true};
-    case step_kind::stateful: return {.admits = crossing::none, .stops_as = barrier::state};
+        return {.admits = crossing::nothing, .stops_as = barrier::subtotals, .buffers = true, .adds_rows = true};
+    case step_kind::stateful: return {.admits = crossing::nothing, .stops_as = barrier::state};
     }
-    return {.admits = crossing::none};
+    return {.admits = crossing::nothing};
 }
 
 struct step {
@@ -150,7 +150,7 @@ constexpr bool may_cross(const plan_view& graph, const node& s, const step& cros
     switch (facts_of(crossed.kind).admits) {
     case crossing::all: return crossed.kind != step_kind::filter || !graph[crossed.subject].uses(has::state);
     case crossing::by_sources: return !graph[condition].uses(has::array_join);
-    case crossing::none: return false;
+    case crossing::nothing: return false;
     case crossing::by_keys: break;
     }
     if (crossed.kind != step_kind::window) return decided_by(graph, condition, graph.operands(crossed.subject));

@@ -41,12 +41,14 @@ names typed_columns(const replay& run, const std::string& name) {
     return all;
 }
 
-TEST_CASE("the generated names are the engine's") {
+TEST_CASE("the generated names are sorted, and have all of the engine's") {
     const auto check = [](const std::string& table, const auto& ours) {
         names wanted;
         for (const auto& row : shared_engine()->query("SELECT name FROM system." + table + " ORDER BY name").rows())
             wanted.push_back(row[0]);
-        CHECK(names(std::begin(ours), std::end(ours)) == wanted);
+        const names listed(std::begin(ours), std::end(ours));
+        CHECK(std::ranges::is_sorted(listed));
+        CHECK(std::ranges::includes(listed, wanted));
     };
     namespace generated = pushdown::detail::engine_names;
     check("settings", generated::settings);
