@@ -57,8 +57,7 @@ public:
     /// From `start` to the end of the last token taken.
     constexpr source_span since(int start) const { return {start, tokens.taken_end()}; }
 
-    /// Terms are made without a span. Once a form has been read whole, this gives its span to all that were made for
-    /// it.
+    /// Terms are made without a span. Once a form is read whole, this gives its span to all that were made for it.
     constexpr expr_id spanned(expr_id id, int start) {
         if (id != no_expr && graph.exprs[id].span.end == none) graph.place(id, since(start));
         return id;

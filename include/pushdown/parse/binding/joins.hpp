@@ -84,7 +84,6 @@ constexpr void add_common_columns(binding_state& state, node& j, list<named_colu
 constexpr node_id bind_join(binding_state& state, term_binder& terms, node j) {
     const range_of<expr_id> shared = state.syntax.operands(std::exchange(j.arguments, no_expr));
     const expr_id on = std::exchange(j.on, no_expr);
-
     list<named_column> merged;
     if (!shared.empty() && state.syntax[shared[0]].kind == expr_kind::star)
         add_common_columns(state, j, merged);
