@@ -65,9 +65,11 @@ public:
             throw error{"a join takes a table or a view; to join this query, pass its subquery(alias)"};
         height_ = std::max(height_, right.height_);
         return add(on, [kind, right, on](state& into, node& s) {
-            node made{
-                .kind = detail::node_kind::join, .input = s.input, .right = right.lower_source(into), .join = kind};
-            made.on = as_filter(into.work, lower_term(on, into));
+            node made{.kind = detail::node_kind::join,
+                      .input = s.input,
+                      .right = right.lower_source(into),
+                      .details = detail::join_details{.kind = kind}};
+            made.edit_join().on = as_filter(into.work, lower_term(on, into));
             s.input = into.work.written.graph.add(made);
         });
     }
@@ -90,21 +92,21 @@ public:
     }
 
     builder& distinct() {
-        clauses_.emplace_back([](state& /*into*/, node& s) { s.distinct = true; });
+        clauses_.emplace_back([](state& /*into*/, node& s) { s.edit_clauses().distinct = true; });
         return *this;
     }
 
-    builder& where(const term& condition) { return filter(&node::where, condition); }
-    builder& prewhere(const term& condition) { return filter(&node::prewhere, condition); }
-    builder& having(const term& condition) { return filter(&node::having, condition); }
-    builder& group_by(const term& key) { return append(&node::group_by, key); }
-    builder& order_by(const term& key) { return append(&node::order_by, key); }
+    builder& where(const term& condition) { return filter(&select_clauses::where, condition); }
+    builder& prewhere(const term& condition) { return filter(&select_clauses::prewhere, condition); }
+    builder& having(const term& condition) { return filter(&select_clauses::having, condition); }
+    builder& group_by(const term& key) { return append(&select_clauses::group_by, key); }
+    builder& order_by(const term& key) { return append(&select_clauses::order_by, key); }
     builder& limit_by(std::uint64_t count, const std::vector<term>& keys) {
-        return assign(&node::limit_by_count, count)
-            .assign(&node::limit_by, detail::term_over(detail::expr_kind::list, {}, keys));
+        return assign(&select_clauses::limit_by_count, count)
+            .assign(&select_clauses::limit_by, detail::term_over(detail::expr_kind::list, {}, keys));
     }
-    builder& limit(std::uint64_t count) { return assign(&node::limit, count); }
-    builder& offset(std::uint64_t count) { return assign(&node::offset, count); }
+    builder& limit(std::uint64_t count) { return assign(&select_clauses::limit, count); }
+    builder& offset(std::uint64_t count) { return assign(&select_clauses::offset, count); }
 
     /// A number or a string. It is written as a literal, since verdicts depend on it.
     template <class Value>
@@ -112,7 +114,8 @@ public:
     builder& setting(std::string name, const Value& value) {
         using kept = std::conditional_t<std::integral<Value>, Value, std::string>;
         const term written{[given = kept{value}](state& into) { return literal_for(into.work, given); }, 1};
-        return append(&node::settings, detail::term_over(detail::expr_kind::binding, std::move(name), {written}));
+        return append(&select_clauses::settings,
+                      detail::term_over(detail::expr_kind::binding, std::move(name), {written}));
     }
 
     /// Checks names and types, and throws `error` at the first fault. The query carries its values.
@@ -125,7 +128,8 @@ public:
 private:
     using state = detail::query_state;
     using node = detail::node;
-    using clause = detail::expr_id node::*;
+    using select_clauses = detail::select_clauses;
+    using clause = detail::expr_id select_clauses::*;
 
     static builder selecting_from(const term& source, std::string alias) {
         builder outer{""};
@@ -147,32 +151,33 @@ private:
 
     builder& filter(clause member, const term& condition) {
         return add(condition, [member, condition](state& into, node& s) {
-            s.*member = as_filter(into.work, lower_term(condition, into), s.*member);
+            s.edit_clauses().*member = as_filter(into.work, lower_term(condition, into), s.clauses().*member);
         });
     }
 
     builder& append(clause member, const term& item) {
         return add(item, [member, item](state& into, node& s) {
             detail::list<detail::expr_id> all;
-            all.append(into.work.written.graph.operands(s.*member));
+            all.append(into.work.written.graph.operands(s.clauses().*member));
             all.push(lower_term(item, into));
-            s.*member = into.work.written.graph.add_list(all);
+            s.edit_clauses().*member = into.work.written.graph.add_list(all);
         });
     }
 
     builder& assign(clause member, const term& value) {
-        return add(value, [member, value](state& into, node& s) { s.*member = lower_term(value, into); });
+        return add(value,
+                   [member, value](state& into, node& s) { s.edit_clauses().*member = lower_term(value, into); });
     }
 
     detail::node_id lower_source(state& into) const {
         const detail::node_id id = source_(into);
-        into.work.written.graph.edit(id).final = final_;
+        into.work.written.graph.edit(id).edit_table().final = final_;
         return id;
     }
 
     detail::node_id lower(state& into) const {
         into.work.in_query = true;
-        node s{.input = lower_source(into), .typed = true};
+        node s{.input = lower_source(into), .details = select_clauses{.typed = true}};
         detail::list<detail::named_column> outputs;
         for (const auto& [name, value] : outputs_)
             outputs.push({.name = kept_in(into.work, name), .value = lower_term(value, into)});

@@ -18,7 +18,7 @@ std::string objection() {
 
 template <class Condition>
 std::string objection_to_filter(const Condition& /*condition*/) {
-    return objection<detail::filter_clause<&detail::node::where, Condition>>();
+    return objection<detail::filter_clause<&detail::select_clauses::where, Condition>>();
 }
 
 template <class... Parts>
@@ -76,16 +76,17 @@ TEST_CASE("Clauses that do not fit together are refused", "[refusals]") {
     CHECK_THAT((objection<ids, ids>()), harness::contains("has its `select` already"));
     using one_a_shop = detail::limit_by_clause<int, column_ref<"shop">>;
     CHECK_THAT((objection<one_a_shop, one_a_shop>()), harness::contains("has that LIMIT or OFFSET already"));
-    using subtotals = detail::flag_clause<&detail::node::groups, detail::grouping::rollup>;
+    using subtotals = detail::flag_clause<&detail::select_clauses::groups, detail::grouping::rollup>;
     CHECK_THAT(objection<subtotals>(), harness::contains("need a `group_by`"));
     CHECK_THAT(objection<detail::global_clause>(), harness::contains("must follow the join"));
-    CHECK_THAT((objection<key_of<&detail::node::group_by, "shop">>()), harness::contains("neither aggregated nor"));
+    CHECK_THAT((objection<key_of<&detail::select_clauses::group_by, "shop">>()),
+               harness::contains("neither aggregated nor"));
 }
 
 TEST_CASE("Two names of one function make the same key", "[refusals]") {
     using date = detail::select_clause<call<"toDate", column_ref<"day">>>;
-    using by_date = detail::list_clause<&detail::node::group_by, call<"DATE", column_ref<"day">>>;
-    using by_year = detail::list_clause<&detail::node::group_by, call<"toYear", column_ref<"day">>>;
+    using by_date = detail::list_clause<&detail::select_clauses::group_by, call<"DATE", column_ref<"day">>>;
+    using by_year = detail::list_clause<&detail::select_clauses::group_by, call<"toYear", column_ref<"day">>>;
     CHECK(objection<date, by_date>().empty());
     CHECK_FALSE(objection<date, by_year>().empty());
 }

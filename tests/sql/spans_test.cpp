@@ -20,7 +20,7 @@ names conjunct_texts(const std::string& sql) {
     const pushdown::query written = shop().parse(sql);
     const plan_view& graph = plan_of(written).body;
     names texts;
-    for (const expr_id id : conjuncts_of(graph, graph.nodes[plan_of(written).root].where)) {
+    for (const expr_id id : conjuncts_of(graph, graph.nodes[plan_of(written).root].clauses().where)) {
         const pushdown::location where = locate(written, graph[id].span);
         texts.push_back(sql.substr(where.column - 1, where.end_column - where.column));
     }
@@ -68,7 +68,7 @@ TEST_CASE("a span names its file, through migrations, views and functions") {
     const plan_view& graph = plan_of(pushed).body;
     names places;
     for_each_node(graph, plan_of(pushed).root, [&](auto id) {
-        for (const expr_id filter : {graph.nodes[id].where, graph.nodes[id].prewhere})
+        for (const expr_id filter : {graph.nodes[id].clauses().where, graph.nodes[id].clauses().prewhere})
             for (const expr_id part : conjuncts_of(graph, filter))
                 places.push_back(place_text(locate(pushed, graph[part].span)));
     });
@@ -78,7 +78,7 @@ TEST_CASE("a span names its file, through migrations, views and functions") {
 TEST_CASE("a place shows its line, with the span marked") {
     const pushdown::query written = shop().parse("SELECT 'ёж' FROM letters WHERE a =\n1");
     const plan_view& graph = plan_of(written).body;
-    const pushdown::location where = locate(written, graph[graph.nodes[plan_of(written).root].where].span);
+    const pushdown::location where = locate(written, graph[graph.nodes[plan_of(written).root].clauses().where].span);
     CHECK(place_text(where) == "<query>:1:32-2:2");
     CHECK(where.excerpt == "    SELECT 'ёж' FROM letters WHERE a =\n" + std::string(35, ' ') + "^~~");
     CHECK_FALSE(locate(written, pushdown::source_span{}));

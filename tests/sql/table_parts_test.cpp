@@ -69,7 +69,7 @@ TEST_CASE("each use of a MATERIALIZED CTE is marked") {
     const auto& graph = plan_of(written).body;
     names marked;
     for_each_node(graph, plan_of(written).root, [&](auto id) {
-        if (graph.nodes[id].materialized) marked.emplace_back(graph.nodes[id].name.view());
+        if (graph.nodes[id].table().materialized) marked.emplace_back(graph.nodes[id].name.view());
     });
     CHECK(marked == names{"m", "m"});
 }

@@ -34,12 +34,12 @@ constexpr expr_id term_with(const plan_view& graph, const node& select, unsigned
 /// The part of a node that is the barrier, or `no_expr` where that is the node as a whole.
 constexpr expr_id barrier_in(const plan_view& graph, const node& n, barrier why) {
     switch (why) {
-    case barrier::limit: return n.limit != no_expr ? n.limit : n.offset;
-    case barrier::fill: return n.order_by;
-    case barrier::limit_by: return n.limit_by;
+    case barrier::limit: return n.clauses().limit != no_expr ? n.clauses().limit : n.clauses().offset;
+    case barrier::fill: return n.clauses().order_by;
+    case barrier::limit_by: return n.clauses().limit_by;
     case barrier::aggregate:
     case barrier::totals:
-    case barrier::subtotals: return n.group_by;
+    case barrier::subtotals: return n.clauses().group_by;
     case barrier::window: return term_with(graph, n, has::window);
     case barrier::state: return term_with(graph, n, has::state);
     case barrier::array_join: return term_with(graph, n, has::array_join);

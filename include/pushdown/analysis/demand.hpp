@@ -6,7 +6,7 @@ namespace pushdown::detail {
 
 /// Whether a column of a SELECT decides which rows it returns, so that it is computed even if nobody uses it.
 constexpr bool is_computed_anyway(const plan_view& graph, const node& select, expr_id value) {
-    return select.distinct || graph[value].uses(has::array_join);
+    return select.clauses().distinct || graph[value].uses(has::array_join);
 }
 
 /// Which of a node's columns the query needs. The engine drops the others from views and subqueries, which decides
@@ -50,13 +50,13 @@ private:
         int user = here.above;
         for (; found_.node_at(user).kind != node_kind::select; user = found_.places[user].above) {
             const node& j = found_.node_at(user);
-            mark(graph, j.on, here.node, answer::yes, needed);
+            mark(graph, j.join().on, here.node, answer::yes, needed);
             for (const named_column& column : graph.columns_in(j.columns))
                 mark(graph, column.value, here.node, answer::yes, needed);
         }
         const node& s = found_.node_at(user);
         list<answer> outputs = at(user);
-        if (s.distinct) outputs = all_of(columns_of(graph, found_.places[user].node));
+        if (s.clauses().distinct) outputs = all_of(columns_of(graph, found_.places[user].node));
         if (s.passes_input) needed = outputs;
         for (int i = 0; i < s.columns.count; ++i) {
             const expr_id value = graph.columns[s.columns.first + i].value;
@@ -67,17 +67,18 @@ private:
                 needed[e.index] = outputs[i];
         }
         const answer filtered = found_.places[user].simplified ? answer::unknown : answer::yes;
-        for (const expr_id id : {s.prewhere, s.where, s.having, s.qualify})
+        for (const expr_id id : {s.clauses().prewhere, s.clauses().where, s.clauses().having, s.clauses().qualify})
             mark(graph, id, here.node, filtered, needed);
-        for (const expr_id id : {s.group_by, s.limit_by}) mark(graph, id, here.node, answer::yes, needed);
-        if (s.order_by != no_expr) mark(graph, s.order_by, here.node, keeps_sorting(user), needed);
+        for (const expr_id id : {s.clauses().group_by, s.clauses().limit_by})
+            mark(graph, id, here.node, answer::yes, needed);
+        if (s.clauses().order_by != no_expr) mark(graph, s.clauses().order_by, here.node, keeps_sorting(user), needed);
         return needed;
     }
 
     /// A Distributed or Merge table asks its tables for columns by name.
     constexpr list<answer> through_proxy(int proxy, range_of<named_column> own, list<answer>& needed) const {
         const list<answer> asked = at(proxy);
-        const range_of<named_column> offered = columns_of(*found_.node_at(proxy).source);
+        const range_of<named_column> offered = columns_of(*found_.node_at(proxy).table().source);
         for (int i = 0; i < offered.size; ++i)
             if (const int index = asked[i] == answer::no ? none : find_column(own, offered[i].name, i); index != none)
                 needed[index] = asked[i];
@@ -90,10 +91,12 @@ private:
         answer kept = answer::no;
         for (int at = select; at != none; at = found_.places[at].above) {
             const node& n = found_.node_at(at);
-            if (at != select && n.aggregates) return either(kept, minds_order(found_.places[at].owner->body, n));
-            if (at != select && n.order_by != no_expr) return kept;
-            if (n.limit != no_expr || n.limit_by != no_expr) return either(kept, answer::yes);
-            if (n.distinct || (n.traits & (has::window | has::state)) != 0 || n.kind == node_kind::join)
+            if (at != select && n.clauses().aggregates)
+                return either(kept, minds_order(found_.places[at].owner->body, n));
+            if (at != select && n.clauses().order_by != no_expr) return kept;
+            if (n.clauses().limit != no_expr || n.clauses().limit_by != no_expr) return either(kept, answer::yes);
+            if (n.clauses().distinct || (n.clauses().traits & (has::window | has::state)) != 0 ||
+                n.kind == node_kind::join)
                 kept = answer::unknown;
         }
         return answer::yes;

@@ -22,10 +22,11 @@ struct side_facts {
 
 constexpr side_facts facts_of(const node& join, join_side side) {
     const bool is_left = side == left_input;
-    switch (join.join) {
+    switch (join.join().kind) {
     case join_kind::cross: return {.is_independent = true};
     case join_kind::inner:
-        return {.is_independent = join.strict == strictness::all || (join.strict == strictness::asof && is_left)};
+        return {.is_independent =
+                    join.join().strict == strictness::all || (join.join().strict == strictness::asof && is_left)};
     case join_kind::left: return {.is_padded = !is_left, .is_independent = is_left};
     case join_kind::right: return {.is_padded = is_left, .is_independent = !is_left};
     case join_kind::full: return {.is_padded = true};
@@ -54,9 +55,10 @@ constexpr const node& first_source(const plan_view& graph, node_id from) {
 
 /// Whether the right side is a table without FINAL that could have it, in a chain whose first table has it.
 constexpr bool may_inherit_final(const plan_view& graph, const node& join) {
-    if (!is_table(graph, join.right) || graph.nodes[join.right].final) return false;
-    const relation& table = *graph.nodes[join.right].source;
-    return (table.folds != folding::no_final || !table.targets.empty()) && first_source(graph, join.input).final;
+    if (!is_table(graph, join.right) || graph.nodes[join.right].table().final) return false;
+    const relation& table = *graph.nodes[join.right].table().source;
+    return (table.folds != folding::no_final || !table.targets.empty()) &&
+           first_source(graph, join.input).table().final;
 }
 
 }  // namespace pushdown::detail

@@ -131,13 +131,13 @@ constexpr verdict judge_key_exposure(const relation& view, const text& name, con
         const node_id read = graph.add(node{.kind = node_kind::read,
                                             .database = view.id.database,
                                             .name = view.id.name,
-                                            .source = &view,
-                                            .resolved = true});
+                                            .details = table_details{.source = &view, .resolved = true}});
         const expr_id any_value = graph.add(
             {.kind = expr_kind::parameter, .traits = has::parameter, .name = "x", .result = column.result.bare()});
         const expr_id filter =
             add_predicate(graph, comparison_name, graph.add_column_use(read, index, column), any_value);
-        probe.head.root = graph.add(node{.input = read, .passes_input = true, .where = filter, .size = 2});
+        probe.head.root =
+            graph.add(node{.input = read, .passes_input = true, .size = 2, .details = select_clauses{.where = filter}});
         return judge(probe.get(), {.kind = claim_kind::prunes, .table = table}, assumed);
     };
     const verdict by_equality = judge_filter("equals");
@@ -170,8 +170,8 @@ constexpr verdict judge_rename(const relation& view, const text& name, const qua
 
 constexpr verdict judge_versions(const relation& subject) {
     const bool is_proxy =
-        subject.kind == relation_kind::distributed && subject.body.nodes[subject.targets.first].resolved;
-    const relation& table = is_proxy ? *subject.body.nodes[subject.targets.first].source : subject;
+        subject.kind == relation_kind::distributed && subject.body.nodes[subject.targets.first].table().resolved;
+    const relation& table = is_proxy ? *subject.body.nodes[subject.targets.first].table().source : subject;
     if (!table.is_merge_tree()) return because(answer::unknown, table.id, " is no MergeTree table");
     if (versions_stay_in_partition(table))
         return because(answer::yes, "the sorting key of ", table.id, " decides its partition");

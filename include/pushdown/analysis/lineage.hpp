@@ -56,15 +56,15 @@ private:
         const plan_view& graph = owner.body;
         const node& n = graph.nodes[id];
         if (n.passes_input) return from_node(owner, n.input, index);
-        if (n.resolved) return from_relation(*n.source, index);
+        if (n.table().resolved) return from_relation(*n.table().source, index);
         const named_column& column = graph.columns[n.columns.first + index];
         if (n.kind == node_kind::set_operation) {
             for (const expr_id branch : graph.operands(n.arguments))
                 from_branch(owner, graph[branch].node, index, column);
             return;
         }
-        const expr_id value = n.kind == node_kind::join && n.join != join_kind::full
-                                  ? graph.operand(column.value, n.join == join_kind::right ? 1 : 0)
+        const expr_id value = n.kind == node_kind::join && n.join().kind != join_kind::full
+                                  ? graph.operand(column.value, n.join().kind == join_kind::right ? 1 : 0)
                                   : column.value;
         if (n.kind != node_kind::array_join && graph[value].kind == expr_kind::column && graph[value].index != none)
             from_node(owner, graph[value].node, graph[value].index);
@@ -96,7 +96,7 @@ private:
         if (id == no_node || searched_.contains(id)) return;
         searched_.push(id);  // a CTE may be read many times
         const node& n = graph.nodes[id];
-        if (n.resolved && !all.contains(n.source)) all.push(n.source);
+        if (n.table().resolved && !all.contains(n.table().source)) all.push(n.table().source);
         search(graph, n.input);
         search(graph, n.right);
         if (n.kind == node_kind::set_operation)

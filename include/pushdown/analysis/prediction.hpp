@@ -124,8 +124,8 @@ struct prediction {
     /// The place that reads the view or CTE which this one lies in, or `none` in the query itself.
     constexpr int view_around(int at) const {
         for (at = places[at].above; at != none; at = places[at].above)
-            if (const node& n = node_at(at);
-                n.kind <= node_kind::subquery && !n.name.empty() && (!n.resolved || n.source->is_view()))
+            if (const node& n = node_at(at); n.kind <= node_kind::subquery && !n.name.empty() &&
+                                             (!n.table().resolved || n.table().source->is_view()))
                 break;
         return at;
     }

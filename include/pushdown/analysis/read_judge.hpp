@@ -274,15 +274,17 @@ private:
 
     constexpr int final_on_view() const {
         for (int at = read_.place; at != none; at = found_.places[at].above)
-            if (const node& n = found_.node_at(at); n.final && n.resolved && n.source->is_view()) return at;
+            if (const node& n = found_.node_at(at);
+                n.table().final && n.table().resolved && n.table().source->is_view())
+                return at;
         return none;
     }
 
     constexpr source_span explain_final(string_buffer& out) const {
         const int at = final_on_view();
         if (at != none)
-            out << "FINAL stands on the view " << found_.node_at(at).source->id << " in " << place_of{found_, at}
-                << ", where it is ignored; keep it on " << read_.id << " alone";
+            out << "FINAL stands on the view " << found_.node_at(at).table().source->id << " in "
+                << place_of{found_, at} << ", where it is ignored; keep it on " << read_.id << " alone";
         else
             out << place_of{found_, read_.place} << " reads " << read_.id
                 << (read_.final ? text{" with FINAL, and no other layer has it"}

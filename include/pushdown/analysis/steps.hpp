@@ -92,16 +92,17 @@ struct step {
 };
 
 constexpr bool fills_gaps(const plan_view& graph, const node& select) {
-    for (expr_id key : graph.operands(select.order_by))
+    for (expr_id key : graph.operands(select.clauses().order_by))
         for (; graph[key].kind == expr_kind::modifier; key = graph.operand(key, 0))
             if (graph[key].name == "WITH FILL") return true;
     return false;
 }
 
 /// Visits the steps of a SELECT from its result back to its FROM.
-constexpr void for_each_step(const plan_view& graph, const node& s, const auto& visit) {
-    if (limits_rows(graph, s)) visit(step{step_kind::limit});
-    if (s.order_by != no_expr && fills_gaps(graph, s)) visit(step{step_kind::fill});
+constexpr void for_each_step(const plan_view& graph, const node& select, const auto& visit) {
+    const select_clauses& s = select.clauses();
+    if (limits_rows(graph, select)) visit(step{step_kind::limit});
+    if (s.order_by != no_expr && fills_gaps(graph, select)) visit(step{step_kind::fill});
     visit(step{step_kind::project});
     if (s.limit_by != no_expr) visit(step{step_kind::limit_by, s.limit_by});
     if (s.order_by != no_expr) visit(step{step_kind::sort, s.order_by});
@@ -133,7 +134,7 @@ constexpr void for_each_window(const plan_view& graph, const node& s, const auto
         });
     };
     for (int i = 0; i < s.columns.count; ++i) search(graph.columns[s.columns.first + i].value, i);
-    for (const expr_id holder : {s.qualify, s.order_by, s.limit_by}) search(holder, none);
+    for (const expr_id holder : {s.clauses().qualify, s.clauses().order_by, s.clauses().limit_by}) search(holder, none);
 }
 
 constexpr expr_id partition_of(const plan_view& graph, expr_id window) { return graph.operand(window, 1); }

@@ -32,12 +32,12 @@ private:
         const bool is_member = terms_.exprs[id].kind == expr_kind::member;
         if (!is_member && (!by_functions_ || subcolumn_for(terms_, id).empty())) return false;
         const node& source = graph_.nodes[column.node];
-        const bool is_view = source.resolved && source.source->is_view();
+        const bool is_view = source.table().resolved && source.table().source->is_view();
         if (is_member) return is_view || source.kind == node_kind::subquery;
-        if (source.final || !source.resolved) return false;
-        if (!hides_index(*source.source)) return false;
+        if (source.table().final || !source.table().resolved) return false;
+        if (!hides_index(*source.table().source)) return false;
         if (is_field(terms_, id))
-            return source.source->kind != relation_kind::merge &&
+            return source.table().source->kind != relation_kind::merge &&
                    (!is_map_element(terms_, id) || active_.does(behaviours::map_element_is_subcolumn));
         return !is_read_whole(column) &&
                (!is_comparison(terms_[id].role) || active_.does(behaviours::blank_comparison_becomes_empty));
@@ -52,18 +52,19 @@ private:
     constexpr bool is_read_whole(const expr& column) const {
         const node& s = found_.node_at(at_);
         const list<answer> needed = demand_analysis{found_}.at(at_);
-        if (s.passes_input && (s.distinct || needed[column.index] == answer::yes)) return true;
+        if (s.passes_input && (s.clauses().distinct || needed[column.index] == answer::yes)) return true;
         bool whole = false;
         for (int i = 0; i < s.columns.count; ++i)
-            whole = whole || ((s.distinct || needed[i] == answer::yes) &&
+            whole = whole || ((s.clauses().distinct || needed[i] == answer::yes) &&
                               uses_whole(graph_.columns[s.columns.first + i].value, column));
         for_each_source(graph_, s.input, [&](node_id id) {
             const node& j = graph_.nodes[id];
             if (j.kind != node_kind::join && j.kind != node_kind::array_join) return;
-            whole = whole || uses_whole(j.on, column);
+            whole = whole || uses_whole(j.join().on, column);
             for (const named_column& own : graph_.columns_in(j.columns)) whole = whole || uses_whole(own.value, column);
         });
-        for (const expr_id id : {s.prewhere, s.where, s.group_by, s.having, s.qualify, s.order_by, s.limit_by})
+        for (const expr_id id : {s.clauses().prewhere, s.clauses().where, s.clauses().group_by, s.clauses().having,
+                                 s.clauses().qualify, s.clauses().order_by, s.clauses().limit_by})
             whole = whole || uses_whole(id, column);
         return whole;
     }
@@ -83,7 +84,7 @@ private:
         const text name = e.kind == expr_kind::member ? e.name : subcolumn_for(terms_, id);
         const node& source = graph_.nodes[terms_[column].node];
         // A view computes it from the whole column. Below a Merge table it is a column of its own.
-        const expr_id part = source.resolved && !source.source->is_view()
+        const expr_id part = source.table().resolved && !source.table().source->is_view()
                                  ? terms_.add({.kind = expr_kind::member, .name = name, .result = e.result}, column)
                                  : add_call(terms_, "getSubcolumn", e.result, column, terms_.add_string(name));
         if (e.role == op::is_not_null) return add_predicate(terms_, "not", {&part, 1});

@@ -73,8 +73,9 @@ constexpr bool takes_map_element_at_table(const prediction& found, int predicate
         return has_element(at.term, [&](expr_id id) {
             const node_id source = found.terms[found.terms.operand(id, 0)].node;
             const node* const nodes = found.places[at.place].owner->body.nodes;
-            return source >= 0 && nodes[source].resolved && nodes[source].source->kind != relation_kind::distributed &&
-                   !nodes[source].source->is_view();
+            return source >= 0 && nodes[source].table().resolved &&
+                   nodes[source].table().source->kind != relation_kind::distributed &&
+                   !nodes[source].table().source->is_view();
         });
     }
     return false;

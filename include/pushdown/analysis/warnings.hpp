@@ -52,15 +52,16 @@ private:
     constexpr void check_step(int at) {
         const node& n = found_.node_at(at);
         const plan_view& graph = found_.places[at].owner->body;
-        for (const expr_id capture : graph.operands(n.captures))
+        for (const expr_id capture : graph.operands(n.clauses().captures))
             wrong("alias-captures-filter", graph[graph.operand(capture, 0)].span, "in ", place_of{found_, at},
                   ", the filter on `", graph[capture].name, "` tests the alias `",
                   shown{graph, graph.operand(capture, 0)},
                   "` and not the column; rename the alias, or qualify the column with its table");
-        if (n.kind != node_kind::read || !n.final || !n.resolved || !n.source->is_view()) return;
+        if (n.kind != node_kind::read || !n.table().final || !n.table().resolved || !n.table().source->is_view())
+            return;
         for (const table_read& read : found_.reads)
             if (read.table->folds != folding::no_final && !read.final && found_.leads_to(at, read.place))
-                wrong("final-on-view", n.span, "FINAL on the view ", n.source->id, " in ", place_of{found_, at},
+                wrong("final-on-view", n.span, "FINAL on the view ", n.table().source->id, " in ", place_of{found_, at},
                       " is ignored, so ", read.id,
                       " returns replaced rows; put FINAL on the table inside the view, or set final = 1");
     }

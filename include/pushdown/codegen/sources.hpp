@@ -17,10 +17,11 @@ public:
     void search_node(node_id id) {
         if (id == no_node) return;
         const node& n = graph_.nodes[id];
-        if (n.resolved && std::ranges::find(found, n.source) == found.end()) found.push_back(n.source);
+        if (n.table().resolved && std::ranges::find(found, n.table().source) == found.end())
+            found.push_back(n.table().source);
         search_node(n.input);
         search_node(n.right);
-        for (const auto member : node_expressions) search_term(n.*member);
+        for_each_clause(n, [this](expr_id clause) { search_term(clause); });
         search_columns(n.columns);
     }
 

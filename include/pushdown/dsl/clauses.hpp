@@ -46,7 +46,7 @@ namespace detail {
 
 template <auto Member, auto Value>
 struct flag_clause : leaf {
-    static constexpr void lower_into(workspace& /*w*/, node& s) { s.*Member = Value; }
+    static constexpr void lower_into(workspace& /*w*/, node& s) { s.edit_clauses().*Member = Value; }
 };
 
 constexpr slice add_outputs(plan& graph, const text* const* names, const expr_id* values, int count) {
@@ -71,11 +71,12 @@ struct select_clause : tree<Items...> {
     }
 };
 
-template <expr_id node::* Member, class Condition>
+template <expr_id select_clauses::* Member, class Condition>
 struct filter_clause : tree<Condition> {
     using tree<Condition>::tree;
     static constexpr void lower_into(workspace& w, node& s) {
-        s.*Member = as_filter(w, Condition::lower(w), s.*Member);
+        expr_id& filter = s.edit_clauses().*Member;
+        filter = as_filter(w, Condition::lower(w), filter);
     }
 };
 
@@ -83,6 +84,7 @@ struct filter_clause : tree<Condition> {
 template <auto Member, class... Items>
 struct list_clause : tree<Items...> {
     using tree<Items...>::tree;
+    static constexpr void lower_into(workspace& w, node& s) { lower_into(w, s.edit_clauses()); }
     static constexpr void lower_into(workspace& w, auto& holder) {
         list<expr_id> all;
         all.append(w.written.graph.operands(holder.*Member));
@@ -95,15 +97,15 @@ struct list_clause : tree<Items...> {
 template <class T>
 concept row_count = expression<T> || static_query<T> || (std::integral<T> && !std::same_as<T, bool>);
 
-template <expr_id node::* Member, class Count>
+template <expr_id select_clauses::* Member, class Count>
 struct count_clause : tree<lifted_t<Count>> {
     static_assert(row_count<Count>, "pushdown: LIMIT and OFFSET take an integer; give an optional one its value_or");
     using tree<lifted_t<Count>>::tree;
     static constexpr void lower_into(workspace& w, node& s) {
-        if (s.*Member != no_expr)
+        if (s.clauses().*Member != no_expr)
             w.problem.report(none,
                              "the query has that LIMIT or OFFSET already; wrap it in `subquery(...)` for another");
-        s.*Member = lifted_t<Count>::lower(w);
+        s.edit_clauses().*Member = lifted_t<Count>::lower(w);
     }
 };
 
@@ -111,8 +113,8 @@ template <class Count, class... Keys>
 struct limit_by_clause : tree<lifted_t<Count>, Keys...> {
     using tree<lifted_t<Count>, Keys...>::tree;
     static constexpr void lower_into(workspace& w, node& s) {
-        count_clause<&node::limit_by_count, Count>::lower_into(w, s);
-        list_clause<&node::limit_by, Keys...>::lower_into(w, s);
+        count_clause<&select_clauses::limit_by_count, Count>::lower_into(w, s);
+        list_clause<&select_clauses::limit_by, Keys...>::lower_into(w, s);
     }
 };
 

@@ -24,6 +24,7 @@ constexpr const relation& plan_of(const Query& /*query*/) {
 template <class Source, class... Clauses>
 class select_query : public detail::tree<Source, Clauses...> {
     using node = detail::node;
+    using select_clauses = detail::select_clauses;
     using join_kind = detail::join_kind;
 
     template <class Clause>
@@ -116,60 +117,71 @@ public:
         return with<detail::select_clause<First, More...>>(first, more...);
     }
 
-    [[nodiscard]] constexpr auto distinct() const { return with<detail::flag_clause<&node::distinct, true>>(); }
+    [[nodiscard]] constexpr auto distinct() const {
+        return with<detail::flag_clause<&select_clauses::distinct, true>>();
+    }
 
     /// An operand of `&&` that has a `std::optional` in it applies only when that has a value. So in the other filters.
     template <class Condition>
-        requires detail::terms<Condition> && detail::well_begun<plus<detail::filter_clause<&node::where, Condition>>>
+        requires detail::terms<Condition> &&
+                 detail::well_begun<plus<detail::filter_clause<&select_clauses::where, Condition>>>
     [[nodiscard]] constexpr auto where(const Condition& condition) const {
-        return with<detail::filter_clause<&node::where, Condition>>(condition);
+        return with<detail::filter_clause<&select_clauses::where, Condition>>(condition);
     }
 
     template <class Condition>
         requires detail::terms<Condition> &&
-                 detail::well_begun<plus<detail::filter_clause<&node::where, detail::switched_filter<Condition>>>>
+                 detail::well_begun<
+                     plus<detail::filter_clause<&select_clauses::where, detail::switched_filter<Condition>>>>
     [[nodiscard]] constexpr auto where_if(bool applies, const Condition& condition) const {
         return where(detail::switched_filter<Condition>{parameter<bool>{applies}, condition});
     }
 
     template <class Condition>
-        requires detail::terms<Condition> && detail::well_begun<plus<detail::filter_clause<&node::prewhere, Condition>>>
+        requires detail::terms<Condition> &&
+                 detail::well_begun<plus<detail::filter_clause<&select_clauses::prewhere, Condition>>>
     [[nodiscard]] constexpr auto prewhere(const Condition& condition) const {
-        return with<detail::filter_clause<&node::prewhere, Condition>>(condition);
+        return with<detail::filter_clause<&select_clauses::prewhere, Condition>>(condition);
     }
 
     template <class... Keys>
-        requires detail::terms<Keys...> && detail::well_begun<plus<detail::list_clause<&node::group_by, Keys...>>>
+        requires detail::terms<Keys...> &&
+                 detail::well_begun<plus<detail::list_clause<&select_clauses::group_by, Keys...>>>
     [[nodiscard]] constexpr auto group_by(const Keys&... keys) const {
-        return with<detail::list_clause<&node::group_by, Keys...>>(keys...);
+        return with<detail::list_clause<&select_clauses::group_by, Keys...>>(keys...);
     }
 
     [[nodiscard]] constexpr auto with_rollup() const {
-        return with<detail::flag_clause<&node::groups, detail::grouping::rollup>>();
+        return with<detail::flag_clause<&select_clauses::groups, detail::grouping::rollup>>();
     }
     [[nodiscard]] constexpr auto with_cube() const {
-        return with<detail::flag_clause<&node::groups, detail::grouping::cube>>();
+        return with<detail::flag_clause<&select_clauses::groups, detail::grouping::cube>>();
     }
-    [[nodiscard]] constexpr auto with_totals() const { return with<detail::flag_clause<&node::with_totals, true>>(); }
+    [[nodiscard]] constexpr auto with_totals() const {
+        return with<detail::flag_clause<&select_clauses::with_totals, true>>();
+    }
 
     template <class Condition>
-        requires detail::terms<Condition> && detail::well_begun<plus<detail::filter_clause<&node::having, Condition>>>
+        requires detail::terms<Condition> &&
+                 detail::well_begun<plus<detail::filter_clause<&select_clauses::having, Condition>>>
     [[nodiscard]] constexpr auto having(const Condition& condition) const {
-        return with<detail::filter_clause<&node::having, Condition>>(condition);
+        return with<detail::filter_clause<&select_clauses::having, Condition>>(condition);
     }
 
     /// Filters on window functions.
     template <class Condition>
-        requires detail::terms<Condition> && detail::well_begun<plus<detail::filter_clause<&node::qualify, Condition>>>
+        requires detail::terms<Condition> &&
+                 detail::well_begun<plus<detail::filter_clause<&select_clauses::qualify, Condition>>>
     [[nodiscard]] constexpr auto qualify(const Condition& condition) const {
-        return with<detail::filter_clause<&node::qualify, Condition>>(condition);
+        return with<detail::filter_clause<&select_clauses::qualify, Condition>>(condition);
     }
 
     /// Expressions, `desc(key)` and `nulls_first(key)`.
     template <class... Keys>
-        requires detail::terms<Keys...> && detail::well_begun<plus<detail::list_clause<&node::order_by, Keys...>>>
+        requires detail::terms<Keys...> &&
+                 detail::well_begun<plus<detail::list_clause<&select_clauses::order_by, Keys...>>>
     [[nodiscard]] constexpr auto order_by(const Keys&... keys) const {
-        return with<detail::list_clause<&node::order_by, Keys...>>(keys...);
+        return with<detail::list_clause<&select_clauses::order_by, Keys...>>(keys...);
     }
 
     /// At most `count` rows for each value of the keys.
@@ -182,24 +194,24 @@ public:
 
     template <class Count>
     [[nodiscard]] constexpr auto limit(const Count& count) const {
-        return with<detail::count_clause<&node::limit, Count>>(detail::lifted(count));
+        return with<detail::count_clause<&select_clauses::limit, Count>>(detail::lifted(count));
     }
 
     template <class Count>
     [[nodiscard]] constexpr auto offset(const Count& count) const {
-        return with<detail::count_clause<&node::offset, Count>>(detail::lifted(count));
+        return with<detail::count_clause<&select_clauses::offset, Count>>(detail::lifted(count));
     }
 
     template <fixed_string... Names, detail::literal_value... Values>
     [[nodiscard]] constexpr auto settings(const setting_value<Names, Values>&... given) const {
-        return with<detail::list_clause<&node::settings, setting_value<Names, Values>...>>(given...);
+        return with<detail::list_clause<&select_clauses::settings, setting_value<Names, Values>...>>(given...);
     }
 
     static constexpr detail::node_id lower_query(detail::workspace& w) {
         w.in_query = true;
-        node s{.input = w.written.graph.add(Source::lower_source(w)), .typed = true};
+        node s{.input = w.written.graph.add(Source::lower_source(w)), .details = select_clauses{.typed = true}};
         (Clauses::lower_into(w, s), ...);
-        if (s.groups != detail::grouping::plain && s.group_by == detail::no_expr && !w.is_draft)
+        if (s.clauses().groups != detail::grouping::plain && s.clauses().group_by == detail::no_expr && !w.is_draft)
             w.problem.report(detail::none, "`with_rollup` and `with_cube` need a `group_by`");
         return w.written.graph.add(s);
     }

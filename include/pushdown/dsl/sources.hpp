@@ -33,8 +33,7 @@ struct relation_source : leaf {
                 .database = source.id.database,
                 .name = source.id.name,
                 .alias = text_of<Alias>,
-                .source = &source,
-                .resolved = true};
+                .details = table_details{.source = &source, .resolved = true}};
     }
 };
 
@@ -57,7 +56,7 @@ struct final_clause : leaf {
         plan& graph = w.written.graph;
         node_id first = s.input;
         while (graph.nodes[first].kind >= node_kind::join) first = graph.nodes[first].input;
-        graph.edit(first).final = true;
+        graph.edit(first).edit_table().final = true;
     }
 };
 
@@ -67,8 +66,9 @@ concept is_final = requires { typename Clause::marks_final; };
 struct global_clause : leaf {
     static constexpr void lower_into(workspace& w, node& s) {
         node& latest = w.written.graph.edit(s.input);
-        latest.global = true;
-        if (latest.kind != node_kind::join) w.problem.report(none, "`global` must follow the join that it is for");
+        if (latest.kind != node_kind::join)
+            return w.problem.report(none, "`global` must follow the join that it is for");
+        latest.edit_join().global = true;
     }
 };
 
@@ -99,8 +99,8 @@ struct join_clause : tree<Right, Condition...> {
         node join{.kind = node_kind::join,
                   .input = s.input,
                   .right = right,
-                  .join = one_sided && Kind == join_kind::inner ? join_kind::left : Kind,
-                  .strict = Matches};
+                  .details = join_details{.kind = one_sided && Kind == join_kind::inner ? join_kind::left : Kind,
+                                          .strict = Matches}};
         (add_condition<Condition>(w, join), ...);
         s.input = w.written.graph.add(join);
     }
@@ -109,7 +109,7 @@ private:
     template <class Given>
     static constexpr void add_condition(workspace& w, node& join) {
         if constexpr (expression<Given>)
-            join.on = as_filter(w, Given::lower(w));
+            join.edit_join().on = as_filter(w, Given::lower(w));
         else
             Given::lower_into(w, join);
     }
@@ -125,8 +125,10 @@ struct array_join_clause : tree<Arrays...> {
     static constexpr void lower_into(workspace& w, node& s) {
         const expr_id elements[] = {aliased(w.written.graph, Arrays::lower(w), Arrays::label::lower.name)...};
         const expr_id arrays = w.written.graph.add_list({elements, sizeof...(Arrays)});
-        s.input = w.written.graph.add(
-            node{.kind = node_kind::array_join, .input = s.input, .arguments = arrays, .join = Kind});
+        s.input = w.written.graph.add(node{.kind = node_kind::array_join,
+                                           .input = s.input,
+                                           .arguments = arrays,
+                                           .details = join_details{.kind = Kind}});
     }
 };
 

@@ -22,11 +22,12 @@ constexpr void measure(const plan_view& graph, node& added, bool has_subqueries,
     };
     if (added.input != no_node) include(graph.nodes[added.input]);
     if (added.right != no_node) include(graph.nodes[added.right]);
-    if (added.resolved && added.source->is_view()) include(added.source->body.nodes[added.source->root]);
-    if (added.resolved)
-        for (const node_id target : added.source->targets) include(added.source->body.nodes[target]);
+    if (added.table().resolved && added.table().source->is_view())
+        include(added.table().source->body.nodes[added.table().source->root]);
+    if (added.table().resolved)
+        for (const node_id target : added.table().source->targets) include(added.table().source->body.nodes[target]);
     if (has_subqueries && !problem.failed) {
-        for (const auto member : node_expressions) include_subqueries(added.*member);
+        for_each_clause(added, include_subqueries);
         for (const named_column& column : graph.columns_in(added.columns)) include_subqueries(column.value);
     }
     if (added.size > limits::plan_size)

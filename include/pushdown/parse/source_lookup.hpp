@@ -53,10 +53,10 @@ constexpr node_id source_of_unlisted(const plan_view& graph, node_id from, const
     node_id found = no_node;
     for_each_source(graph, from, [&](node_id id) {
         const node& source = graph.nodes[id];
-        const bool is_virtual = source.resolved && source.source->kind == relation_kind::other
+        const bool is_virtual = source.table().resolved && source.table().source->kind == relation_kind::other
                                     ? name.starts_with("_")
                                     : is_one_of(name, virtual_columns);
-        const bool is_of_all = source.resolved && (name == "_table" || name == "_database");
+        const bool is_of_all = source.table().resolved && (name == "_table" || name == "_database");
         if (found == no_node && (source.open || is_of_all || (is_table(graph, id) && is_virtual))) found = id;
     });
     return found;
@@ -83,9 +83,9 @@ constexpr bool is_padded_by_join(const plan_view& graph, node_id from, node_id s
     for_each_source(graph, from, [&](node_id id) {
         const node& j = graph.nodes[id];
         if (j.kind != node_kind::join) return;
-        if (j.join == join_kind::left || j.join == join_kind::full) look_in(j.right);
-        if (j.join == join_kind::right || j.join == join_kind::full) look_in(j.input);
-        padded = padded || (j.join == join_kind::full && id == source);
+        if (j.join().kind == join_kind::left || j.join().kind == join_kind::full) look_in(j.right);
+        if (j.join().kind == join_kind::right || j.join().kind == join_kind::full) look_in(j.input);
+        padded = padded || (j.join().kind == join_kind::full && id == source);
     });
     return padded;
 }

@@ -84,7 +84,7 @@ struct rewrite_leeway {
     }
 
     constexpr void narrow_by(const plan_view& graph, const node& query) {
-        for (const expr_id item : graph.operands(query.settings))
+        for (const expr_id item : graph.operands(query.clauses().settings))
             narrow_by(graph[item].name, setting_value(graph[graph.operand(item, 0)]));
     }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cassert>
 #include <cstdint>
+#include <initializer_list>
 
 #include "pushdown/plan/expr.hpp"
 
@@ -38,33 +40,26 @@ enum class join_kind : std::uint8_t { inner, left, right, full, cross, paste };
 enum class strictness : std::uint8_t { all, any, semi, anti, asof };
 enum class grouping : std::uint8_t { plain, rollup, cube, sets };
 
-/// A source or a query. A SELECT stays one node, as the engine orders its clauses itself and it prints back as written.
-struct node {
-    node_kind kind = node_kind::select;
-    node_id input = no_node;
-    node_id right = no_node;
-    slice columns{};
-    text database{};
-    text name{};
-    text alias{};
-    expr_id arguments = no_expr;  ///< A list, unless the kind says otherwise.
-    source_span span{};           ///< That of a join starts at its first keyword.
-
-    const relation* source = nullptr;  ///< Of a read, if `resolved`.
+/// What a read has. A table function or a subquery, which stands in the place of a table, is never `resolved`.
+struct table_details {
+    const relation* source = nullptr;  ///< The table or view, if `resolved`.
     bool resolved = false;
     bool final = false;
-    bool materialized = false;  ///< Of a subquery: it is a use of a CTE that is `AS MATERIALIZED`.
+    bool materialized = false;  ///< It is a use of a CTE that is `AS MATERIALIZED`.
     text sample{};
+};
 
-    join_kind join = join_kind::inner;  ///< `left` also for LEFT ARRAY JOIN.
+/// What a join has. An ARRAY JOIN is `inner` or `left`.
+struct join_details {
+    join_kind kind = join_kind::inner;
     strictness strict = strictness::all;
     bool global = false;
     expr_id on = no_expr;
+};
 
-    bool passes_input = false;     ///< `SELECT *` of one source: its columns are that source's, and are not listed.
-    bool open = false;             ///< It has further columns, whose names are not known.
-    bool as_written_only = false;  ///< It uses syntax that the printer cannot give back.
-    bool typed = false;            ///< Built in C++, where a filter's `col` is always a column and never an alias.
+/// What a SELECT has besides its columns and its FROM. A set operation has only `settings`.
+struct select_clauses {
+    bool typed = false;                 ///< Built in C++, where a filter's `col` is always a column and never an alias.
     bool converts_to_declared = false;  ///< It casts a view's query to the columns that the view declares.
     bool replaces_columns = false;      ///< It had `* REPLACE`.
     bool distinct = false;
@@ -74,6 +69,7 @@ struct node {
     bool with_ties = false;
     grouping groups = grouping::plain;
     unsigned traits = 0;  ///< Of the SELECT list, HAVING, QUALIFY and ORDER BY.
+
     expr_id prewhere = no_expr;
     expr_id where = no_expr;
     expr_id group_by = no_expr;
@@ -87,15 +83,89 @@ struct node {
     expr_id offset = no_expr;
     expr_id settings = no_expr;
     expr_id captures = no_expr;  ///< A binding for each alias that a filter names although a column has that name too.
-
-    int size = 1;  ///< Nodes below and in it with views expanded, up to the limit.
-    int depth = 1;
 };
 
-/// The members of a node that hold expressions, for code that treats them all alike.
-inline constexpr expr_id node::* node_expressions[] = {
-    &node::arguments, &node::on,      &node::prewhere, &node::where,           &node::group_by,
-    &node::having,    &node::qualify, &node::order_by, &node::limit_by,        &node::limit_by_count,
-    &node::limit,     &node::offset,  &node::settings, &node::limit_by_offset, &node::captures};
+/// The details of one kind of node, or none yet. A `std::variant` would cost a constant evaluation many calls an
+/// access.
+struct node_details {
+    enum class holding : std::uint8_t { nothing, table, join, clauses };
+
+    constexpr node_details() : nothing{} {}
+    constexpr node_details(const table_details& given) : held{holding::table}, table{given} {}
+    constexpr node_details(const join_details& given) : held{holding::join}, join{given} {}
+    constexpr node_details(const select_clauses& given) : held{holding::clauses}, clauses{given} {}
+
+    holding held = holding::nothing;
+    union {
+        bool nothing;
+        table_details table;
+        join_details join;
+        select_clauses clauses;
+    };
+};
+
+inline constexpr table_details blank_table{};
+inline constexpr join_details blank_join{};
+inline constexpr select_clauses blank_clauses{};
+
+/// A source or a query. A SELECT stays one node, as the engine orders its clauses itself and it prints back as written.
+struct node {
+    using holding = node_details::holding;
+
+    node_kind kind = node_kind::select;
+    node_id input = no_node;
+    node_id right = no_node;
+    slice columns{};
+    text database{};
+    text name{};
+    text alias{};
+    expr_id arguments = no_expr;  ///< A list, unless the kind says otherwise.
+    source_span span{};           ///< That of a join starts at its first keyword.
+
+    bool passes_input = false;     ///< `SELECT *` of one source: its columns are that source's, and are not listed.
+    bool open = false;             ///< It has further columns, whose names are not known.
+    bool as_written_only = false;  ///< It uses syntax that the printer cannot give back.
+    int size = 1;                  ///< Nodes below and in it with views expanded, up to the limit.
+    int depth = 1;
+
+    node_details details{};
+
+    /// Those of another kind read as blank: a read has no WHERE, and a join no FINAL.
+    constexpr const table_details& table() const {
+        return details.held == holding::table ? details.table : blank_table;
+    }
+    constexpr const join_details& join() const { return details.held == holding::join ? details.join : blank_join; }
+    constexpr const select_clauses& clauses() const {
+        return details.held == holding::clauses ? details.clauses : blank_clauses;
+    }
+
+    /// Only those of its own kind can be changed.
+    constexpr table_details& edit_table() {
+        assert(kind < node_kind::join);
+        if (details.held != holding::table) details = blank_table;
+        return details.table;
+    }
+    constexpr join_details& edit_join() {
+        assert(kind == node_kind::join || kind == node_kind::array_join);
+        if (details.held != holding::join) details = blank_join;
+        return details.join;
+    }
+    constexpr select_clauses& edit_clauses() {
+        assert(kind >= node_kind::select);
+        if (details.held != holding::clauses) details = blank_clauses;
+        return details.clauses;
+    }
+};
+
+/// Calls `visit` with each member of a node that holds an expression, for code that treats them all alike.
+constexpr void for_each_clause(auto& n, const auto& visit) {
+    if (n.arguments != no_expr) visit(n.arguments);
+    if (n.details.held == node::holding::join && n.details.join.on != no_expr) visit(n.details.join.on);
+    if (n.details.held != node::holding::clauses) return;
+    auto& s = n.details.clauses;
+    for (auto* clause : {&s.prewhere, &s.where, &s.group_by, &s.having, &s.qualify, &s.order_by, &s.limit_by,
+                         &s.limit_by_count, &s.limit, &s.offset, &s.settings, &s.limit_by_offset, &s.captures})
+        if (*clause != no_expr) visit(*clause);
+}
 
 }  // namespace pushdown::detail

@@ -9,8 +9,7 @@ namespace pushdown::detail {
 constexpr void for_each_expression(const plan_view& graph, const node& n, const auto& visit) {
     for (const named_column& column : graph.columns_in(n.columns))
         if (column.value != no_expr) visit(column.value);
-    for (const auto member : node_expressions)
-        if (n.*member != no_expr) visit(n.*member);
+    for_each_clause(n, visit);
 }
 
 /// The terms of a node that are subqueries, one for each query. Those of a set operation are its branches.

@@ -80,7 +80,7 @@ struct relation {
 };
 
 constexpr bool is_table(const plan_view& graph, node_id id) {
-    return id != no_node && graph.nodes[id].resolved && !graph.nodes[id].source->is_view();
+    return id != no_node && graph.nodes[id].table().resolved && !graph.nodes[id].table().source->is_view();
 }
 
 constexpr range_of<named_column> columns_of(const plan_view& graph, node_id id);
@@ -94,7 +94,7 @@ constexpr range_of<named_column> columns_of(const relation& source) {
 constexpr range_of<named_column> columns_of(const plan_view& graph, node_id id) {
     const node* at = graph.nodes + id;
     while (at->passes_input) at = graph.nodes + at->input;
-    return at->resolved ? columns_of(*at->source) : graph.columns_in(at->columns);
+    return at->table().resolved ? columns_of(*at->table().source) : graph.columns_in(at->columns);
 }
 
 /// The index of the column called `name`, or `none`. The search starts at `hint`: lists tend to name columns in order.

@@ -207,11 +207,11 @@ constexpr void apply_inner_settings(settings& to, const plan_view& graph, expr_i
 
 /// Whether a query cuts its result short, by its clauses or by the settings of the same names.
 constexpr bool limits_rows(const plan_view& graph, const node& query) {
-    for (const expr_id item : graph.operands(query.settings))
+    for (const expr_id item : graph.operands(query.clauses().settings))
         if ((graph[item].name == "limit" || graph[item].name == "offset") &&
             setting_value(graph[graph.operand(item, 0)]) != "0")
             return true;
-    return query.limit != no_expr || query.offset != no_expr;
+    return query.clauses().limit != no_expr || query.clauses().offset != no_expr;
 }
 
 }  // namespace pushdown::detail

@@ -13,7 +13,7 @@ constexpr void print_name(string_buffer& out, const qualified_name& id) {
 
 /// The filters that a rewrite has given to the tables below a SELECT, or `no_expr`.
 constexpr expr_id table_filters_of(const plan_view& graph, const node& select) {
-    for (const expr_id item : graph.operands(select.settings))
+    for (const expr_id item : graph.operands(select.clauses().settings))
         if (const expr_id value = graph.operand(item, 0);
             graph[value].kind == expr_kind::table_filters && graph[value].operands.count > 0)
             return value;
@@ -43,11 +43,11 @@ public:
             if (i > 0) line(query.name), line({});
             const node_id branch = graph[branches[i]].node;
             const node& inner = graph.nodes[branch];
-            const bool plain = inner.kind == node_kind::select && inner.order_by == no_expr && inner.limit == no_expr &&
-                               inner.settings == no_expr;
+            const bool plain = inner.kind == node_kind::select && inner.clauses().order_by == no_expr &&
+                               inner.clauses().limit == no_expr && inner.clauses().settings == no_expr;
             plain ? print_query(branch) : print_subquery(branch);
         }
-        clause("SETTINGS ", query.settings);
+        clause("SETTINGS ", query.clauses().settings);
     }
 
     /// Prints a condition as `additional_table_filters` takes it: on one line, and with no WITH clause to name things.
@@ -64,8 +64,9 @@ protected:
     constexpr void print_subquery(node_id query) override {
         out << '(';
         // A Set table can only be named after IN, and not be read.
-        if (const node& s = graph.nodes[query]; s.kind == node_kind::select && s.passes_input && s.where == no_expr)
-            if (const node& read = graph.nodes[s.input]; read.resolved && read.source->engine == "Set")
+        if (const node& s = graph.nodes[query];
+            s.kind == node_kind::select && s.passes_input && s.clauses().where == no_expr)
+            if (const node& read = graph.nodes[s.input]; read.table().resolved && read.table().source->engine == "Set")
                 return print_name(out, {read.database, read.name}), void(out << ')');
         ++depth_;
         line({});
@@ -155,12 +156,12 @@ private:
                 !all_columns(graph, id, [&](const expr& used) { return scope.hiding.find(used.name) == none; });
         };
         for (const named_column& output : scope.outputs) note(output.value);
-        for (const auto member : node_expressions) note(s.*member);
+        for_each_clause(s, note);
         return scope;
     }
 
     /// A rule names a subquery that it uses twice. It is defined by the outermost SELECT that filters by it.
-    constexpr void print_with(const node& s) {
+    constexpr void print_with(const select_clauses& s) {
         const int before = defined_.size();
         for (const expr_id filter : {s.prewhere, s.where})
             for_each_term(graph, filter, has::subquery, [&](expr_id id) {
@@ -199,17 +200,18 @@ private:
         out << "}) IS NULL";
     }
 
-    constexpr void print_select(const node& s) {
+    constexpr void print_select(const node& query) {
+        const select_clauses& s = query.clauses();
         const int defined_outside = defined_.size();
         print_with(s);
-        select_scope outer = std::exchange(scope_, scope_of(s));
+        select_scope outer = std::exchange(scope_, scope_of(query));
         out << (s.distinct ? text{"SELECT DISTINCT "} : text{"SELECT "});
-        if (s.passes_input) out << '*';
+        if (query.passes_input) out << '*';
         for (int i = 0; i < scope_.outputs.size; ++i) {
             if (i > 0) out << ", ";
             print_output(scope_.outputs[i]);
         }
-        if (s.input != no_node) line("FROM "), print_source(s.input);
+        if (query.input != no_node) line("FROM "), print_source(query.input);
         clause("PREWHERE ", s.prewhere);
         clause("WHERE ", s.where);
         scope_.after_select_list = true;
@@ -239,7 +241,7 @@ private:
             out << " AS " << name;
     }
 
-    constexpr void print_group_by(const node& s) {
+    constexpr void print_group_by(const select_clauses& s) {
         if (s.group_by_all) {
             line("GROUP BY ALL");
         } else if (s.groups == grouping::sets) {
@@ -298,17 +300,18 @@ private:
                 print(source.arguments);
         }
         if (!source.alias.empty() || (scope_.needs_labels && !goes_by_its_name(source))) out << " AS ", print_label(id);
-        if (source.final) out << " FINAL";
-        if (!source.sample.empty()) out << " SAMPLE " << source.sample;
+        if (source.table().final) out << " FINAL";
+        if (!source.table().sample.empty()) out << " SAMPLE " << source.table().sample;
     }
 
     constexpr void print_join(const node& j) {
         print_source(j.input);
-        line(j.global ? text{"GLOBAL "} : text{});
-        if (!j.name.empty() || j.strict != strictness::all) out << strictness_words[static_cast<int>(j.strict)] << ' ';
-        out << join_kind_words[static_cast<int>(j.join)] << " JOIN ";
+        line(j.join().global ? text{"GLOBAL "} : text{});
+        if (!j.name.empty() || j.join().strict != strictness::all)
+            out << strictness_words[static_cast<int>(j.join().strict)] << ' ';
+        out << join_kind_words[static_cast<int>(j.join().kind)] << " JOIN ";
         print_source(j.right);
-        if (j.on != no_expr) out << " ON ", print(j.on);
+        if (j.join().on != no_expr) out << " ON ", print(j.join().on);
         for (int i = 0; i < j.columns.count; ++i)
             out << (i == 0 ? text{" USING ("} : text{", "}) << identifier{graph.columns[j.columns.first + i].name};
         if (j.columns.count > 0) out << ')';
@@ -316,7 +319,7 @@ private:
 
     constexpr void print_array_join(const node& j) {
         print_source(j.input);
-        line(j.join == join_kind::left ? text{"LEFT ARRAY JOIN "} : text{"ARRAY JOIN "});
+        line(j.join().kind == join_kind::left ? text{"LEFT ARRAY JOIN "} : text{"ARRAY JOIN "});
         for (int i = 0; i < j.columns.count; ++i) {
             const named_column& element = graph.columns[j.columns.first + i];
             if (i > 0) out << ", ";

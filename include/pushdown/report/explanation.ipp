@@ -54,11 +54,11 @@ private:
             return parent.kind == node_kind::set_operation ? string_of("branch of ", parent.name)
                                                            : "subquery in an expression";
         if (n.name.empty()) return "subquery";
-        const text what = !n.resolved                ? text{}
-                          : n.source->is_view()      ? text{"view"}
-                          : n.source->engine.empty() ? text{"materialized view"}
-                                                     : n.source->engine;
-        return string_of(qualified_name{n.database, n.name}, n.final ? text{" FINAL"} : text{}) +
+        const text what = !n.table().resolved                ? text{}
+                          : n.table().source->is_view()      ? text{"view"}
+                          : n.table().source->engine.empty() ? text{"materialized view"}
+                                                             : n.table().source->engine;
+        return string_of(qualified_name{n.database, n.name}, n.table().final ? text{" FINAL"} : text{}) +
                (what.empty() ? "" : string_of(" (", what, ')'));
     }
 

@@ -43,7 +43,7 @@ struct candidate {
     action does = action::imply;
     predicate condition{};
     node_id target = no_node;
-    expr_id node::* clause = &node::where;
+    expr_id select_clauses::* clause = &select_clauses::where;
     node_id query = no_node;
     expr_id keys = no_expr;     ///< A list.
     expr_id part_of = no_expr;  ///< The predicate of which `condition` is a part,

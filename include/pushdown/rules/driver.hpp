@@ -16,7 +16,7 @@ constexpr rewrite_demands demands_of(const relation& query) {
     const plan_view& graph = query.body;
     rewrite_demands demands{.is_rewritten = true};
     for_each_node(graph, query.root, [&](node_id id) {
-        for (const expr_id item : graph.operands(graph.nodes[id].settings)) {
+        for (const expr_id item : graph.operands(graph.nodes[id].clauses().settings)) {
             // A lookup pins this one at its default, which a reader may do.
             demands.changes_settings |= graph[item].name != "empty_result_for_aggregation_by_empty_set";
             demands.varies |= graph[item].name == "additional_table_filters";

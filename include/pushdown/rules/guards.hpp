@@ -36,9 +36,9 @@ constexpr bool share_a_column(const plan_view& a, expr_id x, const plan_view& b,
 constexpr bool is_stored_as_declared(const plan_view& graph, expr_id condition) {
     return all_columns(graph, condition, [&](const expr& used) {
         if (used.node < 0 || !is_table(graph, used.node)) return true;
-        const relation& front = *graph.nodes[used.node].source;
+        const relation& front = *graph.nodes[used.node].table().source;
         for (const node_id target : front.targets) {
-            if (!front.body.nodes[target].resolved) continue;
+            if (!front.body.nodes[target].table().resolved) continue;
             const range_of<named_column> stored = columns_of(front.body, target);
             const int index = find_column(stored, used.name);
             if (index == none || stored[index].result != used.result) return false;
@@ -49,7 +49,7 @@ constexpr bool is_stored_as_declared(const plan_view& graph, expr_id condition) 
 
 /// Whether a condition means the same under a query's own SETTINGS as outside them.
 constexpr bool settings_leave_alone(const plan_view& graph, const node& query, expr_id condition) {
-    for (const expr_id item : graph.operands(query.settings)) {
+    for (const expr_id item : graph.operands(query.clauses().settings)) {
         bool harmless = graph[item].name == "max_threads";
         for (const modelled_setting& known : modelled_settings) harmless = harmless || known.name == graph[item].name;
         for (const behaviour_switch& known : behaviour_switches) harmless = harmless || known.name == graph[item].name;
@@ -69,17 +69,17 @@ constexpr node_id query_below(const placed_conjunct& at) {
     const node_id from = at.query().input;
     if (at.stands_in != clause::where || from == no_node) return no_node;
     const node& source = at.graph.nodes[from];
-    return source.kind == node_kind::subquery && source.sample.empty() && !source.open ? source.input : no_node;
+    return source.kind == node_kind::subquery && source.table().sample.empty() && !source.open ? source.input : no_node;
 }
 
 /// The MergeTree table whose rows a WHERE filters directly, perhaps through a Distributed table.
 constexpr std::optional<const relation*> table_below(const placed_conjunct& at) {
     if (at.stands_in != clause::where || at.query().input == no_node) return std::nullopt;
     const node& read = at.graph.nodes[at.query().input];
-    if (!read.resolved) return std::nullopt;
-    const relation* table = read.source;
-    if (table->kind == relation_kind::distributed && table->body.nodes[table->targets.first].resolved)
-        table = table->body.nodes[table->targets.first].source;
+    if (!read.table().resolved) return std::nullopt;
+    const relation* table = read.table().source;
+    if (table->kind == relation_kind::distributed && table->body.nodes[table->targets.first].table().resolved)
+        table = table->body.nodes[table->targets.first].table().source;
     return table->kind == relation_kind::table ? std::optional{table} : std::nullopt;
 }
 

@@ -46,8 +46,9 @@ constexpr bool may_be_sent(const relation& view, const rewrite_scope& scope) {
     // A view hides its functions from the query cache, and its Distributed table from the check against two of them.
     if (!scope.leeway.may_vary) return false;
     if (scope.remote_reads > 1 && outline{view}.remote_reads() > 0) return false;
-    return scope.leeway.may_change_settings ||
-           !any_node(view.body, view.root, [&](node_id id) { return view.body.nodes[id].settings != no_expr; });
+    return scope.leeway.may_change_settings || !any_node(view.body, view.root, [&](node_id id) {
+               return view.body.nodes[id].clauses().settings != no_expr;
+           });
 }
 
 /// Puts a view's query, with the columns and types that it was created with, in the place of its read. FINAL on a view
@@ -56,13 +57,14 @@ constexpr bool may_be_sent(const relation& view, const rewrite_scope& scope) {
 constexpr view_access open_view(plan& graph, node_id select, node_id source, const rewrite_scope& scope,
                                 const settings& active, view_access wanted) {
     node read = graph.nodes[source];
-    if (!read.resolved || !read.source->is_view() || !read.sample.empty()) return view_access::closed;
+    if (!read.table().resolved || !read.table().source->is_view() || !read.table().sample.empty())
+        return view_access::closed;
     if (const node_id from = graph.nodes[select].input; from != source && read.alias.empty()) {
         if (!has_unique_name(graph, from, source)) return view_access::closed;
         read.alias = read.name;
     }
-    const relation& view = *read.source;
-    const auto captures = [&](node_id id) { return view.body.nodes[id].captures != no_expr; };
+    const relation& view = *read.table().source;
+    const auto captures = [&](node_id id) { return view.body.nodes[id].clauses().captures != no_expr; };
     if (const rewrite_leeway own = leeway_within(view);
         !own.any || !own.may_vary || (active.prefer_column_name_to_alias && any_node(view.body, view.root, captures)))
         return view_access::closed;

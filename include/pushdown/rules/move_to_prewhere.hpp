@@ -18,7 +18,7 @@ constexpr candidates propose<"move_to_prewhere">(placed_conjunct& at) {
         at.active.apply_prewhere_after_final || suits_prewhere(at.graph, at.condition) != answer::yes ||
         !is_movable(at.graph, at.condition) || over_own_row(at, **table) == no_expr)
         return {};
-    return move_to(at.select, &node::prewhere, at.condition);
+    return move_to(at.select, &select_clauses::prewhere, at.condition);
 }
 
 }  // namespace pushdown::detail

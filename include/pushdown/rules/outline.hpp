@@ -44,19 +44,19 @@ private:
             const node& target = source.body.nodes[id];
             // A Distributed table and its local one are one read, and often have one name.
             if (source.kind != relation_kind::distributed || target.name != source.id.name) count(target.name);
-            if (!target.resolved) {
+            if (!target.table().resolved) {
                 is_complete_ = false;
                 continue;
             }
-            relabels_zone_ = relabels_zone_ || differ_in_zone(columns_of(source), columns_of(*target.source));
-            enter(*target.source);
+            relabels_zone_ = relabels_zone_ || differ_in_zone(columns_of(source), columns_of(*target.table().source));
+            enter(*target.table().source);
         }
     }
 
     constexpr void note(const plan_view& graph, node_id id) {
         const node& n = graph.nodes[id];
-        traits_ |= n.traits;
-        for (const auto member : node_expressions) traits_ |= n.*member == no_expr ? 0 : graph[n.*member].traits;
+        traits_ |= n.clauses().traits;
+        for_each_clause(n, [&](expr_id clause) { traits_ |= graph[clause].traits; });
         for_each_expression(graph, n, [&](expr_id term) { may_throw_ = may_throw_ || detail::may_throw(graph, term); });
         relabels_zone_ = relabels_zone_ || relabels_time_zone(graph, n);
         is_complete_ = is_complete_ && !n.as_written_only && (traits_ & has::raw_sql) == 0;
@@ -64,8 +64,8 @@ private:
         if (n.kind > node_kind::subquery) return;
         if (!n.alias.empty() && n.alias != n.name) count(n.alias);
         if (n.kind == node_kind::read) count(n.name);
-        if (n.resolved)
-            enter(*n.source);
+        if (n.table().resolved)
+            enter(*n.table().source);
         else if (n.kind != node_kind::subquery && n.database != "system" && !generates_rows(n))
             note_unknown();
     }

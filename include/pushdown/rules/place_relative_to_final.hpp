@@ -14,7 +14,8 @@ namespace pushdown::detail {
 template <>
 constexpr candidates propose<"place_relative_to_final">(placed_conjunct& at) {
     const auto table = table_below(at);
-    if (!table || (*table)->folds == folding::no_final || !(at.graph.nodes[at.query().input].final || at.active.final))
+    if (!table || (*table)->folds == folding::no_final ||
+        !(at.graph.nodes[at.query().input].table().final || at.active.final))
         return {};
     const expr_id own = over_own_row(at, **table);
     const bool may_precede = settings_allow_prewhere(at.active, true) && own != no_expr &&

@@ -31,16 +31,16 @@ public:
     constexpr void visit(node_id id, settings active, qualified_name place = {}) {
         while (visited_.size() <= id) visited_.push(false);
         if (std::exchange(visited_[id], true)) return;
-        apply_settings(active, graph_, graph_.nodes[id].settings);
+        apply_settings(active, graph_, graph_.nodes[id].clauses().settings);
         if (graph_.nodes[id].kind == node_kind::select) {
             for_each_source(graph_, graph_.nodes[id].input, [&](node_id source) {
                 if (inlines_views_ && inline_view(graph_, id, source, scope_, active))
                     trace_.push({name_of("inline_view", assumed_), no_expr, name_of_source(source)});
             });
-            settle(id, clause::having, &node::having, active, place);
-            settle(id, clause::where, &node::where, active, place);
-            const expr_id prewhere = with_arrivals(id, &node::prewhere);
-            graph_.edit(id).prewhere = prewhere;
+            settle(id, clause::having, &select_clauses::having, active, place);
+            settle(id, clause::where, &select_clauses::where, active, place);
+            const expr_id prewhere = with_arrivals(id, &select_clauses::prewhere);
+            graph_.edit(id).edit_clauses().prewhere = prewhere;
         }
         const node n = graph_.nodes[id];
         if (n.kind == node_kind::subquery && !n.name.empty()) place = name_of_source(id);
@@ -63,11 +63,11 @@ private:
         return {graph_.nodes[id].database, graph_.nodes[id].name};
     }
 
-    constexpr void settle(node_id select, clause which, expr_id node::* member, const settings& active,
+    constexpr void settle(node_id select, clause which, expr_id select_clauses::* member, const settings& active,
                           const qualified_name& place) {
-        const expr_id written = graph_.nodes[select].*member;
+        const expr_id written = graph_.nodes[select].clauses().*member;
         const expr_id whole = with_arrivals(select, member);
-        graph_.edit(select).*member = whole;
+        graph_.edit(select).edit_clauses().*member = whole;
         // A stateful conjunct sees the rows that the others leave, and a subquery that is correlated is tied to its
         // place.
         if (whole == no_expr || graph_[whole].uses(has::state | has::correlation) ||
@@ -90,7 +90,7 @@ private:
                 try_rules<tried_at::conjunct>(at, assumed_, choose);
             if (work.stays) staying.push(at.condition);
         }
-        graph_.edit(select).*member = add_connective(graph_, op::and_, beside_settled(written, staying));
+        graph_.edit(select).edit_clauses().*member = add_connective(graph_, op::and_, beside_settled(written, staying));
     }
 
     constexpr candidates& arrivals_at(node_id select) {
@@ -99,8 +99,8 @@ private:
     }
 
     /// A clause, and the conditions that have been moved to it.
-    constexpr expr_id with_arrivals(node_id select, expr_id node::* member) {
-        const expr_id written = graph_.nodes[select].*member;
+    constexpr expr_id with_arrivals(node_id select, expr_id select_clauses::* member) {
+        const expr_id written = graph_.nodes[select].clauses().*member;
         list<expr_id> parts = separable_conjuncts(graph_, written, scope_.may_throw);
         const int own = parts.size();
         for (const candidate& move : arrivals_at(select))

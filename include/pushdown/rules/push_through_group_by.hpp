@@ -12,7 +12,7 @@ namespace pushdown::detail {
 template <>
 constexpr candidates propose<"push_through_group_by">(placed_conjunct& at) {
     const node& s = at.query();
-    if (at.stands_in != clause::having || !s.aggregates || !is_movable(at.graph, at.condition) ||
+    if (at.stands_in != clause::having || !s.clauses().aggregates || !is_movable(at.graph, at.condition) ||
         !is_stored_as_declared(at.graph, at.condition))
         return {};
     bool is_below_having = false;
@@ -22,7 +22,7 @@ constexpr candidates propose<"push_through_group_by">(placed_conjunct& at) {
         return false;
     };
     if (any_step(at.graph, s, is_barrier)) return {};
-    return move_to(at.select, &node::where, at.condition);
+    return move_to(at.select, &select_clauses::where, at.condition);
 }
 
 }  // namespace pushdown::detail

@@ -25,7 +25,7 @@ constexpr candidates propose<"push_through_join">(placed_conjunct& at) {
             return {};
     }
     const node& source = graph.nodes[from];
-    if (source.kind != node_kind::subquery || source.open || !source.sample.empty()) return {};
+    if (source.kind != node_kind::subquery || source.open || !source.table().sample.empty()) return {};
     return move_inside(graph, source.input, at.condition);
 }
 

@@ -27,7 +27,8 @@ constexpr expr_id condition_inside(plan& graph, node_id select, expr_id conditio
 /// The candidate that moves a condition on a SELECT's result into it, if it may go.
 constexpr candidates move_inside(plan& graph, node_id select, expr_id condition) {
     const expr_id inside = condition_inside(graph, select, condition);
-    return move_to(select, graph.nodes[select].aggregates ? &node::having : &node::where, inside);
+    return move_to(select, graph.nodes[select].clauses().aggregates ? &select_clauses::having : &select_clauses::where,
+                   inside);
 }
 
 ///     SELECT * FROM (SELECT lower(t) AS kind FROM e) WHERE kind = 'a'

@@ -13,8 +13,9 @@ template <>
 constexpr candidates propose<"push_through_union">(placed_conjunct& at) {
     plan& graph = at.graph;
     const node_id inner = query_below(at);
-    if (inner == no_node || !graph.nodes[inner].name.starts_with("UNION") || graph.nodes[inner].settings != no_expr ||
-        graph[at.condition].uses(has::subquery) || at.active.join_use_nulls)
+    if (inner == no_node || !graph.nodes[inner].name.starts_with("UNION") ||
+        graph.nodes[inner].clauses().settings != no_expr || graph[at.condition].uses(has::subquery) ||
+        at.active.join_use_nulls)
         return {};
     candidates moves;
     for (const expr_id branch : graph.operands(graph.nodes[inner].arguments)) {

@@ -31,9 +31,8 @@ public:
             column.value = copy_term(column.value);
         }
         n.columns = into_.add_columns(columns);
-        for (const auto member : node_expressions) n.*member = n.*member == no_expr ? no_expr : copy_term(n.*member);
-        for (const auto member : {&node::prewhere, &node::where, &node::having, &node::qualify, &node::on})
-            if (is_view_ && n.*member != no_expr) n.*member = marked(n.*member);
+        for_each_clause(n, [&](expr_id& clause) { clause = copy_term(clause); });
+        if (is_view_) mark_filters(n);
         round_ = outer_round;
         into_.edit(copied) = n;
         return copied;
@@ -42,6 +41,13 @@ public:
     bool has_exact_arguments = true;
 
 private:
+    constexpr void mark_filters(node& n) {
+        if (n.join().on != no_expr) n.edit_join().on = marked(n.join().on);
+        for (const auto filter :
+             {&select_clauses::prewhere, &select_clauses::where, &select_clauses::having, &select_clauses::qualify})
+            if (n.clauses().*filter != no_expr) n.edit_clauses().*filter = marked(n.clauses().*filter);
+    }
+
     template <class T>
     static constexpr T& at(list<T>& table, int index) {
         while (table.size() <= index) table.push(T{none});

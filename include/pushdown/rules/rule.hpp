@@ -31,7 +31,7 @@ struct placed_conjunct {
 };
 
 /// The one candidate that takes a conjunct to a clause of this or a lower SELECT, or none if `term` is `no_expr`.
-constexpr candidates move_to(node_id target, expr_id node::* clause, expr_id term) {
+constexpr candidates move_to(node_id target, expr_id select_clauses::* clause, expr_id term) {
     candidates one;
     if (term != no_expr) one.push({action::move, {term}, target, clause});
     return one;
@@ -86,9 +86,9 @@ public:
         const detail::node_id from = at_.query().input;
         if (from == detail::no_node || at_.stands_in != detail::clause::where) return false;
         const detail::node& source = at_.graph.nodes[from];
-        if (!source.resolved && at_.view.name.empty()) return false;
+        if (!source.table().resolved && at_.view.name.empty()) return false;
         detail::string_buffer whole;
-        return (whole << (source.resolved ? source.source->id : at_.view)).view() == table;
+        return (whole << (source.table().resolved ? source.table().source->id : at_.view)).view() == table;
     }
 
     /// A column of the SELECT's one source.

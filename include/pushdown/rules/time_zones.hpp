@@ -39,7 +39,7 @@ constexpr bool differ_in_zone(range_of<named_column> declared, range_of<named_co
 
 constexpr bool relabels_time_zone(const plan_view& graph, const node& n) {
     if (n.kind == node_kind::set_operation) return branches_differ_in_zone(graph, n);
-    return (n.kind == node_kind::join || n.converts_to_declared) && operands_differ_in_zone(graph, n);
+    return (n.kind == node_kind::join || n.clauses().converts_to_declared) && operands_differ_in_zone(graph, n);
 }
 
 }  // namespace pushdown::detail

@@ -23,19 +23,19 @@ constexpr bool joins_to_final(const hazard_site& at) {
 
 constexpr bool has_final_on_remote_view(const hazard_site& at) {
     const node& read = at.self();
-    if (!read.resolved || !read.final || !read.source->is_view()) return false;
-    return any_node(read.source->body, read.source->root, [&](node_id id) {
-        const node& below = read.source->body.nodes[id];
-        return below.resolved && below.source->kind == relation_kind::distributed;
+    if (!read.table().resolved || !read.table().final || !read.table().source->is_view()) return false;
+    return any_node(read.table().source->body, read.table().source->root, [&](node_id id) {
+        const node& below = read.table().source->body.nodes[id];
+        return below.table().resolved && below.table().source->kind == relation_kind::distributed;
     });
 }
 
-constexpr bool replaces_columns(const hazard_site& at) { return at.self().replaces_columns; }
+constexpr bool replaces_columns(const hazard_site& at) { return at.self().clauses().replaces_columns; }
 
 constexpr bool has_alias_in_other_zone(const hazard_site& at) {
     if (!is_table(at.owner.body, at.id)) return false;
-    const plan_view& table = at.self().source->body;
-    for (const named_column& column : columns_of(*at.self().source)) {
+    const plan_view& table = at.self().table().source->body;
+    for (const named_column& column : columns_of(*at.self().table().source)) {
         if (column.kind != column_kind::alias) continue;
         const expr_id value = table[column.value].role == op::cast ? table.operand(column.value, 0) : column.value;
         if (differ_in_zone(table[value].result, column.result)) return true;
@@ -95,7 +95,7 @@ constexpr bool has_hazard(const relation& query, range_of<const version_hazard*>
         for (const version_hazard* hazard : hazards)
             if (hazard->is_at({query, id})) return true;
         const node& n = query.body.nodes[id];
-        return n.resolved && n.source->is_view() && has_hazard(*n.source, hazards);
+        return n.table().resolved && n.table().source->is_view() && has_hazard(*n.table().source, hazards);
     });
 }
 

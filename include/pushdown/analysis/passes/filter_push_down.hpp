@@ -22,8 +22,8 @@ public:
         case node_kind::array_join: return visit_array_join(here, d);
         case node_kind::table_function: return visit_table_function(here, d);
         case node_kind::read:
-            if (!here.self.resolved) return here.stop_all(d.filter, barrier::no_table);
-            return here.self.source->is_view() ? visit_view(here, d) : visit_table(here, d);
+            if (!here.self.table().resolved) return here.stop_all(d.filter, barrier::no_table);
+            return here.self.table().source->is_view() ? visit_view(here, d) : visit_table(here, d);
         }
     }
 
@@ -43,10 +43,11 @@ private:
 
     constexpr void visit_select(filter_editor& here, descent& d) {
         const node& s = here.self;
-        take_settings(here, s.settings, d);
-        if (s.captures != no_expr && !found_.places[here.at].own && d.active.prefer_column_name_to_alias)
+        take_settings(here, s.clauses().settings, d);
+        if (s.clauses().captures != no_expr && !found_.places[here.at].own && d.active.prefer_column_name_to_alias)
             d.doubt = "prefer_column_name_to_alias changes what a view means";
-        if (s.replaces_columns && s.where != no_expr && !d.active.does(behaviours::filter_sees_replaced_column))
+        if (s.clauses().replaces_columns && s.clauses().where != no_expr &&
+            !d.active.does(behaviours::filter_sees_replaced_column))
             d.doubt = "in this version WHERE sees a column as it was before * REPLACE";
         select_push_down{found_, here.at, d}.run();
         if (d.in_correlated)
@@ -77,7 +78,7 @@ private:
 
     /// The SETTINGS that end a whole query hold for all its branches.
     static constexpr expr_id last_settings(const plan_view& graph, const node& query) {
-        if (query.kind != node_kind::set_operation) return query.settings;
+        if (query.kind != node_kind::set_operation) return query.clauses().settings;
         const range_of<expr_id> branches = graph.operands(query.arguments);
         return last_settings(graph, graph.nodes[graph[branches[branches.size - 1]].node]);
     }
@@ -88,7 +89,7 @@ private:
             last != no_expr &&
             (found_.places[here.at].above == none || d.active.does(behaviours::last_settings_cover_inner_union)))
             take_settings(here, last, d);
-        take_settings(here, combined.settings, d);
+        take_settings(here, combined.clauses().settings, d);
         if (!combined.name.starts_with("UNION")) here.stop_all(d.filter, barrier::set_operation);
         hide_late_conjuncts(d.filter, combined.name == "UNION ALL" ? answer::unknown : answer::no);
         d.in_branch = true;
@@ -138,7 +139,8 @@ private:
 
     static constexpr void enter_right_side(filter_editor& here, descent& d) {
         const node& first = first_source(here.graph, here.self.input);
-        if (here.self.global && first.resolved && first.source->kind == relation_kind::distributed) {
+        if (here.self.join().global && first.table().resolved &&
+            first.table().source->kind == relation_kind::distributed) {
             here.stop_all(d.filter, barrier::global_join);
             d.in_subquery = true;
         }
@@ -177,7 +179,7 @@ private:
                            .id = id,
                            .place = here.at,
                            .active = d.active,
-                           .final = d.final || here.self.final,
+                           .final = d.final || here.self.table().final,
                            .in_subquery = d.in_subquery,
                            .doubt = why});
     }
@@ -192,9 +194,10 @@ private:
     }
 
     constexpr void visit_view(filter_editor& here, descent& d) {
-        const relation& view = *here.self.source;
+        const relation& view = *here.self.table().source;
         d.final = d.above_merge_final = false;
-        if (here.self.final && reads_distributed(view) && d.active.does(behaviours::final_on_view_reaches_distributed))
+        if (here.self.table().final && reads_distributed(view) &&
+            d.active.does(behaviours::final_on_view_reaches_distributed))
             d.doubt = "FINAL on a view may reach the Distributed table below it";
         const expr_id arguments = here.self.arguments == no_expr ? no_expr : here.import(here.self.arguments);
         visit({here.at, &view, view.root, arguments, false}, d);
@@ -202,13 +205,13 @@ private:
 
     static constexpr bool reads_distributed(const relation& view) {
         const node_id from = view.body.nodes[view.root].input;
-        return is_table(view.body, from) && view.body.nodes[from].source->kind == relation_kind::distributed;
+        return is_table(view.body, from) && view.body.nodes[from].table().source->kind == relation_kind::distributed;
     }
 
     constexpr void visit_table(filter_editor& here, descent& d) {
-        const relation& table = *here.self.source;
-        d.final = d.final || here.self.final;
-        if (!here.self.sample.empty()) d.may_get_more = "SAMPLE adds a condition on the primary key";
+        const relation& table = *here.self.table().source;
+        d.final = d.final || here.self.table().final;
+        if (!here.self.table().sample.empty()) d.may_get_more = "SAMPLE adds a condition on the primary key";
         if (table.has_row_policy) d.may_get_more = "a row policy adds a filter for some users";
         const range_of<named_column> columns = columns_of(table);
         here.substitute(d, false, [&](expr_id use) { return stored_column(here, use, columns, d); });
@@ -224,7 +227,7 @@ private:
                                            descent& d) {
         const int index = here.terms.exprs[use].index;
         if (index == none || columns.data[index].kind != column_kind::alias) return here.moved(use, own_row);
-        const plan_view& table = here.self.source->body;
+        const plan_view& table = here.self.table().source->body;
         if (table[columns[index].value].size <= limits::alias_size)
             return copy_expr(table, columns[index].value, here.terms);
         d.doubt = "an ALIAS column has more than 4,096 terms";
@@ -260,12 +263,12 @@ private:
 
     /// One of the tables behind a Distributed table, a Merge table or a materialized view.
     constexpr void visit_target(filter_editor& here, node_id id, descent d) {
-        const relation& proxy = *here.self.source;
+        const relation& proxy = *here.self.table().source;
         const node& target = proxy.body.nodes[id];
-        if (!target.resolved)
+        if (!target.table().resolved)
             return add_unknown_read(here, proxy, {target.database, target.name}, d, "its table is not in the schema");
         if (proxy.kind == relation_kind::merge && excludes_table(d, target.name)) return;
-        const range_of<named_column> columns = columns_of(*target.source);
+        const range_of<named_column> columns = columns_of(*target.table().source);
         here.substitute(d, false, [&](expr_id use) {
             const expr& used = here.terms.exprs[use];
             if (used.index == none) return use;

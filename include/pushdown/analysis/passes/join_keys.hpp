@@ -11,8 +11,8 @@ public:
     constexpr join_keys(filter_editor& join, const descent& above, const pushed_filter& on)
         : join_{join}, terms_{join.terms}, active_{above.active} {
         const node& j = join.self;
-        if (j.strict == strictness::asof) return;
-        const bool is_comma = j.join == join_kind::cross;
+        if (j.join().strict == strictness::asof) return;
+        const bool is_comma = j.join().kind == join_kind::cross;
         // `(a, b) = (c, d)` is one key, and no condition on a or b crosses by it.
         for (const pushed_conjunct& c : is_comma ? above.filter : on)
             if (!equates_tuples(terms_, join.found.predicates[c.predicate].term)) note_equality(c.term);
@@ -94,8 +94,8 @@ private:
 
     /// What an inner join further left makes equal to a key is a key too.
     constexpr void inherit_equalities(const node& earlier) {
-        if (earlier.join != join_kind::inner || earlier.strict != strictness::all) return;
-        for (const expr_id id : conjuncts_of(join_.graph, earlier.on))
+        if (earlier.join().kind != join_kind::inner || earlier.join().strict != strictness::all) return;
+        for (const expr_id id : conjuncts_of(join_.graph, earlier.join().on))
             if (join_.graph[id].role == op::equals) inherit_equality(join_.import(id));
     }
 

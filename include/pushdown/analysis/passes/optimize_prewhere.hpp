@@ -118,9 +118,10 @@ private:
         bool other = false;
         for (const named_column& column : graph.columns_in(s.columns))
             other = other || !built_only_from(graph, column.value, is_tested, has::column);
-        return other                                                                          ? answer::yes
-               : read_.arrivals.size() == 1 && s.group_by == no_expr && s.order_by == no_expr ? answer::no
-                                                                                              : answer::unknown;
+        return other ? answer::yes
+               : read_.arrivals.size() == 1 && s.clauses().group_by == no_expr && s.clauses().order_by == no_expr
+                   ? answer::no
+                   : answer::unknown;
     }
 
     /// An ALIAS column is read as the columns that it is computed from.

@@ -52,7 +52,7 @@ private:
         if (above != none) visit(above);
         const node& n = found_.node_at(at);
         const plan_view& graph = found_.places[at].owner->body;
-        for (const expr_id item : graph.operands(n.settings))
+        for (const expr_id item : graph.operands(n.clauses().settings))
             has_table_filter_ = has_table_filter_ || graph[graph.operand(item, 0)].kind == expr_kind::table_filters;
         const bool is_query = n.kind == node_kind::select || n.kind == node_kind::set_operation;
         if (is_query && above != none && found_.node_at(above).kind == node_kind::select) lose();
@@ -76,12 +76,12 @@ private:
     constexpr void start(int at) {
         lose();
         const node& s = found_.node_at(at);
-        if (s.limit == no_expr || s.with_ties || !read_.active.use_top_k_dynamic_filtering) return;
+        if (s.clauses().limit == no_expr || s.clauses().with_ties || !read_.active.use_top_k_dynamic_filtering) return;
         const auto value_of = [&](expr_id id) {
             return id == no_expr ? integer_constant(0) : evaluator{found_.terms}(found_.import(at, id));
         };
-        const value count = value_of(s.limit);
-        const value skipped = value_of(s.offset);
+        const value count = value_of(s.clauses().limit);
+        const value skipped = value_of(s.clauses().offset);
         const bool is_known = count.kind == value_kind::integer && skipped.kind == value_kind::integer;
         applies_ =
             is_known ? answer_of(count.integer > 0 && count.integer + skipped.integer <= most_rows) : answer::unknown;
@@ -112,7 +112,9 @@ private:
         const plan_view& graph = found_.places[at].owner->body;
         const bool is_filtered = found_.places[at].is_filtered;
         const bool in_subquery = found_.node_at(found_.places[at].above).kind == node_kind::subquery;
-        if ((s.where != no_expr && graph[s.where].uses(has::subquery)) || (in_subquery && !is_filtered)) return lose();
+        if ((s.clauses().where != no_expr && graph[s.clauses().where].uses(has::subquery)) ||
+            (in_subquery && !is_filtered))
+            return lose();
         if (s.passes_input) return;
         list<answer> needed;
         if (is_filtered) needed = demand_analysis{found_}.at(at);
@@ -134,19 +136,20 @@ private:
                              [column](const expr& used) { return used.index != column; }))
                 return true;
         const plan_view& graph = found_.places[at].owner->body;
-        return any_term(graph, found_.node_at(at).where, has::column,
+        return any_term(graph, found_.node_at(at).clauses().where, has::column,
                         [&](expr_id id) { return same(graph, id, value); });
     }
 
     constexpr void enter_relation(int at) {
-        const relation& source = *found_.node_at(at).source;
+        const relation& source = *found_.node_at(at).table().source;
         const node& above = found_.node_at(found_.places[at].above);
         if (source.is_view() && is_sorted_ && read_.active.does(behaviours::top_k_takes_prewhere) &&
             !read_.active.does(behaviours::top_k_enters_view))
             return lose();
-        if (above.kind == node_kind::read) enter_target(*above.source, source);
+        if (above.kind == node_kind::read) enter_target(*above.table().source, source);
         // Each shard is sent the whole SELECT. Whether one further up counts depends on the number of shards.
-        if (source.kind == relation_kind::distributed && (above.kind != node_kind::select || above.limit == no_expr))
+        if (source.kind == relation_kind::distributed &&
+            (above.kind != node_kind::select || above.clauses().limit == no_expr))
             doubt();
         if (!source.is_view() && column_ != none && columns_of(source)[column_].kind == column_kind::alias)
             follow(source.body, columns_of(source)[column_].value);

@@ -40,7 +40,7 @@ private:
 
     constexpr bool can_narrow() const {
         const settings& active = above_.active;
-        return (join_.self.join != join_kind::full || active.does(behaviours::full_join_narrows)) &&
+        return (join_.self.join().kind != join_kind::full || active.does(behaviours::full_join_narrows)) &&
                (!active.join_use_nulls || active.does(behaviours::join_narrows_under_nulls));
     }
 

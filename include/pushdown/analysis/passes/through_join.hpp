@@ -16,7 +16,7 @@ public:
 
     constexpr void run() {
         pushed_filter on;
-        start(self.on, clause::on, active_, on);
+        start(self.join().on, clause::on, active_, on);
         if (on.size() == 1 && evaluator{terms}(on[0].term).keeps() == answer::no)
             above_.doubt = "a join whose ON is false for every row was not measured";
         resolve_using_columns();
@@ -41,7 +41,7 @@ private:
 
     /// A USING column is that of the side which is never padded.
     constexpr void resolve_using_columns() {
-        if (self.columns.count == 0 || self.join == join_kind::full) return;
+        if (self.columns.count == 0 || self.join().kind == join_kind::full) return;
         substitute(above_, false, [this](expr_id use) {
             if (terms[use].node != found.places[at].node) return use;
             const named_column& merged = graph.columns[self.columns.first + terms[use].index];
@@ -61,23 +61,23 @@ private:
 
     /// Whether a filter above the join, on this side's columns, is applied to the side instead.
     constexpr answer takes_filters(join_side side) const {
-        if (self.join == join_kind::paste) return answer::no;
-        if (self.strict == strictness::asof) return answer_of(side == left_input);
+        if (self.join().kind == join_kind::paste) return answer::no;
+        if (self.join().strict == strictness::asof) return answer_of(side == left_input);
         if (!is_padded(side)) return answer::yes;
-        return self.strict == strictness::all ? padding_.rejects(side) : answer::no;
+        return self.join().strict == strictness::all ? padding_.rejects(side) : answer::no;
     }
 
     /// A condition in ON only unmatches rows, so it filters a side whose unmatched rows are dropped. A filter over both
     /// sides that drops them is noticed too late for that.
     constexpr answer takes_on_conditions(join_side side) const {
-        switch (self.strict) {
+        switch (self.join().strict) {
         case strictness::all:
             return both(takes_[other(side)],
                         is_padded(other(side)) ? padding_.rejects(other(side), true) : answer::yes);
         case strictness::semi: return answer::yes;
         case strictness::anti: return answer_of(is_padded(side));
         case strictness::any:
-            if (self.join == join_kind::inner) return answer::no;
+            if (self.join().kind == join_kind::inner) return answer::no;
             return both(answer::unknown, padding_.rejects(is_padded(left_input) ? left_input : right_input));
         case strictness::asof: break;
         }
@@ -86,9 +86,9 @@ private:
 
     /// Whether a condition on the keys of this side says the same of the other's.
     constexpr answer keys_speak_for(join_side side) const {
-        if (self.strict == strictness::all || !is_padded(side)) return takes_[side];
-        if (self.strict == strictness::semi) return answer::yes;
-        return self.strict == strictness::any ? padding_.rejects(side) : answer::no;
+        if (self.join().strict == strictness::all || !is_padded(side)) return takes_[side];
+        if (self.join().strict == strictness::semi) return answer::yes;
+        return self.join().strict == strictness::any ? padding_.rejects(side) : answer::no;
     }
 
     /// Says whether the conjunct may get there. It does so as `as`, if that is given.
@@ -107,7 +107,7 @@ private:
             for (const join_side side : join_inputs) send(c, side, is_padded(side) ? answer::unknown : answer::yes);
         } else if (const bool is_left = belongs_to(c.term, left_input); is_left || belongs_to(c.term, right_input)) {
             if (!send_from(c, is_left ? left_input : right_input, keys))
-                stop(c, self.strict == strictness::all ? barrier::padded_side : barrier::matched_side);
+                stop(c, self.join().strict == strictness::all ? barrier::padded_side : barrier::matched_side);
         } else if (!send_mixed(c, keys)) {
             stop(c, barrier::both_sides);
         }
@@ -157,7 +157,7 @@ private:
 
     /// The equality of a comma join becomes its key, and is no filter.
     constexpr bool is_comma_key(expr_id carried) const {
-        return self.join == join_kind::cross && terms[carried].role == op::equals &&
+        return self.join().kind == join_kind::cross && terms[carried].role == op::equals &&
                same(terms, terms.operand(carried, 0), terms.operand(carried, 1));
     }
 
@@ -168,20 +168,21 @@ private:
         if (implied == no_expr || !active_.does(behaviours::or_implies_side_filters)) return false;
         c.is_late = active_.does(behaviours::implied_filter_is_late);
         if (c.is_late) c.limit(&pushed_conjunct::may_move, implied_moves(side, keys), may_narrow);
-        answer takes = self.join == join_kind::full ? takes_[side] : answer_of(!is_padded(side));
+        answer takes = self.join().kind == join_kind::full ? takes_[side] : answer_of(!is_padded(side));
         // An outer join that a nearer filter has already turned into an inner one may be done with.
         if (!padding_.is_nearest(c) && (is_padded(left_input) || is_padded(right_input)))
             takes = both(takes, answer::unknown);
-        return send(c, side, both(takes, self.strict == strictness::asof ? answer::unknown : takes_[side]), implied);
+        return send(c, side, both(takes, self.join().strict == strictness::asof ? answer::unknown : takes_[side]),
+                    implied);
     }
 
     /// A late conjunct moves to PREWHERE only where the engine adds a runtime filter to the join.
     constexpr answer implied_moves(join_side side, const join_keys& keys) const {
         if (!active_.does(behaviours::implied_filter_moves_to_prewhere)) return answer::no;
-        if (self.join == join_kind::cross) return answer_of(!keys.empty());
+        if (self.join().kind == join_kind::cross) return answer_of(!keys.empty());
         if (side == right_input || !is_padded(right_input)) return answer::yes;
-        if (self.strict == strictness::semi || self.strict == strictness::anti) return answer::yes;
-        if (self.strict != strictness::all || takes_[right_input] == answer::no) return answer::no;
+        if (self.join().strict == strictness::semi || self.join().strict == strictness::anti) return answer::yes;
+        if (self.join().strict != strictness::all || takes_[right_input] == answer::no) return answer::no;
         return active_.does(behaviours::implied_filter_moves_in_narrowed_join) ? takes_[right_input] : answer::unknown;
     }
 
@@ -189,10 +190,10 @@ private:
     constexpr bool gets_inner_filter(join_side side, const join_keys& keys) const {
         const node_id top = top_of(self, other(side));
         const node& source = graph.nodes[top];
-        const bool is_view = source.resolved && source.source->is_view();
+        const bool is_view = source.table().resolved && source.table().source->is_view();
         if (is_padded(other(side)) || (!is_view && source.kind != node_kind::subquery)) return false;
-        const plan_view& inner = is_view ? source.source->body : graph;
-        const node& select = inner.nodes[is_view ? source.source->root : source.input];
+        const plan_view& inner = is_view ? source.table().source->body : graph;
+        const node& select = inner.nodes[is_view ? source.table().source->root : source.input];
         const auto is_no_key = [&](const expr& used) {
             for (int i = 0; i < select.columns.count; ++i)
                 if (const expr& value = inner[inner.columns[select.columns.first + i].value];
@@ -201,7 +202,7 @@ private:
                     return false;
             return !select.passes_input || !keys.has_column(other(side), top, used.index);
         };
-        return select.kind == node_kind::select && !all_columns(inner, select.where, is_no_key) &&
+        return select.kind == node_kind::select && !all_columns(inner, select.clauses().where, is_no_key) &&
                active_.does(behaviours::inner_filter_crosses_join);
     }
 

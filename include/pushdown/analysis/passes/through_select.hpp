@@ -136,7 +136,7 @@ private:
     constexpr void through_limit_by() {
         const auto is_key = [this](const expr& used) {
             if (used.index == none) return false;
-            for (const expr_id key : graph.operands(self.limit_by))
+            for (const expr_id key : graph.operands(self.clauses().limit_by))
                 if (self.passes_input ? graph[key].kind == expr_kind::column && graph[key].index == used.index
                                       : same(graph, key, graph.columns[self.columns.first + used.index].value))
                     return true;
@@ -144,7 +144,7 @@ private:
         };
         sift(d_.filter, barrier::limit_by, [&](const pushed_conjunct& c) {
             const expr_id above = self.passes_input ? c.term : term_above(c);
-            return answer_of(self.limit_by_offset == no_expr && terms[above].uses(has::column) &&
+            return answer_of(self.clauses().limit_by_offset == no_expr && terms[above].uses(has::column) &&
                              !terms[above].uses(has::randomness | has::state) && all_columns(terms, above, is_key) &&
                              d_.active.does(behaviours::filter_passes_limit_by));
         });
@@ -169,19 +169,20 @@ private:
 
     /// The engine takes a filter from outside below WITH TOTALS, against logic.
     constexpr void through_totals() {
-        if (self.having != no_expr) stop_all(d_.filter, barrier::totals);
+        if (self.clauses().having != no_expr) stop_all(d_.filter, barrier::totals);
     }
 
     constexpr void note_changed_totals() {
-        if (self.with_totals && !d_.filter.empty()) found.side_effects.push({d_.filter[0].predicate, at, true});
+        if (self.clauses().with_totals && !d_.filter.empty())
+            found.side_effects.push({d_.filter[0].predicate, at, true});
     }
 
     constexpr void through_aggregation() {
-        const range_of<expr_id> written = graph.operands(self.group_by);
+        const range_of<expr_id> written = graph.operands(self.clauses().group_by);
         const bool is_tuple = written.size == 1 && graph[written[0]].role == op::tuple;
-        const list<expr_id> keys = imported(is_tuple ? written[0] : self.group_by);
+        const list<expr_id> keys = imported(is_tuple ? written[0] : self.clauses().group_by);
         sift(d_.filter, barrier::aggregate, [&](pushed_conjunct& c) {
-            if (!self.with_totals) c.term = without_picks(c.term, keys);
+            if (!self.clauses().with_totals) c.term = without_picks(c.term, keys);
             return answer_of(is_on_keys(c, keys));
         });
         note_changed_totals();
@@ -189,8 +190,8 @@ private:
 
     /// Over GROUPING SETS a filter passes whole, if it is on the keys that are in every set, or not at all.
     constexpr void through_subtotals() {
-        if (self.groups != grouping::sets) return stop_all(d_.filter, barrier::subtotals);
-        const range_of<expr_id> sets = graph.operands(self.group_by);
+        if (self.clauses().groups != grouping::sets) return stop_all(d_.filter, barrier::subtotals);
+        const range_of<expr_id> sets = graph.operands(self.clauses().group_by);
         list<expr_id> keys;
         for (const expr_id key : graph.operands(sets[0])) {
             bool everywhere = true;
@@ -213,7 +214,8 @@ private:
 
     constexpr bool computes_state() const {
         const list<answer> needed = demand_analysis{found}.at(at);
-        bool computes = self.distinct || (self.order_by != no_expr && graph[self.order_by].uses(has::state));
+        bool computes = self.clauses().distinct ||
+                        (self.clauses().order_by != no_expr && graph[self.clauses().order_by].uses(has::state));
         for (int i = 0; i < self.columns.count && !computes; ++i)
             computes = needed[i] != answer::no && graph[graph.columns[self.columns.first + i].value].uses(has::state);
         return computes;
@@ -222,12 +224,13 @@ private:
     /// The engine fuses a filter with the SELECT list below it, and the indexes see it there. It goes no further.
     constexpr void through_stateful_function() {
         if (!computes_state()) return;
-        const bool fused = self.order_by == no_expr && !self.aggregates && !self.distinct && reads_table();
+        const bool fused = self.clauses().order_by == no_expr && !self.clauses().aggregates &&
+                           !self.clauses().distinct && reads_table();
         if (fused) found.side_effects.push({d_.filter[0].predicate, at, false});
         constexpr text why = "a function that depends on the other rows stands between it and the table";
         for (pushed_conjunct& c : d_.filter) {
             if (!fused) c.doubt(why);
-            if (self.where != no_expr) c.limit(&pushed_conjunct::may_move, answer::unknown, why);
+            if (self.clauses().where != no_expr) c.limit(&pushed_conjunct::may_move, answer::unknown, why);
         }
     }
 

@@ -54,19 +54,20 @@ constexpr void check_filter(const plan_view& graph, expr_id filter, unsigned ref
 }
 
 constexpr void check_prewhere(const plan_view& graph, const node& select, failure& problem) {
-    if (select.prewhere == no_expr) return;
+    if (select.clauses().prewhere == no_expr) return;
     node_id first = select.input;
     while (first != no_node && graph.nodes[first].kind >= node_kind::join) first = graph.nodes[first].input;
-    const bool is_view = first != no_node && graph.nodes[first].resolved && graph.nodes[first].source->is_view();
+    const bool is_view =
+        first != no_node && graph.nodes[first].table().resolved && graph.nodes[first].table().source->is_view();
     if (first == no_node || graph.nodes[first].kind == node_kind::subquery || (is_view && first == select.input))
-        problem.report(graph[select.prewhere].span.begin,
+        problem.report(graph[select.clauses().prewhere].span.begin,
                        "PREWHERE needs a table, not a view or a subquery; write WHERE");
 }
 
 constexpr void check_filters(const plan_view& graph, const node& select, failure& problem) {
-    check_filter(graph, select.prewhere, has::aggregate | has::window, select.span.begin, problem);
-    check_filter(graph, select.where, has::aggregate | has::window, select.span.begin, problem);
-    check_filter(graph, select.having, has::window, select.span.begin, problem);
+    check_filter(graph, select.clauses().prewhere, has::aggregate | has::window, select.span.begin, problem);
+    check_filter(graph, select.clauses().where, has::aggregate | has::window, select.span.begin, problem);
+    check_filter(graph, select.clauses().having, has::window, select.span.begin, problem);
     check_prewhere(graph, select, problem);
 }
 

@@ -39,7 +39,7 @@ constexpr bool needs_qualifier(const binding_state& state, node_id source, const
         if (id == source || find_column(columns_of(state.graph, id), name) == none) return;
         elsewhere = elsewhere || kind < node_kind::join;
         hidden = hidden || kind == node_kind::array_join ||
-                 (kind == node_kind::join && state.graph.nodes[id].join == join_kind::right);
+                 (kind == node_kind::join && state.graph.nodes[id].join().kind == join_kind::right);
     });
     return hidden || (elsewhere && (!leftmost || sources != 2));
 }

@@ -83,7 +83,7 @@ constexpr void add_common_columns(binding_state& state, node& j, list<named_colu
 /// Both sides are bound already.
 constexpr node_id bind_join(binding_state& state, term_binder& terms, node j) {
     const range_of<expr_id> shared = state.syntax.operands(std::exchange(j.arguments, no_expr));
-    const expr_id on = std::exchange(j.on, no_expr);
+    const expr_id on = std::exchange(j.edit_join().on, no_expr);
     list<named_column> merged;
     if (!shared.empty() && state.syntax[shared[0]].kind == expr_kind::star)
         add_common_columns(state, j, merged);
@@ -94,8 +94,8 @@ constexpr node_id bind_join(binding_state& state, term_binder& terms, node j) {
     j.as_written_only = j.as_written_only || names_clash(state.graph, j) || hides_database(state.graph, j);
     const node_id id = state.here().from = state.graph.add(j);
     declare_aliases_in(state, on);
-    j.on = terms.bind(on);  // with its join in place
-    if (!state.problem.failed) check_filter(state.graph, j.on, 0, j.span.begin, state.problem);
+    j.edit_join().on = terms.bind(on);  // with its join in place
+    if (!state.problem.failed) check_filter(state.graph, j.join().on, 0, j.span.begin, state.problem);
     measure(state.graph, j, state.has_subqueries, state.problem);
     state.graph.edit(id) = j;
     state.as_written_only = state.as_written_only || j.as_written_only;

@@ -54,12 +54,12 @@ private:
         if (state_.problem.failed) return state_.graph.add(node{});
         const int outer = state_.scopes.current;
         binding_settings settings = outer == none ? state_.context.session : state_.here().settings;
-        if (written.typed || outer == none || state_.here().typed)
-            settings.prefers_columns = written.typed || state_.context.prefers_columns;
+        if (written.clauses().typed || outer == none || state_.here().typed)
+            settings.prefers_columns = written.clauses().typed || state_.context.prefers_columns;
         state_.scopes.enter({.outer = outer,
                              .sees_outer_columns = where == position_of_query::expression,
                              .settings = settings,
-                             .typed = written.typed});
+                             .typed = written.clauses().typed});
         node bound = written.kind == node_kind::select
                          ? bind_select(state_, terms_, *this, written, where == position_of_query::source)
                          : bind_set_operation(written, where);
@@ -80,8 +80,8 @@ private:
         declare_with(state_, declarations_of(state_.syntax, *first).with);
         // The SETTINGS that end a statement hold for all of its branches.
         if (const range_of<expr_id> all = state_.syntax.operands(combined.arguments); state_.here().outer == none)
-            heed_settings(state_, state_.syntax.nodes[state_.syntax[all[all.size - 1]].node].settings);
-        combined.settings = bind_settings(state_, terms_, combined.settings);
+            heed_settings(state_, state_.syntax.nodes[state_.syntax[all[all.size - 1]].node].clauses().settings);
+        combined.edit_clauses().settings = bind_settings(state_, terms_, combined.clauses().settings);
         for (const expr_id written : state_.syntax.operands(combined.arguments)) {
             bool correlated = false;
             const node_id branch = bind_query(state_.syntax[written].node, where, correlated);

@@ -24,7 +24,7 @@ constexpr expr_id subquery_term(binding_state& state, node_id query, bool correl
 }
 
 constexpr node_id as_subquery(binding_state& state, node source, node_id query) {
-    if (source.final)
+    if (source.table().final)
         state.problem.report(source.span.begin, "FINAL cannot stand on a subquery; put it on the table inside");
     source.kind = node_kind::subquery;
     source.input = query;
@@ -35,7 +35,7 @@ constexpr node_id as_subquery(binding_state& state, node source, node_id query) 
 
 /// Points a read at its table or view. False if there is none to use.
 constexpr bool resolve(binding_state& state, node& read) {
-    if (!read.resolved) {
+    if (!read.table().resolved) {
         const qualified_name id{read.database, read.name};
         const int index = state.find_relation(id);
         if (index == none) return false;
@@ -44,14 +44,14 @@ constexpr bool resolve(binding_state& state, node& read) {
             state.problem.report(read.span.begin, '`', id, "` cannot be used: ", known.problem);
             state.unusable = index;
         }
-        read.source = known.found;
-        read.resolved = known.problem.empty();
+        read.edit_table().source = known.found;
+        read.edit_table().resolved = known.problem.empty();
     }
-    if (!read.resolved) return false;
-    if (read.database.empty()) read.database = read.source->id.database;
-    read.open = read.source->root != no_node && read.source->declared.count == 0
-                    ? read.source->body.nodes[read.source->root].open
-                    : read.source->declared.count == 0;
+    if (!read.table().resolved) return false;
+    if (read.database.empty()) read.database = read.table().source->id.database;
+    read.open = read.table().source->root != no_node && read.table().source->declared.count == 0
+                    ? read.table().source->body.nodes[read.table().source->root].open
+                    : read.table().source->declared.count == 0;
     return true;
 }
 
@@ -75,18 +75,18 @@ constexpr node_id bind_cte(binding_state& state, subquery_binder& queries, int l
 
 constexpr node_id bind_read(binding_state& state, term_binder& terms, subquery_binder& queries, node read) {
     if (const auto [level, index] = state.scopes.find_cte(read); level != none) {
-        read.final = false;  // the engine ignores it
-        read.materialized = state.scopes[level].ctes[index].materialized;
+        read.edit_table().final = false;  // the engine ignores it
+        read.edit_table().materialized = state.scopes[level].ctes[index].materialized;
         return as_subquery(state, read, bind_cte(state, queries, level, index));
     }
     read.arguments = terms.bind(read.arguments);
     const bool names_database = !read.database.empty();
     if (resolve(state, read)) {
-        const relation& source = *read.source;
+        const relation& source = *read.table().source;
         // The engine looks for a function's table in the database in which the view is read.
         if (state.in_view && state.in_stored_function && !names_database && !read.database.empty())
             state.as_written_only = true;
-        if (read.final && !source.engine.empty() && source.folds == folding::no_final &&
+        if (read.table().final && !source.engine.empty() && source.folds == folding::no_final &&
             source.kind != relation_kind::distributed && source.kind != relation_kind::merge &&
             source.engine != "Buffer" && source.engine != "Alias")
             state.problem.report(read.span.begin, source.id, " is a ", source.engine, ", which has no FINAL");

@@ -92,7 +92,8 @@ public:
 
     /// The CTE that a read means: its scope and index, or `none`.
     constexpr std::pair<int, int> find_cte(const node& read) const {
-        for (int level = current; level != none && read.database.empty() && !read.resolved; level = all_[level].outer)
+        for (int level = current; level != none && read.database.empty() && !read.table().resolved;
+             level = all_[level].outer)
             for (int i = 0; i < all_[level].ctes.size(); ++i)
                 if (all_[level].ctes[i].name == read.name && !all_[level].ctes[i].binding) return {level, i};
         return {none, none};

@@ -28,8 +28,8 @@ constexpr void declare_names(binding_state& state, const node& written, const de
         declare_aliases_in(state, items.data[i].value);
         s.replaces = s.replaces || state.syntax[items.data[i].value].kind == expr_kind::star;
     }
-    for (const expr_id clause :
-         {written.prewhere, written.where, written.group_by, written.having, written.qualify, written.order_by})
+    const select_clauses& in = written.clauses();
+    for (const expr_id clause : {in.prewhere, in.where, in.group_by, in.having, in.qualify, in.order_by})
         if (clause != no_expr) declare_aliases_in(state, clause);
     s.windows = declared.windows;
 }
@@ -62,53 +62,57 @@ constexpr bool hides_merged_column(const plan_view& graph, const node& s) {
         if (!match.found() || graph.nodes[match.source].kind < node_kind::join ||
             graph[output.value].node == match.source)
             continue;
-        if (graph.nodes[match.source].join > join_kind::left || graph[output.value].name != output.name) return true;
+        if (graph.nodes[match.source].join().kind > join_kind::left || graph[output.value].name != output.name)
+            return true;
     }
     return false;
 }
 
 constexpr void check_grouping(binding_state& state, const node& s) {
-    const range_of<expr_id> keys = state.graph.operands(s.group_by);
+    const range_of<expr_id> keys = state.graph.operands(s.clauses().group_by);
     for (int i = 0; i < output_count(state, s); ++i)
         check_grouped(state.graph, output_of(state, s, i), keys, state.problem);
-    check_grouped(state.graph, s.having, keys, state.problem);
-    check_grouped(state.graph, s.order_by, keys, state.problem);
+    check_grouped(state.graph, s.clauses().having, keys, state.problem);
+    check_grouped(state.graph, s.clauses().order_by, keys, state.problem);
 }
 
 /// `names_matter` unless the query only yields a value or a set.
 constexpr node bind_select(binding_state& state, term_binder& terms, subquery_binder& queries, const node& written,
                            bool names_matter) {
     node s = written;
+    select_clauses& clauses = s.edit_clauses();  // each is bound in its place
     const declarations declared = declarations_of(state.syntax, written);
     s.arguments = no_expr;
     s.columns = {};
-    s.settings = bind_settings(state, terms, written.settings);
+    clauses.settings = bind_settings(state, terms, clauses.settings);
     declare_names(state, written, declared);
     state.here().from = s.input =
         written.input == no_node ? no_node : bind_source(state, terms, queries, written.input);
     bind_select_list(state, terms, written, state.syntax.operands(declared.column_names), s, names_matter);
     state.here().in_filter = true;
-    s.prewhere = terms.bind(written.prewhere);
-    s.where = terms.bind(written.where);
+    clauses.prewhere = terms.bind(clauses.prewhere);
+    clauses.where = terms.bind(clauses.where);
     state.here().in_filter = false;
-    s.group_by = written.group_by_all ? unaggregated_outputs(state, s) : bind_keys(state, terms, written.group_by, s);
+    clauses.group_by =
+        clauses.group_by_all ? unaggregated_outputs(state, s) : bind_keys(state, terms, clauses.group_by, s);
     // After the SELECT list, even a typed query means its aliases.
-    if (s.typed) state.here().settings.prefers_columns = false;
-    s.having = terms.bind(written.having);
-    s.qualify = terms.bind(written.qualify);
-    s.order_by = bind_keys(state, terms, written.order_by, s);
-    s.limit_by = bind_keys(state, terms, written.limit_by, s);
-    for (const auto count : {&node::limit_by_count, &node::limit_by_offset, &node::limit, &node::offset})
-        if (written.*count != no_expr) s.*count = terms.bind(written.*count);
-    s.replaces_columns = state.here().replaces;
+    if (clauses.typed) state.here().settings.prefers_columns = false;
+    clauses.having = terms.bind(clauses.having);
+    clauses.qualify = terms.bind(clauses.qualify);
+    clauses.order_by = bind_keys(state, terms, clauses.order_by, s);
+    clauses.limit_by = bind_keys(state, terms, clauses.limit_by, s);
+    for (expr_id* count : {&clauses.limit_by_count, &clauses.limit_by_offset, &clauses.limit, &clauses.offset})
+        if (*count != no_expr) *count = terms.bind(*count);
+    clauses.replaces_columns = state.here().replaces;
     if (!state.here().captures.empty())
-        s.captures = state.graph.place(state.graph.add_list(state.here().captures), s.span);
-    for (const expr_id late : {s.having, s.qualify, s.order_by})
-        if (late != no_expr) s.traits |= state.graph[late].traits;
-    s.aggregates = s.group_by != no_expr || (s.traits & has::aggregate) != 0;
+        clauses.captures = state.graph.place(state.graph.add_list(state.here().captures), s.span);
+    for (const expr_id late : {clauses.having, clauses.qualify, clauses.order_by})
+        if (late != no_expr) clauses.traits |= state.graph[late].traits;
+    clauses.aggregates = clauses.group_by != no_expr || (clauses.traits & has::aggregate) != 0;
     if (state.here().uses_merged_column && hides_merged_column(state.graph, s)) s.as_written_only = true;
     if (!state.problem.failed) check_filters(state.graph, s, state.problem);
-    if (!state.problem.failed && s.typed && s.aggregates && !state.context.is_draft) check_grouping(state, s);
+    if (!state.problem.failed && clauses.typed && clauses.aggregates && !state.context.is_draft)
+        check_grouping(state, s);
     return s;
 }
 

@@ -40,7 +40,7 @@ constexpr int bind_plain_columns(binding_state& state, range_of<named_column> it
         outputs.push({item.name.size > 0 ? item.name : written.name, columns.data[index].result,
                       state.graph.add_column_use(names.from, index, columns.data[index], written.span)});
     }
-    if (i > first) s.traits |= has::column;
+    if (i > first) s.edit_clauses().traits |= has::column;
     return i;
 }
 
@@ -48,7 +48,7 @@ constexpr void add_star(binding_state& state, term_binder& terms, expr_id star, 
     const star_expansion found =
         star_expander{state, terms}.expand(star, star == no_expr ? s.span : state.syntax[star].span);
     outputs.append(found.columns);
-    s.traits |= found.traits;
+    s.edit_clauses().traits |= found.traits;
     s.open = s.open || found.open;
     s.as_written_only = s.as_written_only || found.as_written_only || s.open;
 }
@@ -58,7 +58,7 @@ constexpr void bind_item(binding_state& state, term_binder& terms, const named_c
     const expr& written = state.syntax.exprs[item.value];
     if (written.kind == expr_kind::star) return add_star(state, terms, item.value, s, outputs);
     const expr_id value = item.name.size == 0 ? terms.bind(item.value) : terms.bind_aliased(item.name, item.value);
-    s.traits |= state.graph.exprs[value].traits;
+    s.edit_clauses().traits |= state.graph.exprs[value].traits;
     outputs.push({.name = item.name, .result = state.graph.exprs[value].result, .value = value});
     if (item.name.size == 0) name_output(state, outputs.back(), item.value, s, names_matter);
     if (item.name.size == 0 && state.here().replaces) s.as_written_only = true;  // its name may show the replacement
@@ -79,8 +79,8 @@ constexpr void allow_nulls(binding_state& state, named_column& output, const nod
     };
     const bool gains_nulls = (set.join_use_nulls && !all_columns(state.graph, output.value,
                                                                  [&](const expr& used) { return !is_padded(used); })) ||
-                             (set.group_by_use_nulls && s.groups != grouping::plain && value.uses(has::column) &&
-                              value.callee->kind != function_kind::aggregate) ||
+                             (set.group_by_use_nulls && s.clauses().groups != grouping::plain &&
+                              value.uses(has::column) && value.callee->kind != function_kind::aggregate) ||
                              (set.cast_keep_nullable && any_term(state.graph, output.value, has::column, casts_null));
     if (!gains_nulls || value.result.is_nullable()) return;
     const bool is_scalar = value.result.is_number() || value.result.is_string() || value.result.is_temporal();

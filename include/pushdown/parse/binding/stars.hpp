@@ -8,8 +8,8 @@ namespace pushdown::detail::binding {
 
 /// Whether the engine may call a column of this view otherwise than we do, so that `*` must not be written out.
 constexpr bool has_doubtful_names(const node& source) {
-    return source.resolved && source.source->is_view() &&
-           source.source->body.nodes[source.source->root].as_written_only;
+    return source.table().resolved && source.table().source->is_view() &&
+           source.table().source->body.nodes[source.table().source->root].as_written_only;
 }
 
 /// What a `*` stands for.

@@ -49,8 +49,7 @@ constexpr node_id convert_to_declared(binding_state& state, const relation& writ
                                 .columns = state.graph.add_columns(outputs),
                                 .span = span,
                                 .as_written_only = state.as_written_only,
-                                .converts_to_declared = true,
-                                .traits = has::column});
+                                .details = select_clauses{.converts_to_declared = true, .traits = has::column}});
 }
 
 }  // namespace pushdown::detail::binding

@@ -58,8 +58,8 @@ constexpr node_id statement(parser& p, text& format) {
         p.tokens.fail(p.tokens.position(), "INTO OUTFILE is for clickhouse-client; leave it out");
     if (p.tokens.accept("FORMAT")) format = p.tokens.name("a format's name");
     if (p.tokens.accept("SETTINGS")) {
-        const expr_id all = settings_clause(p, p.graph.nodes[root].settings);
-        p.graph.edit(root).settings = all;
+        const expr_id all = settings_clause(p, p.graph.nodes[root].clauses().settings);
+        p.graph.edit(root).edit_clauses().settings = all;
         p.graph.edit(root).as_written_only = p.graph.nodes[root].as_written_only || p.as_written_only;
     }
     return root;

@@ -67,7 +67,7 @@ constexpr expr_id grouping_sets(parser& p) {
     return p.spanned(p.list_of(sets), start);
 }
 
-constexpr void group_by(parser& p, node& s) {
+constexpr void group_by(parser& p, select_clauses& s) {
     if (p.tokens.accept("GROUP", "BY")) {
         if (p.tokens.accept("ALL")) {
             s.group_by_all = true;
@@ -86,7 +86,7 @@ constexpr void group_by(parser& p, node& s) {
     s.with_totals = p.tokens.accept("WITH", "TOTALS");
 }
 
-constexpr void limits_of(parser& p, node& s) {
+constexpr void limits_of(parser& p, select_clauses& s) {
     while (s.limit == no_expr && p.tokens.accept("LIMIT")) {
         expr_id count = p.expression();
         expr_id skipped = no_expr;
@@ -116,10 +116,11 @@ constexpr void limits_of(parser& p, node& s) {
 
 constexpr node_id select(parser& p) {
     const int start = p.tokens.position();
-    node s;
+    node query;
+    select_clauses& s = query.edit_clauses();
     declarations declared;
     if (p.tokens.accept("WITH")) declared.with = with_clause(p);
-    if (p.tokens.accept("FROM")) s.input = sources(p);
+    if (p.tokens.accept("FROM")) query.input = sources(p);
     p.tokens.expect("SELECT");
     if (p.tokens.accept("DISTINCT", "ON")) {
         s.limit_by = bracketed_list(p);
@@ -133,8 +134,8 @@ constexpr node_id select(parser& p) {
         s.limit = p.spanned(p.primary(), count);
         s.with_ties = p.tokens.accept("WITH", "TIES");
     }
-    select_list(p, s);
-    if (p.tokens.accept("FROM")) s.input = sources(p);
+    select_list(p, query);
+    if (p.tokens.accept("FROM")) query.input = sources(p);
     if (p.tokens.accept("PREWHERE")) s.prewhere = aliased(p);
     if (p.tokens.accept("WHERE")) s.where = aliased(p);
     group_by(p, s);
@@ -148,10 +149,10 @@ constexpr node_id select(parser& p) {
     }
     limits_of(p, s);
     if (p.tokens.accept("SETTINGS")) s.settings = settings_clause(p);
-    s.as_written_only = p.as_written_only;
-    s.arguments = add_declarations(p.graph, declared);
-    s.span = p.since(start);
-    return p.graph.add(s);
+    query.as_written_only = p.as_written_only;
+    query.arguments = add_declarations(p.graph, declared);
+    query.span = p.since(start);
+    return p.graph.add(query);
 }
 
 }  // namespace pushdown::detail::grammar

@@ -70,16 +70,16 @@ constexpr node_id source(parser& p) {
         if (p.tokens.at("(")) source_arguments(p, from);
         if (id.name.starts_with("{") || id.database.starts_with("{")) p.as_written_only = true;
     }
-    from.final = p.tokens.accept("FINAL");
+    from.edit_table().final = p.tokens.accept("FINAL");
     from.alias = alias(p, true);
     if (from.kind == node_kind::subquery && !from.alias.empty() && p.tokens.at("("))
         from.input = renamed(p, from.input, bracketed_list(p));
-    from.final = p.tokens.accept("FINAL") || from.final;
+    from.edit_table().final = p.tokens.accept("FINAL") || from.table().final;
     if (p.tokens.accept("SAMPLE")) {
         const int ratio = p.tokens.position();
         p.expression();
         if (p.tokens.accept("OFFSET")) p.expression();
-        from.sample = p.tokens.source_since(ratio);
+        from.edit_table().sample = p.tokens.source_since(ratio);
     }
     from.span = p.since(start);
     return p.graph.add(from);
@@ -87,18 +87,18 @@ constexpr node_id source(parser& p) {
 
 constexpr bool join_word(parser& p, node& j) {
     for (int i = 0; const text& word : join_kind_words) {
-        if (p.tokens.accept(word)) return j.join = static_cast<join_kind>(i), true;
+        if (p.tokens.accept(word)) return j.edit_join().kind = static_cast<join_kind>(i), true;
         ++i;
     }
     for (int i = 0; const text& word : strictness_words) {
         if (i == 0 && p.tokens.at(word)) j.name = word;  // said aloud, it overrides join_default_strictness
-        if (p.tokens.accept(word)) return j.strict = static_cast<strictness>(i), true;
+        if (p.tokens.accept(word)) return j.edit_join().strict = static_cast<strictness>(i), true;
         ++i;
     }
     if (p.tokens.accept("ONLY"))
-        j.strict = strictness::anti;
+        j.edit_join().strict = strictness::anti;
     else if (p.tokens.accept("GLOBAL"))
-        j.global = true;
+        j.edit_join().global = true;
     else if (p.tokens.accept("ARRAY"))
         j.kind = node_kind::array_join;
     else if (p.tokens.accept("NATURAL"))  // USING (*)
@@ -115,8 +115,9 @@ constexpr bool join_words(parser& p, node& j) {
         if (started) p.tokens.expected("JOIN");
         return false;
     }
-    if ((j.strict == strictness::semi || j.strict == strictness::anti) && j.join == join_kind::inner)
-        j.join = join_kind::left;
+    if ((j.join().strict == strictness::semi || j.join().strict == strictness::anti) &&
+        j.join().kind == join_kind::inner)
+        j.edit_join().kind = join_kind::left;
     return true;
 }
 
@@ -128,7 +129,7 @@ constexpr node_id sources(parser& p) {
         if (joined_so_far > limits::nesting)
             p.tokens.fail(start, "more than ", limits::nesting, " joins in one SELECT");
         if (p.tokens.accept(",")) {
-            j.join = join_kind::cross;
+            j.edit_join().kind = join_kind::cross;
             j.right = source(p);
         } else if (!join_words(p, j)) {
             break;
@@ -137,10 +138,10 @@ constexpr node_id sources(parser& p) {
         } else {
             j.right = source(p);
             if (p.tokens.accept("ON"))
-                j.on = aliased(p);
+                j.edit_join().on = aliased(p);
             else if (p.tokens.accept("USING"))
                 j.arguments = p.tokens.at("(") ? bracketed_list(p) : expression_list(p);
-            else if (j.join < join_kind::cross && j.arguments == no_expr)
+            else if (j.join().kind < join_kind::cross && j.arguments == no_expr)
                 p.tokens.expected("ON or USING");
         }
         j.span = p.since(start);

@@ -53,7 +53,8 @@ constexpr expr_id bound_latest_state(rewrite_context& c, expr_id condition, cons
 template <>
 constexpr candidates propose<"bound_latest_state">(step_crossing& at) {
     // A function that is not in the table may be an aggregate.
-    if (at.crossed.kind != step_kind::aggregate || (at.s.traits & (has::unknown_function | has::subquery)) != 0)
+    if (at.crossed.kind != step_kind::aggregate ||
+        (at.s.clauses().traits & (has::unknown_function | has::subquery)) != 0)
         return {};
     predicates bounds;
     for (const predicate& n : at.above)

@@ -72,7 +72,7 @@ public:
     /// The view whose query stands in the place of this source, if the query itself reads one there.
     constexpr qualified_name view_at(node_id source) const {
         for (const opened_view& view : views_)
-            if (view.id == source) return view.read.source->id;
+            if (view.id == source) return view.read.table().source->id;
         return {};
     }
 

@@ -20,9 +20,9 @@ public:
     predicates to[2];
 
     constexpr void share(const predicates& above) {
-        if (j_.join == join_kind::paste) return;
+        if (j_.join().kind == join_kind::paste) return;
         predicates on;
-        add_conjuncts(c_, on, j_.on);
+        add_conjuncts(c_, on, j_.join().on);
         for (const join_side side : join_inputs) {
             for (const predicate& n : above) {
                 share(n, side);
@@ -49,7 +49,7 @@ private:
         predicates own;
         join_.pass_own(c_, own, n, side);
         const bool is_independent = facts_of(j_, side).is_independent;
-        const bool picks_rows = !is_independent && j_.strict != strictness::all;
+        const bool picks_rows = !is_independent && j_.join().strict != strictness::all;
         for (const predicate& part : own) {
             if (!is_independent && !picks_rows && join_.rejects_padding(part.term, side)) to[side].push(part);
             predicates on_keys;
@@ -69,7 +69,7 @@ private:
             predicates on_key;
             pass_by_keys(c_, on_key, predicates{1, n}, {&merged, 1});
             for (const predicate& part : on_key)
-                if (j_.join != join_kind::full || join_.rejects_padding(part.term, side))
+                if (j_.join().kind != join_kind::full || join_.rejects_padding(part.term, side))
                     imply_from_or(c_, to[side], part, 0, [&](expr_id atom) {
                         return said_of(graph_, atom, merged, join_.keys[i].side[side]);
                     });
@@ -91,7 +91,7 @@ private:
         node_id top = top_of(j_, side);
         // Left of an inner or a left join, no row is made up.
         while (graph_[key].kind == expr_kind::column && top != graph_[key].node &&
-               graph_.nodes[top].kind == node_kind::join && graph_.nodes[top].join <= join_kind::left)
+               graph_.nodes[top].kind == node_kind::join && graph_.nodes[top].join().kind <= join_kind::left)
             top = graph_.nodes[top].input;
         predicates facts;
         if (graph_[key].kind == expr_kind::column && top == graph_[key].node) collect_facts(facts, key, key);
@@ -110,7 +110,8 @@ private:
         const expr_id value = value_of_column(graph_, s, index);
         if (graph_[value].is_constant() || graph_[value].result.bare() != graph_[key].result.bare()) return;
         predicates filters;
-        for (const expr_id clause : {s.prewhere, s.where, s.having}) add_conjuncts(c_, filters, clause);
+        for (const expr_id clause : {s.clauses().prewhere, s.clauses().where, s.clauses().having})
+            add_conjuncts(c_, filters, clause);
         predicates on_value;
         pass_by_keys(c_, on_value, filters, {&value, 1});
         for (const predicate& n : on_value) c_.pass(out, n, replaced(graph_, n.term, value, key));

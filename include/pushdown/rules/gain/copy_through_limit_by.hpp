@@ -16,12 +16,12 @@ constexpr candidates propose<"copy_through_limit_by">(step_crossing& at) {
     const plan_view& graph = at.c.graph;
     predicates below = at.below;  // which the engine does not always take down
     bool counts_from_the_start = true;
-    for (const expr_id count : {at.s.limit_by_count, at.s.limit_by_offset})
+    for (const expr_id count : {at.s.clauses().limit_by_count, at.s.clauses().limit_by_offset})
         if (count != no_expr && (!graph[count].is_integer_literal() || graph[count].integer < 0))
             counts_from_the_start = false;
     for (const predicate& n : at.above)
         if (counts_from_the_start)
-            at.c.pass(below, n, bound_on_order(at.c, n.term, graph.operands(at.s.order_by), at.keys()));
+            at.c.pass(below, n, bound_on_order(at.c, n.term, graph.operands(at.s.clauses().order_by), at.keys()));
     return implying(below);
 }
 

@@ -16,7 +16,8 @@ constexpr candidates propose<"copy_through_subtotals">(step_crossing& at) {
     predicates below;
     list<expr_id> keys;
     for (const expr_id item : at.keys())
-        for (const expr_id key : at.s.groups == grouping::sets ? graph.operands(item) : range_of<expr_id>{&item, 1})
+        for (const expr_id key :
+             at.s.clauses().groups == grouping::sets ? graph.operands(item) : range_of<expr_id>{&item, 1})
             if (!contains_same(graph, keys, key)) keys.push(key);
     for (const expr_id key : keys) {
         predicates on_key;

@@ -22,17 +22,18 @@ constexpr expr_id as_membership(rewrite_context& c, expr_id conjunct, node_id se
     node s = graph.nodes[graph[graph.operand(conjunct, 0)].node];
     const bool is_plain = s.kind == node_kind::select && s.input != no_node &&
                           graph.nodes[s.input].kind == node_kind::read && graph.nodes[s.input].arguments == no_expr &&
-                          !s.aggregates && s.traits == (s.traits & has::column) && s.where != no_expr &&
-                          is_repeatable(graph[s.where]) && !graph[s.where].uses(has::array_join) &&
-                          never_throws(graph, s.where);
-    for (const auto member : node_expressions)
-        if (!is_plain || (member != &node::where && s.*member != no_expr)) return no_expr;
+                          !s.clauses().aggregates && s.clauses().traits == (s.clauses().traits & has::column) &&
+                          s.clauses().where != no_expr && is_repeatable(graph[s.clauses().where]) &&
+                          !graph[s.clauses().where].uses(has::array_join) && never_throws(graph, s.clauses().where);
+    int clauses = 0;
+    for_each_clause(s, [&clauses](expr_id /*clause*/) { ++clauses; });
+    if (!is_plain || clauses > 1) return no_expr;
     const auto is_inner = [&](expr_id id) {
         return all_columns(graph, id, [&](const expr& used) { return used.node == s.input; });
     };
     list<expr_id> own;
     list<expr_id> links;
-    for (const expr_id part : conjuncts_of(graph, s.where)) (is_inner(part) ? own : links).push(part);
+    for (const expr_id part : conjuncts_of(graph, s.clauses().where)) (is_inner(part) ? own : links).push(part);
     if (links.size() != 1 || graph[links[0]].role != op::equals) return no_expr;
     const int inner_at = is_inner(graph.operand(links[0], 0)) ? 0 : 1;
     const expr_id inner = graph.operand(links[0], inner_at);
@@ -46,7 +47,7 @@ constexpr expr_id as_membership(rewrite_context& c, expr_id conjunct, node_id se
         .name = graph[inner].name, .result = graph[inner].result, .value = inner, .named_by_engine = true};
     s.columns = graph.add_columns({&output, 1});
     s.passes_input = false;
-    s.where = add_connective(graph, op::and_, own);
+    s.edit_clauses().where = add_connective(graph, op::and_, own);
     const expr_id set = graph.add(
         {.kind = expr_kind::subquery, .traits = has::subquery, .node = graph.add(s), .result = graph[inner].result});
     return add_predicate(graph, "in",
@@ -61,7 +62,7 @@ constexpr expr_id as_membership(rewrite_context& c, expr_id conjunct, node_id se
 template <>
 constexpr candidates propose<"decorrelate_exists">(whole_select& at) {
     rewrite_context& c = at.c;
-    const expr_id written = c.graph.nodes[at.id].where;
+    const expr_id written = c.graph.nodes[at.id].clauses().where;
     candidates memberships;
     if (written == no_expr || !c.graph[written].uses(has::correlation)) return memberships;
     const list<expr_id> separable = separable_conjuncts(c.graph, written, c.scope.may_throw);

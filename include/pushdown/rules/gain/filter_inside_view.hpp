@@ -15,7 +15,7 @@ namespace pushdown::detail {
 class filter_inside_view {
 public:
     constexpr filter_inside_view(plan& graph, text_store& store, const rewrite_scope& scope, const opened_view& view)
-        : graph_{graph}, store_{store}, below_{*view.read.source}, check_{*view.read.source} {
+        : graph_{graph}, store_{store}, below_{*view.read.table().source}, check_{*view.read.table().source} {
         is_possible_ = scope.assumed.allows("filter_inside_view") && scope.leeway.may_change_settings &&
                        scope.leeway.may_vary && !view.has_definer && !below_.has_row_policy() &&
                        below_.remote_reads() == 0 && !view.read.open &&
@@ -29,7 +29,7 @@ public:
 
     constexpr void offer(const wanted_filter& wanted) {
         if (graph_[wanted.filter.term].uses(has::subquery) ? !suits(wanted) : !is_expressible(wanted)) return;
-        const relation* table = graph_.nodes[wanted.read].source;
+        const relation* table = graph_.nodes[wanted.read].table().source;
         for (candidate& known : candidates_) {
             if (known.table != table || !same(graph_, known.wanted.filter.term, wanted.filter.term)) continue;
             if (std::exchange(known.wanted.read, wanted.read) != wanted.read) ++known.reads;
@@ -58,13 +58,13 @@ private:
     };
 
     constexpr const qualified_name& key_of(const wanted_filter& wanted) const {
-        return graph_.nodes[wanted.read].source->id;
+        return graph_.nodes[wanted.read].table().source->id;
     }
 
     /// The server fills in no parameter within the setting's text. `to_statement` does, for the values that it has.
     constexpr bool is_expressible(const wanted_filter& wanted) const {
         const qualified_name& key = key_of(wanted);
-        return is_possible_ && !wanted.in_expression && check_.covers(*graph_.nodes[wanted.read].source) &&
+        return is_possible_ && !wanted.in_expression && check_.covers(*graph_.nodes[wanted.read].table().source) &&
                !key.name.contains('.') && !key.database.contains('.') &&
                !any_parameter(graph_, wanted.filter.term, [](const expr& parameter) {
                    return parameter.index == none || parameter.result.family == type_family::floating;
@@ -75,11 +75,11 @@ private:
     constexpr list<expr_id> entries_for(list<wanted_filter> filters) {
         list<expr_id> entries;
         while (!filters.empty()) {
-            const relation* table = graph_.nodes[filters[0].read].source;
+            const relation* table = graph_.nodes[filters[0].read].table().source;
             list<expr_id> conjuncts;
             int left = 0;
             for (const wanted_filter& one : filters) {
-                if (graph_.nodes[one.read].source != table) {
+                if (graph_.nodes[one.read].table().source != table) {
                     filters[left++] = one;
                     continue;
                 }
@@ -99,7 +99,7 @@ private:
             if (graph_[id].kind != expr_kind::subquery) return;
             for_each_node(graph_, graph_[id].node, [&](node_id at) {
                 const node& n = graph_.nodes[at];
-                if (n.kind == node_kind::select && is_table(graph_, n.input) && n.settings == no_expr)
+                if (n.kind == node_kind::select && is_table(graph_, n.input) && n.clauses().settings == no_expr)
                     set_table_filters(at, graph_.add({.kind = expr_kind::table_filters}));
             });
         });
@@ -107,7 +107,7 @@ private:
 
     constexpr void set_table_filters(node_id select, expr_id value) {
         const expr_id setting = graph_.add({.kind = expr_kind::binding, .name = "additional_table_filters"}, value);
-        graph_.edit(select).settings = graph_.add_list({&setting, 1});
+        graph_.edit(select).edit_clauses().settings = graph_.add_list({&setting, 1});
     }
 
     plan& graph_;

@@ -11,7 +11,7 @@ namespace pushdown::detail {
 constexpr expr_id condition_outside(plan& graph, node_id select, node_id result, expr_id condition) {
     const node s = graph.nodes[select];
     // The engine takes nothing down through LIMIT BY with an offset.
-    if (s.limit_by_offset != no_expr ||
+    if (s.clauses().limit_by_offset != no_expr ||
         any_step(graph, s, [&](const step& one) { return !may_cross(graph, s, one, condition); }))
         return no_expr;
     const range_of<named_column> outputs = columns_of(graph, select);
@@ -85,8 +85,8 @@ constexpr bool filter_outside_view(plan& graph, opened_view& view, expr_id term,
     term = replace_columns(graph, term, [&](expr_id use) {
         return graph.add_column_use(view.id, graph[use].index, {graph[use].name, graph[use].result});
     });
-    if (has_conjunct(graph, graph.nodes[view.select].where, term)) return false;
-    add_conjunct(graph, view.select, &node::where, term, served, scope);
+    if (has_conjunct(graph, graph.nodes[view.select].clauses().where, term)) return false;
+    add_conjunct(graph, view.select, &select_clauses::where, term, served, scope);
     return true;
 }
 

@@ -10,14 +10,14 @@ namespace pushdown::detail {
 /// Whether the SELECT uses its source in a way that `(SELECT * FROM source)` serves as well.
 constexpr bool can_read_through_subquery(const plan_view& graph, node_id select, node_id source) {
     const node& s = graph.nodes[select];
-    bool can = s.prewhere == no_expr;
+    bool can = s.clauses().prewhere == no_expr;
     // Joined to a Distributed table, a table is read by each shard, and a subquery by one server for all or by each.
     for_each_source(graph, s.input, [&](node_id other) {
         const node& n = graph.nodes[other];
-        const bool is_remote =
-            n.kind == node_kind::table_function
-                ? n.name.starts_with("remote") || n.name.starts_with("cluster")
-                : is_table(graph, other) && n.source->targets.count > 0 && outline{*n.source}.remote_reads() > 0;
+        const bool is_remote = n.kind == node_kind::table_function
+                                   ? n.name.starts_with("remote") || n.name.starts_with("cluster")
+                                   : is_table(graph, other) && n.table().source->targets.count > 0 &&
+                                         outline{*n.table().source}.remote_reads() > 0;
         can = can && (other == source || !is_remote);
     });
     for_each_expression(graph, s, [&](expr_id holder) {
@@ -65,15 +65,15 @@ constexpr bool has_conjunct(const plan_view& graph, expr_id clause, expr_id term
 }
 
 /// Adds a conjunct to a WHERE or a PREWHERE.
-constexpr void add_conjunct(plan& graph, node_id select, expr_id node::* clause, expr_id term, const predicate& served,
-                            const rewrite_scope& scope) {
+constexpr void add_conjunct(plan& graph, node_id select, expr_id select_clauses::* clause, expr_id term,
+                            const predicate& served, const rewrite_scope& scope) {
     const expr_id origin = served.origin;
-    list<expr_id> parts = separable_conjuncts(graph, graph.nodes[select].*clause, scope.may_throw);
+    list<expr_id> parts = separable_conjuncts(graph, graph.nodes[select].clauses().*clause, scope.may_throw);
     for (expr_id& part : parts)
         if (part == origin) part = with_origin_of(graph, part, without_absorbed_branches(graph, part));
     if (!contains_same(graph, parts, term))
         parts.insert(served.leads ? 0 : parts.size(), with_origin_of(graph, origin, term));
-    graph.edit(select).*clause = add_connective(graph, op::and_, parts);
+    graph.edit(select).edit_clauses().*clause = add_connective(graph, op::and_, parts);
     if (graph[term].uses(has::subquery)) ++graph.edit(select).size;
 }
 

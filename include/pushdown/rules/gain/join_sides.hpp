@@ -16,12 +16,12 @@ public:
     /// Without ON, the equalities among the predicates `above` serve as keys.
     constexpr join_sides(plan& into, node_id join, const predicates& above, bool pads_with_nulls)
         : graph{into}, id{join}, j{into.nodes[join]}, pads_with_nulls_{pads_with_nulls} {
-        for (const expr_id conjunct : conjuncts_of(graph, j.on)) note(conjunct);
+        for (const expr_id conjunct : conjuncts_of(graph, j.join().on)) note(conjunct);
         for (const predicate& n : above)
-            if (j.join == join_kind::cross) note(n.term);
+            if (j.join().kind == join_kind::cross) note(n.term);
         for (const named_column& merged : graph.columns_in(j.columns))
             keys.push({{graph.operand(merged.value, left_input), graph.operand(merged.value, right_input)}});
-        if (j.strict == strictness::asof && !keys.empty() && j.columns.count > 0) {
+        if (j.join().strict == strictness::asof && !keys.empty() && j.columns.count > 0) {
             order = keys.back();
             keys.pop();
         }
@@ -45,7 +45,7 @@ public:
     /// Whether a condition on one side keeps out every row in which that side is padded.
     constexpr bool rejects_padding(expr_id term, join_side side) const {
         if (!is_padded(side)) return true;
-        if (j.strict == strictness::anti || j.strict == strictness::semi) return false;
+        if (j.join().strict == strictness::anti || j.join().strict == strictness::semi) return false;
         // The server may have `join_use_nulls` without the profile knowing.
         const auto rejects = [&](evaluator::columns contents) {
             return evaluator{graph, contents}(term).keeps() == answer::no;
@@ -78,7 +78,7 @@ private:
             if (!is_key(both.side[left_input], left_input) || !is_key(both.side[right_input], right_input)) continue;
             if (role == op::equals) {
                 keys.push(both);
-            } else if (j.strict == strictness::asof) {
+            } else if (j.join().strict == strictness::asof) {
                 order = both;
                 looks_back = (role == op::greater || role == op::greater_or_equals) == (first == left_input);
             }

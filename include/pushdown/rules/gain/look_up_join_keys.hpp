@@ -16,7 +16,7 @@ namespace pushdown::detail {
 /// Narrows the side `to` by the predicates of the other.
 constexpr candidates narrow_side(rewrite_context& c, const join_sides& join, node_id select, join_side to,
                                  const predicates (&rows)[2]) {
-    if (join.is_padded(other(to)) || join.j.join == join_kind::paste || c.scope.remote_reads > 0) return {};
+    if (join.is_padded(other(to)) || join.j.join().kind == join_kind::paste || c.scope.remote_reads > 0) return {};
     for (const join_sides::pair& key : join.keys) {
         if (c.graph[key.side[to]].node != top_of(join.j, to) ||
             c.graph[key.side[other(to)]].node != top_of(join.j, other(to)))

@@ -75,7 +75,8 @@ public:
         return read.c.any_above(
             read.id, [&](const node& n) { return limits_rows(graph, n); },
             [](const node& n, node_id below) {
-                return n.aggregates || (n.traits & has::window) != 0 || (n.kind == node_kind::join && n.right == below);
+                return n.clauses().aggregates || (n.clauses().traits & has::window) != 0 ||
+                       (n.kind == node_kind::join && n.right == below);
             });
     }
 

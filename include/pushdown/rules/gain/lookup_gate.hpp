@@ -48,7 +48,7 @@ private:
         const node_id overflow = add_select(add_search(), add_call(graph_, "arrayJoin", {}, {&every_sign, 1}), true);
         const expr_id having =
             add_predicate(graph_, "greater", add_call(graph_, "count", types::uint64, {}), graph_.add_integer(limit_));
-        graph_.edit(overflow).having = having;
+        graph_.edit(overflow).edit_clauses().having = having;
         const node_id matches = add_search();
         return gate(add_predicate(graph_, "in", sign, add_subquery(overflow)), tested,
                     add_select(matches, first_column_of(matches)));
@@ -107,11 +107,11 @@ private:
         const named_column output{.name = read_.c.fresh_name("_key"), .result = graph_[key].result, .value = key};
         const node_id matches = graph_.add({.input = table,
                                             .columns = graph_.add_columns({&output, 1}),
-                                            .distinct = distinct_,
-                                            .traits = graph_[key].traits,
-                                            .where = read_.over(table, filter_),
-                                            .limit = graph_.add_integer(limit_ + 1),
-                                            .size = 2});
+                                            .size = 2,
+                                            .details = select_clauses{.distinct = distinct_,
+                                                                      .traits = graph_[key].traits,
+                                                                      .where = read_.over(table, filter_),
+                                                                      .limit = graph_.add_integer(limit_ + 1)}});
         return graph_.add({.kind = node_kind::subquery, .input = matches, .passes_input = true, .size = 3});
     }
 
@@ -128,12 +128,13 @@ private:
             switch_off("empty_result_for_aggregation_by_empty_set");
         if (input != no_node && read_.active().final) switch_off("final");
         const named_column output{.result = graph_[value].result, .value = value, .named_by_engine = true};
-        return graph_.add({.input = input,
-                           .columns = graph_.add_columns({&output, 1}),
-                           .aggregates = aggregates,
-                           .traits = graph_[value].traits,
-                           .settings = settings.empty() ? no_expr : graph_.add_list(settings),
-                           .size = input == no_node ? 1 : 4});
+        return graph_.add(
+            {.input = input,
+             .columns = graph_.add_columns({&output, 1}),
+             .size = input == no_node ? 1 : 4,
+             .details = select_clauses{.aggregates = aggregates,
+                                       .traits = graph_[value].traits,
+                                       .settings = settings.empty() ? no_expr : graph_.add_list(settings)}});
     }
 
     constexpr expr_id add_subquery(node_id query, const text& name = {}) {

@@ -61,7 +61,7 @@ private:
 
     /// `kept` is the kept view that the query lies in. Views within it are opened for good, and go when it closes.
     constexpr void open_views(node_id query, settings active, int kept) {
-        apply_settings(active, graph_, graph_.nodes[query].settings);
+        apply_settings(active, graph_, graph_.nodes[query].clauses().settings);
         for_each_source(graph_, graph_.nodes[query].input, [&](node_id source) {
             const node read = graph_.nodes[source];
             const view_access access = open_view(graph_, query, source, scope_, active, view_access::readable);
@@ -70,7 +70,7 @@ private:
                 const bool is_kept = !inlines_ || access != view_access::inlinable;
                 if (kept == none) all.push({source, query, read, is_kept});
                 if (kept == none && is_kept) around = all.size() - 1;
-                if (read.source->runs_as_definer) all[around].has_definer = true;
+                if (read.table().source->runs_as_definer) all[around].has_definer = true;
             }
             if (graph_.nodes[source].kind == node_kind::subquery)
                 open_views(graph_.nodes[source].input, active, around);
@@ -89,7 +89,8 @@ private:
             return !subcolumn_for(graph_, id).empty() && graph_[graph_.operand(id, 0)].node == view.id;
         };
         if (!scope_.assumed.allows("wrap_view") ||
-            !any_term(graph_, graph_.nodes[view.select].where, has::column, hides_test) || ++wraps_tried_ > most_wraps)
+            !any_term(graph_, graph_.nodes[view.select].clauses().where, has::column, hides_test) ||
+            ++wraps_tried_ > most_wraps)
             return;
         const pruning before{query_.get(), scope_.assumed};
         const opened_view as_it_was = view;

@@ -16,7 +16,7 @@ public:
 
     constexpr void visit_query(node_id id, const requirement& above, settings active) {
         const node query = graph_.nodes[id];
-        apply_settings(active, graph_, query.settings);
+        apply_settings(active, graph_, query.clauses().settings);
         if (query.kind == node_kind::set_operation) {
             for (const expr_id branch : graph_.operands(query.arguments))
                 visit_branch({c_, above.rows, graph_[branch].node, query.name.starts_with("UNION")}, active);
@@ -34,7 +34,7 @@ private:
         try_rules<tried_at::select>(at, c_.assumed, [&](rule_id /*rule*/, const candidates& proposed) {
             for (const candidate& one : proposed) {
                 const expr_id term = one.does == action::replace ? with_replacement(one) : one.condition.term;
-                graph_.edit(one.target).*one.clause = term;
+                graph_.edit(one.target).edit_clauses().*one.clause = term;
                 c_.record(one.target, one.condition);
             }
             return false;
@@ -43,7 +43,7 @@ private:
 
     constexpr expr_id with_replacement(const candidate& one) {
         const expr_id written = one.condition.origin;
-        return copy_expr(graph_, graph_.nodes[one.target].*one.clause, graph_, [&](expr_id id) {
+        return copy_expr(graph_, graph_.nodes[one.target].clauses().*one.clause, graph_, [&](expr_id id) {
             if (id == written) return with_origin_of(graph_, written, one.condition.term);
             return graph_[id].role == op::and_ ? no_expr : id;
         });
@@ -62,7 +62,7 @@ private:
             return visit_source(source.input, select, cross({c_, id, source, {step_kind::unfold}, above.rows}), active);
         if (source.kind == node_kind::read && (!above.rows.empty() || !above.groups.empty()))
             if (scan read{c_, id, select}) read_choice{read, above}.run();
-        if (source.kind != node_kind::subquery || !source.sample.empty()) return;
+        if (source.kind != node_kind::subquery || !source.table().sample.empty()) return;
         const qualified_name outer = c_.place;
         if (!source.name.empty()) c_.place = {source.database, source.name};
         source.open ? visit_query(source.input, {}, active) : visit_query(source.input, above, active);

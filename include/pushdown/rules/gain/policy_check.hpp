@@ -20,8 +20,9 @@ public:
 
 private:
     static constexpr bool lets_filter_through(const plan_view& graph, const node& s) {
-        return !s.distinct && !s.aggregates && s.order_by == no_expr && s.limit_by == no_expr && s.having == no_expr &&
-               s.qualify == no_expr && !limits_rows(graph, s) && (s.traits & (has::window | has::state)) == 0 &&
+        return !s.clauses().distinct && !s.clauses().aggregates && s.clauses().order_by == no_expr &&
+               s.clauses().limit_by == no_expr && s.clauses().having == no_expr && s.clauses().qualify == no_expr &&
+               !limits_rows(graph, s) && (s.clauses().traits & (has::window | has::state)) == 0 &&
                (s.input == no_node || graph.nodes[s.input].kind <= node_kind::subquery);
     }
 
@@ -32,12 +33,13 @@ private:
                 enter(graph, graph[branch].node, is_reached && n.name == "UNION ALL");
             return;
         }
-        reads_rows_ = reads_rows_ || n.groups != grouping::plain;
+        reads_rows_ = reads_rows_ || n.clauses().groups != grouping::plain;
         const bool goes_on = is_reached && lets_filter_through(graph, n);
         for_each_source(graph, n.input, [&](node_id id) {
             const node& source = graph.nodes[id];
-            if (source.resolved && !is_reached) miss(*source.source);
-            if (source.resolved && source.source->is_view()) enter(source.source->body, source.source->root, goes_on);
+            if (source.table().resolved && !is_reached) miss(*source.table().source);
+            if (source.table().resolved && source.table().source->is_view())
+                enter(source.table().source->body, source.table().source->root, goes_on);
             if (source.kind == node_kind::subquery) enter(graph, source.input, goes_on);
             for (const expr_id term : subqueries_of(graph, source)) enter(graph, graph[term].node, false);
         });

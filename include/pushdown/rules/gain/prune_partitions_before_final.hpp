@@ -43,14 +43,14 @@ constexpr candidates propose<"prune_partitions_before_final">(filtered_read& at)
         is_alone = is_alone && (stop.why == barrier::aggregate || stop.why == barrier::limit ||
                                 !c.found.leads_to(stop.place, written.place));
     list<expr_id> settings;
-    settings.append(read.graph.operands(read.graph.nodes[read.select()].settings));
+    settings.append(read.graph.operands(read.graph.nodes[read.select()].clauses().settings));
     constexpr text name = "defer_partition_pruning_after_final";
     for (const expr_id item : settings) is_alone = is_alone && read.graph[item].name != name;
     if (!is_alone) return {};
 
     settings.push(read.graph.add({.kind = expr_kind::binding, .name = name}, read.graph.add_integer(0)));
     const expr_id origin = copy_expr(terms, c.found.written(gaining).term, read.graph);
-    return {1, {action::set_clause, {read.graph.add_list(settings), origin}, read.select(), &node::settings}};
+    return {1, {action::set_clause, {read.graph.add_list(settings), origin}, read.select(), &select_clauses::settings}};
 }
 
 }  // namespace pushdown::detail

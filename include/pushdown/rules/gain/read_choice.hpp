@@ -13,7 +13,7 @@ namespace pushdown::detail {
 /// and partition. A condition on a column that those lack would make it read the rows.
 constexpr bool may_be_answered_unread(scan& read) {
     const relation& table = read.table();
-    const auto sums_up = [](const node& n) { return n.aggregates || n.distinct; };
+    const auto sums_up = [](const node& n) { return n.clauses().aggregates || n.clauses().distinct; };
     const auto is_join = [](const node& n, node_id /*below*/) { return n.kind == node_kind::join; };
     if (read.is_final() || !read.c.any_above(read.id, sums_up, is_join)) return false;
     for (const projection& one : projections_of(table))
@@ -74,7 +74,7 @@ public:
             case action::precede: early_.push(one); break;
             case action::look_up: return add_lookup(one.condition), true;
             case action::set_clause:
-                c_.graph.edit(one.target).*one.clause = one.condition.term;
+                c_.graph.edit(one.target).edit_clauses().*one.clause = one.condition.term;
                 return c_.record(read_.id, one.condition), true;
             case action::set_source:
                 replace_source(c_.graph, one.target, one.query);
@@ -109,7 +109,7 @@ private:
             served |= use;
             n.term = indexes_.shielded(n.term);
             if (n.rules != 0 && (use & ~unaided) != 0 && !read_.has(n.term) && !read_.has_stricter(n.term))
-                read_.add(&node::where, n);
+                read_.add(&select_clauses::where, n);
         }
         return served;
     }
@@ -131,8 +131,8 @@ private:
     /// A lookup's condition is alike for all versions of a row.
     constexpr void add_lookup(const predicate& gate) {
         if (!may_write_prewhere(read_))
-            read_.add(&node::where, gate);
-        else if (read_.add(&node::prewhere, gate))
+            read_.add(&select_clauses::where, gate);
+        else if (read_.add(&select_clauses::prewhere, gate))
             write_prewhere();
     }
 
@@ -141,7 +141,7 @@ private:
         for (const candidate& one : early_) {
             predicate n = one.condition;
             n.term = indexes_.shielded(n.term);
-            if (!read_.has(n.term, true)) read_.add(&node::prewhere, n);
+            if (!read_.has(n.term, true)) read_.add(&select_clauses::prewhere, n);
         }
     }
 

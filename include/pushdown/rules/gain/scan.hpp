@@ -48,7 +48,7 @@ public:
     constexpr scan(rewrite_context& context, node_id read_node, node_id select)
         : c{context}, graph{context.graph}, id{read_node}, written_id_{read_node}, select_{select} {
         const node& read = graph.nodes[id];
-        if (!read.resolved || !read.sample.empty() || read.source->has_row_policy) return;
+        if (!read.table().resolved || !read.table().sample.empty() || read.table().source->has_row_policy) return;
         int count = 0;
         bool is_known = true;
         c.for_each_scan(id, [&](const table_read& one) {
@@ -60,14 +60,15 @@ public:
             if (count == 1) as_written_ = &one;
         });
         if (!is_known) return;
-        const bool is_proxy =
-            read.source->kind == relation_kind::distributed || read.source->kind == relation_kind::merge;
-        for (const node_id below : read.source->targets) {
-            const node& target = read.source->body.nodes[below];
-            if (!target.resolved || target.source->kind != relation_kind::table) return;
+        const bool is_proxy = read.table().source->kind == relation_kind::distributed ||
+                              read.table().source->kind == relation_kind::merge;
+        for (const node_id below : read.table().source->targets) {
+            const node& target = read.table().source->body.nodes[below];
+            if (!target.table().resolved || target.table().source->kind != relation_kind::table) return;
         }
-        usable_ = count > 0 && (is_proxy || read.source->kind == relation_kind::table) && !as_written_->reads_nothing();
-        source_ = read.source;
+        usable_ = count > 0 && (is_proxy || read.table().source->kind == relation_kind::table) &&
+                  !as_written_->reads_nothing();
+        source_ = read.table().source;
     }
 
     constexpr explicit operator bool() const { return usable_; }
@@ -211,8 +212,8 @@ public:
             if ((a.in_prewhere || !in_prewhere) && a.certain == answer::yes &&
                 spelled(c.found.terms, a.term).view() == wanted.view())
                 return true;
-        return is_direct() && (has_conjunct(graph, graph.nodes[select_].prewhere, term) ||
-                               (!in_prewhere && has_conjunct(graph, graph.nodes[select_].where, term)));
+        return is_direct() && (has_conjunct(graph, graph.nodes[select_].clauses().prewhere, term) ||
+                               (!in_prewhere && has_conjunct(graph, graph.nodes[select_].clauses().where, term)));
     }
 
     /// Whether a comparison or a list that the engine has already is at least as strict.
@@ -238,7 +239,7 @@ public:
 
     /// Adds a conjunct to the WHERE or PREWHERE directly over the read, or asks for it there. False if it can have
     /// none.
-    constexpr bool add(expr_id node::* clause, predicate served) {
+    constexpr bool add(expr_id select_clauses::* clause, predicate served) {
         // Pruning may hide a neighbouring row's newest version from FINAL. No condition may throw on the one before.
         for (const arrival& a : as_written_->arrivals) {
             if (!is_final() || !may_throw(a)) continue;
@@ -246,7 +247,7 @@ public:
             served.leads = true;
         }
         const expr_id bare = std::exchange(served.term, unless_session_has_zone(graph, served.term));
-        if (served.term != bare && has(served.term, clause == &node::prewhere)) return false;
+        if (served.term != bare && has(served.term, clause == &select_clauses::prewhere)) return false;
         if (!c.scope.leeway.may_vary && graph[served.term].uses(has::query_value)) return false;
         if (ranges(is_final()).misjudge(graph, served.term).is_lasting) return false;
         if (c.scope.may_throw && is_true_by_type(graph, served.term)) return false;
@@ -268,7 +269,7 @@ public:
     constexpr node_id add_read_of_table() {
         node read = is_local() ? graph.nodes[id] : source_->body.nodes[source_->targets.first];
         read.alias = {};
-        read.final = false;
+        read.edit_table().final = false;
         if (!is_local()) read.database = table().id.database;
         return graph.add(read);
     }

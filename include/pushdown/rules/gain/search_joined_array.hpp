@@ -45,7 +45,7 @@ template <>
 constexpr candidates propose<"search_joined_array">(step_crossing& at) {
     if (at.crossed.kind != step_kind::unfold) return {};
     plan& graph = at.c.graph;
-    const bool pads = at.s.kind == node_kind::array_join && at.s.join == join_kind::left;
+    const bool pads = at.s.kind == node_kind::array_join && at.s.join().kind == join_kind::left;
     predicates below;
     for (const predicate& n : at.above) {
         bool searches = false;

@@ -17,7 +17,7 @@ constexpr node_id split_by(scan& read, const predicate& either) {
     plan& graph = read.graph;
     const node s = graph.nodes[read.select()];
     if (graph[either.term].role != op::or_ || read.is_final() || !read.is_local() || read.is_in_kept_view() ||
-        s.input != read.id || s.limit != no_expr || s.passes_input || !is_movable(graph, either.term) ||
+        s.input != read.id || s.clauses().limit != no_expr || s.passes_input || !is_movable(graph, either.term) ||
         !read.tolerates(either.term) || !read.is_alike_in_each_read(either.term) ||
         has_zoneless_time(graph, either.term))
         return no_node;
@@ -40,7 +40,8 @@ constexpr node_id split_by(scan& read, const predicate& either) {
     for (const expr_id filter : {first, rest}) {
         const node_id table = read.add_read_of_table();
         const expr_id where = with_origin_of(graph, either.origin, read.over(table, filter));
-        const node_id branch = graph.add({.input = table, .passes_input = true, .where = where, .size = 2});
+        const node_id branch =
+            graph.add({.input = table, .passes_input = true, .size = 2, .details = select_clauses{.where = where}});
         branches.push(graph.add({.kind = expr_kind::subquery, .traits = has::subquery, .node = branch}));
     }
     list<named_column> columns;

@@ -43,7 +43,9 @@ struct step_crossing {
             const expr_id value = graph.columns[s.columns.first + i].value;
             if (used[i] != answer::no || is_computed_anyway(graph, s, value)) collect(value);
         }
-        for (const expr_id holder : {s.having, s.qualify, s.order_by, s.limit_by}) collect(holder);
+        for (const expr_id holder :
+             {s.clauses().having, s.clauses().qualify, s.clauses().order_by, s.clauses().limit_by})
+            collect(holder);
         return found;
     }
 };

@@ -83,7 +83,7 @@ public:
         if (s_.input == no_node || sees_other_rows()) return {};
         own_ = above;
         for_each_step(graph_, s_, [this](const step& one) { through(one); });
-        if (s_.where == no_expr && c_.assumed.rules.count > 0) through_filter(no_expr, clause::where);
+        if (s_.clauses().where == no_expr && c_.assumed.rules.count > 0) through_filter(no_expr, clause::where);
         return std::move(own_);
     }
 
