@@ -83,13 +83,21 @@ static_assert(is_refused("SELECT (day FROM dm.daily"));
 static_assert(is_refused("SELECT day FROM"));
 static_assert(is_refused("SELECT 'day"));
 
+/// What the compiler parses has none.
+std::string without_places(pushdown::explanation found) {
+    for (pushdown::warning& one : found.warnings) one.where = {};
+    for (pushdown::layer_report& layer : found.layers)
+        for (pushdown::condition_report& line : layer.conditions) line.where = {};
+    return to_json(found);
+}
+
 TEST_CASE("the compiler and the catalog make the same of the same text") {
     const auto schema =
         pushdown::catalog::from_text(fmt::format("{};{};{}", wide_text.view(), current_text.view(), daily_text.view()));
     CHECK(pushdown::to_ddl<wide>() == to_ddl(schema.at("ods.wide")));
     CHECK(pushdown::to_ddl<daily>() == to_ddl(schema.at("dm.daily")));
-    CHECK(to_json(explain(by_day)) == to_json(explain(schema.parse(by_day_text.view()))));
-    CHECK(to_json(explain(by_type)) == to_json(explain(schema.parse(by_type_text.view()))));
+    CHECK(without_places(explain(by_day)) == without_places(explain(schema.parse(by_day_text.view()))));
+    CHECK(without_places(explain(by_type)) == without_places(explain(schema.parse(by_type_text.view()))));
     CHECK(to_sql(push_down(by_day)) == to_sql(push_down(schema.parse(by_day_text.view()))));
 }
 

@@ -27,7 +27,7 @@ public:
             constexpr auto at_start = std::regex_constants::match_continuous;
             const bool changes = std::regex_search(sql, change, at_start);
             if ((!changes && !std::regex_search(sql, query, at_start)) || std::regex_search(sql, outside)) continue;
-            if (changes && header_of(sql)) apply(sql);
+            if (changes) apply(sql);
             if (!changes && is_followed_) check_query(sql);
         }
     }
@@ -48,9 +48,11 @@ private:
     }
 
     /// A temporary table would end with its file, and the queries stand outside that.
-    void apply(const std::string& sql) {
+    void apply(const std::string& written) {
         static const std::regex temporary{R"(\bTEMPORARY\b)", std::regex::icase};
-        applied_ += std::regex_replace(sql, temporary, "") + ";\n";
+        const std::string sql = std::regex_replace(written, temporary, "");
+        if (!header_of(sql)) return;
+        applied_ += sql + ";\n";
         pushdown::detail::text_store store;
         pushdown::detail::failure problem;
         if (pushdown::detail::token_stream tokens{sql, store, problem}; tokens.at("SET"))
