@@ -49,13 +49,11 @@ private:
     }
 
     void add_case(conformance::twin& both, const std::string& label, const std::string& sql) {
-        const pushdown::explanation said = explain(both.schema.parse(sql));
+        const pushdown::explanation said = explain(both.schema.parse(sql), both.settings.profile());
         const auto reads = both.server.explain(sql);
-        auto predicted = conformance::usage_of(said);
-        auto measured = conformance::usage_of(reads);
-        // A set that no index needed is built later, so its read is still in the plan.
-        for (const auto& read : said.reads)
-            if (!predicted.contains(read.table)) measured.erase(read.table);
+        auto usages = conformance::comparable_usage(said, reads);
+        conformance::usage_by_table& predicted = usages.first;
+        const conformance::usage_by_table& measured = usages.second;
         if (said.reads.size() == 1 && reads.size() == 1) check_search(said.reads[0].search, reads[0]);
         // An empty table has no read in the plan, and a schema cannot tell that it is empty.
         const auto empty_tables = std::erase_if(predicted, [&](const auto& entry) {
@@ -90,6 +88,13 @@ TEST_CASE("the model predicts the probes around its rules", "[agreement]") {
     results.add_folder("probes");
     results.print("probes");
     CHECK(results.agreement() >= 0.98);
+}
+
+TEST_CASE("the model predicts the reported faults and slow queries, and the shapes around them", "[agreement]") {
+    tally results;
+    results.add_folder("reported");
+    results.print("reported");
+    CHECK(results.agreement() >= 0.8);
 }
 
 TEST_CASE("the model says unknown where it cannot follow the engine", "[agreement]") {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "pushdown/embedded/explain.hpp"
@@ -16,14 +18,20 @@ using pushdown::answer;
 /// From best to worst. A miss says no where the engine says yes; a false claim is the other way round.
 enum class grade { agrees, unknown, miss, false_claim };
 
+inline std::string_view to_string(grade given) {
+    constexpr std::string_view names[] = {"agrees", "unknown", "missed", "false"};
+    return names[static_cast<int>(given)];
+}
+
 /// What reaches each index of one read, and PREWHERE, by name. What is not listed is not reached.
 using usage = std::map<std::string, answer>;
 using usage_by_table = std::map<std::string, std::vector<usage>>;
 
-inline usage_by_table usage_of(const pushdown::explanation& predicted) {
+/// A subquery in an expression has mostly run by the time there is a plan, so its reads are listed apart.
+inline usage_by_table usage_of(const pushdown::explanation& predicted, bool in_subqueries = false) {
     usage_by_table tables;
     for (const auto& read : predicted.reads) {
-        if (read.in_subquery) continue;  // it has run by the time there is a plan
+        if (read.in_subquery != in_subqueries) continue;
         usage use{{"Min-Max", read.minmax.reaches},
                   {"Partition", read.partition.reaches},
                   {"PrimaryKey", read.primary_key.reaches},
@@ -84,6 +92,39 @@ inline grade grade_of(usage_by_table predicted, usage_by_table measured) {
     grade worst = grade::agrees;
     for (const auto& [table, reads] : predicted) worst = std::max(worst, grade_of(reads, measured[table]));
     return worst;
+}
+
+inline usage_by_table in_doubt(usage_by_table tables) {
+    for (auto& [table, reads] : tables)
+        for (usage& use : reads)
+            for (auto& [name, reached] : use) reached = answer::unknown;
+    return tables;
+}
+
+/// The prediction and the measurement. A set that no index needs is built later, so the plan may show more reads than
+/// the query's own: they are held against those that are predicted for its subqueries.
+inline std::pair<usage_by_table, usage_by_table> comparable_usage(const pushdown::explanation& said,
+                                                                  const std::vector<pushdown::embedded::read>& reads) {
+    usage_by_table predicted = usage_of(said);
+    const usage_by_table measured = usage_of(reads);
+    for (const auto& read : said.reads) {
+        // The plan names a projection in its table's place, and the tables that a table function reads.
+        const auto is_read = [&](const auto& one) { return one.serves != answer::no && measured.contains(one.name); };
+        if (std::ranges::any_of(read.projections, is_read) || (!read.doubt.empty() && !measured.contains(read.table)))
+            return {in_doubt(measured), measured};
+    }
+    for (auto& [table, candidates] : usage_of(said, true)) {
+        if (!measured.contains(table)) continue;
+        const std::vector<usage>& shown = measured.at(table);
+        std::ranges::stable_sort(candidates, {}, [&](const usage& candidate) {
+            grade best = grade::false_claim;
+            for (const usage& one : shown) best = std::min(best, grade_of(candidate, one));
+            return best;
+        });
+        for (const usage& candidate : candidates)
+            if (predicted[table].size() < shown.size()) predicted[table].push_back(candidate);
+    }
+    return {predicted, measured};
 }
 
 inline std::string describe(const usage_by_table& tables) {

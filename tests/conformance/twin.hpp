@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "conformance/session_settings.hpp"
 #include "pushdown/catalog.hpp"
 #include "pushdown/embedded/engine.hpp"
 #include "pushdown/embedded/script.hpp"
@@ -20,10 +21,12 @@ struct twin {
                 queries.push_back(statement);
             else
                 server.query(sql);
+            if (sql.starts_with("SET ")) settings.set(sql.substr(4));
         }
     }
 
     pushdown::catalog schema;
+    session_settings settings;
     pushdown::embedded::engine server;
     std::vector<pushdown::embedded::script_statement> queries;
 };

@@ -101,8 +101,8 @@ TEST_CASE("a contract is about every read, unless it names a table", "[verdicts]
 
 TEST_CASE("what was not measured is unknown, and so is its negation", "[verdicts]") {
     const auto query = from("sales WHERE shop = 1");
-    for (const profile& other :
-         {profile{}.version(23, 8), profile{}.set("compatibility", "24.8"), profile{}.set("enable_analyzer", 0)}) {
+    for (const profile& other : {profile{}.version(23, 8), profile{}.set("compatibility", "24.8"),
+                                 profile{}.set("query_plan_filter_push_down", 0)}) {
         is(unknown, verdicts::uses_primary_key(query, other));
         is(unknown, !verdicts::uses_primary_key(query, other));
     }

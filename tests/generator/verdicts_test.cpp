@@ -1,23 +1,89 @@
 #include "conformance/grading.hpp"
 #include "generator/runs.hpp"
 
-TEST_CASE("no verdict on a generated query of the modelled shapes is false") {
-    generator::embedded_judge server;
+namespace {
+
+/// Random schemas and queries, each put to the model and to EXPLAIN.
+struct verdict_campaign {
+    std::uint32_t seed = 1;
+    int queries_a_schema = 40;
+    std::function<void(const std::string& place, conformance::grade, const std::string& script)> on_false{};
+    std::map<conformance::grade, int> counts{};
     int graded = 0;
-    const auto check_verdicts = [&](const pushdown::catalog& schema, const generator::request& asked) {
-        std::vector<pushdown::embedded::read> reads;
+    int schemas = 0;
+    generator::embedded_judge server{};
+
+    void try_next_schema() {
+        std::seed_seq start{seed, static_cast<std::uint32_t>(++schemas)};
+        std::mt19937_64 dice{start};
+        generator::derivation schema_tree{"schema"};
+        const auto tables = write_schema(generator::the_grammar(), generator::modelled_shapes, schema_tree, &dice);
         try {
-            reads = server.engine.explain(asked.sent);
+            server.load(tables.statements);
         } catch (const pushdown::embedded::error&) {
-            return;  // a query that came back as it was written has not been put to the engine before
+            return;
         }
+        const std::string ddl = generator::text_of(tables.statements);
+        const auto schema = pushdown::catalog::from_text(ddl);
+        for (int number = 1; number <= queries_a_schema; ++number) {
+            generator::derivation request_tree{"request"};
+            grade(schema, ddl, write_request(generator::the_grammar(), tables.facts, request_tree, &dice), number);
+        }
+    }
+
+    std::string summary() {
+        using enum conformance::grade;
+        return fmt::format("seed {}: {} queries, {} agree, {} unknown, {} missed, {} false", seed, graded,
+                           counts[agrees], counts[unknown], counts[miss], counts[false_claim]);
+    }
+
+private:
+    void grade(const pushdown::catalog& schema, const std::string& ddl, const generator::request& asked, int number) {
+        std::pair<conformance::usage_by_table, conformance::usage_by_table> usages;
+        try {
+            const auto reads = server.engine.explain(asked.sent);
+            usages = conformance::comparable_usage(explain(schema.parse(asked.sent.sql)), reads);
+        } catch (const pushdown::embedded::error&) {
+            return;
+        } catch (const pushdown::error&) {
+            return;  // the tests of the rewrites judge what the library refuses
+        }
+        const conformance::grade result = conformance::grade_of(usages.first, usages.second);
         ++graded;
-        const auto predicted = conformance::usage_of(explain(schema.parse(asked.sent.sql)));
-        const auto measured = conformance::usage_of(reads);
-        INFO(asked.sent.sql << '\n' << conformance::describe(predicted) << '\n' << conformance::describe(measured));
-        CHECK(conformance::grade_of(predicted, measured) != conformance::grade::false_claim);
+        ++counts[result];
+        if (result > conformance::grade::unknown)
+            on_false(fmt::format("{}-{}-{}", seed, schemas, number), result,
+                     fmt::format("-- library: {}\n-- engine:  {}\n{}{}", conformance::describe(usages.first),
+                                 conformance::describe(usages.second), ddl, text_of(asked)));
+    }
+};
+
+}  // namespace
+
+TEST_CASE("no verdict on a generated query of the modelled shapes is false") {
+    verdict_campaign run;
+    run.on_false = [](const std::string& place, conformance::grade, const std::string& script) {
+        FAIL_CHECK(place << '\n' << script);
     };
-    generator::check_schemas({.server = server, .shapes = generator::modelled_shapes, .on_agreement = check_verdicts},
-                             8);
-    CHECK(graded > 200);
+    while (run.schemas < 8) run.try_next_schema();
+    fmt::print("{}\n", run.summary());
+    CHECK(run.counts[conformance::grade::agrees] > 200);
+}
+
+TEST_CASE("a long run of verdicts", "[.long]") {
+    const std::filesystem::path folder = generator::from_environment("PUSHDOWN_FINDINGS", "findings");
+    create_directories(folder);
+    verdict_campaign run{static_cast<std::uint32_t>(std::stoul(generator::from_environment("PUSHDOWN_SEED", "2"))),
+                         200};
+    run.on_false = [&](const std::string& place, conformance::grade result, const std::string& script) {
+        std::ofstream{folder / fmt::format("verdict-{}-{}.sql", to_string(result), place)} << script;
+    };
+    const int wanted = std::stoi(generator::from_environment("PUSHDOWN_QUERIES", "50000"));
+    while (run.graded < wanted) {
+        run.try_next_schema();
+        fmt::print("{}\n", run.summary());
+        std::fflush(stdout);
+    }
+    CHECK(run.counts[conformance::grade::false_claim] == 0);
+    CHECK(run.counts[conformance::grade::miss] == 0);
 }

@@ -38,7 +38,8 @@ TEST_CASE("contracts about views and tables name them") {
 
 TEST_CASE("an unknown verdict satisfies neither a contract nor its negation") {
     CHECK(checked("-- expect: uses_primary_key, !uses_primary_key\nSELECT * FROM letters WHERE a = 1 SETTINGS "
-                  "enable_analyzer = 0") == names{"1:12 uses_primary_key unknown", "1:30 !uses_primary_key unknown"});
+                  "convert_query_to_cnf = 1") ==
+          names{"1:12 uses_primary_key unknown", "1:30 !uses_primary_key unknown"});
 }
 
 TEST_CASE("a SET holds for the queries below it") {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "pushdown/analysis/prediction.hpp"
 
 namespace pushdown::detail {
@@ -27,10 +29,24 @@ public:
         const node& parent = found_.node_at(here.above);
         const bool in_expression =
             parent.kind == node_kind::select || parent.kind == node_kind::join || parent.kind == node_kind::array_join;
-        if (in_expression || (parent.kind == node_kind::set_operation && parent.name != "UNION ALL"))
+        if (in_expression || found_.places[here.above].is_materialized ||
+            (parent.kind == node_kind::set_operation && parent.name != "UNION ALL"))
             return all_of(own);
         list<answer> needed = at(here.above);
         if (needed.size() != own.size + 1) return all_of(own);
+        return needed;
+    }
+
+    /// The same for a table's read, in which an ALIAS column is read as the columns that it is computed from.
+    constexpr list<answer> of_stored_columns(const table_read& read) const {
+        list<answer> needed = at(read.place);
+        const range_of<named_column> columns = columns_of(*read.table);
+        for (int i = 0; i < columns.size; ++i) {
+            if (columns.data[i].kind != column_kind::alias || needed[i] == answer::no) continue;
+            const answer how = std::exchange(needed[i], answer::no);
+            for_each_column(read.table->body, columns[i].value,
+                            [&](const expr& source) { needed[source.index] = either(needed[source.index], how); });
+        }
         return needed;
     }
 

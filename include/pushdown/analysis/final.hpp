@@ -65,6 +65,42 @@ constexpr bool versions_stay_in_partition(const relation& table) {
     return table.partition_by == no_expr || same_for_all_versions(table.body, table.partition_by, table);
 }
 
+/// How a function cuts the calendar: into runs of whole months or of whole days, or into parts of a day. Nothing for
+/// others, and for a call that names a zone.
+constexpr period calendar_grain(const expr& call) {
+    if (call.operands.count != 1) return {};
+    switch (call.role) {
+    case op::year: return periods::year;
+    case op::year_month: return periods::month;
+    case op::year_month_day: return periods::day;
+    case op::start_of_week: return periods::week;
+    case op::start_of: return call.callee->length;
+    case op::convert: return call.result.is(type_family::date) ? periods::day : period{};
+    default: return {};
+    }
+}
+
+/// Whether the sorting key fixes the partition, also by the calendar, as a day does its month. Rewrites do not rely on
+/// that: beyond the years of a Date, two days share a number.
+constexpr bool key_decides_partition(const relation& table) {
+    if (versions_stay_in_partition(table)) return true;
+    const plan_view& graph = table.body;
+    const list<expr_id> key = sorting_key_of(table);
+    const auto fixes = [&](expr_id element, expr_id term) {
+        const period fine = calendar_grain(graph[element]);
+        const period coarse = calendar_grain(graph[term]);
+        const bool nests = fine.months > 0 ? coarse.months > 0 && coarse.months % fine.months == 0
+                                           : (fine.days == 1 || fine.seconds > 0) && coarse.is_whole_days();
+        return nests && graph[graph.operand(term, 0)].result.is_temporal() &&
+               same(graph, graph.operand(element, 0), graph.operand(term, 0));
+    };
+    return built_from(graph, table.partition_by, [&](expr_id term) {
+        for (const expr_id element : key)
+            if (fixes(without_modifiers(graph, element), term)) return true;
+        return has_exact_equality(graph[term].result) && place_among(graph, term, graph, key) != none;
+    });
+}
+
 constexpr bool prunes_partitions_before_final(const relation& table, const settings& active) {
     if (active.do_not_merge_across_partitions_select_final) return true;
     if (active.compatibility.year != 0 && active.compatibility < oldest_default_target &&

@@ -26,8 +26,7 @@ public:
         if (e.role == op::if_) return chosen(id) == id ? id : (*this)(chosen(id));
         if (e.role == op::is_null || e.role == op::is_not_null) {
             const type& tested = graph_[graph_.operand(id, 0)].result;
-            const bool never_null =
-                trusts_types_ && tested.is_known() && !tested.is_nullable() && !tested.is(type_family::other);
+            const bool never_null = trusts_types_ && !may_hold_null(tested);
             return never_null ? truth(e.role == op::is_not_null) : id;
         }
         return is_comparison(e.role) || (is_membership(e.role) && graph_[graph_.operand(id, 0)].role == op::if_)
@@ -40,6 +39,12 @@ public:
     }
 
 private:
+    static constexpr bool may_hold_null(const type& t) {
+        if (!t.is(type_family::other)) return !t.is_known() || t.is_nullable();
+        return t.nullable || t.base.starts_with("Variant") || t.base.starts_with("Dynamic") ||
+               t.base.starts_with("SimpleAggregateFunction") || t.base.starts_with("Geometry");
+    }
+
     constexpr expr_id truth(bool holds) { return graph_.add_integer(holds ? 1 : 0); }
 
     constexpr bool is_materialized(expr_id id) const {
@@ -67,12 +72,19 @@ private:
         return kept.empty() ? truth(role == op::and_) : add_connective(graph_, role, kept);
     }
 
+    constexpr bool has_false_conjunct(expr_id id) {
+        for (const expr_id part : conjuncts_of(graph_, id))
+            if (!graph_[part].result.nullable && known_truth((*this)(part)) == answer::no) return true;
+        return false;
+    }
+
     /// Folding takes NULL for false, which is right in a filter but not below NOT.
     constexpr expr_id negation(expr_id id) {
         const expr_id operand = graph_.operand(id, 0);
         if (graph_[operand].result.nullable && evaluator{graph_}(id).keeps() == answer::yes) return truth(true);
         const expr_id folded = (*this)(operand);
         const answer known = known_truth(folded);
+        if (known == answer::no && has_false_conjunct(operand)) return truth(true);
         const bool is_nullable = graph_[operand].result.nullable;
         if (known != answer::unknown && !is_nullable) return truth(known == answer::no);
         // Beside a Nullable or LowCardinality test, a constant stays in an AND or OR and hides it from the indexes.
@@ -98,11 +110,15 @@ private:
         return stands_in || graph_[branch].is_constant() ? branch : id;
     }
 
+    constexpr bool is_always_null(expr_id id) const {
+        const expr& e = graph_.exprs[id];
+        return e.result.family == type_family::nothing ||
+               (e.role == op::element && is_always_null(graph_.operand(id, 1)));
+    }
+
     constexpr expr_id compared(expr_id id) {
         const expr_id written[] = {graph_.operand(id, 0), graph_.operand(id, 1)};
-        if (graph_.exprs[written[0]].result.family == type_family::nothing ||
-            graph_.exprs[written[1]].result.family == type_family::nothing)
-            return truth(false);
+        if (is_always_null(written[0]) || is_always_null(written[1])) return truth(false);
         const expr_id sides[] = {chosen(written[0]), chosen(written[1])};
         return sides[0] == written[0] && sides[1] == written[1] ? id
                                                                 : (*this)(add_like(graph_, graph_[id], {sides, 2}));

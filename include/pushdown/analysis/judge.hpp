@@ -173,7 +173,7 @@ constexpr verdict judge_versions(const relation& subject) {
         subject.kind == relation_kind::distributed && subject.body.nodes[subject.targets.first].table().resolved;
     const relation& table = is_proxy ? *subject.body.nodes[subject.targets.first].table().source : subject;
     if (!table.is_merge_tree()) return because(answer::unknown, table.id, " is no MergeTree table");
-    if (versions_stay_in_partition(table))
+    if (key_decides_partition(table))
         return because(answer::yes, "the sorting key of ", table.id, " decides its partition");
     return because_of(table.body[table.partition_by].span, answer::no, "the partition key ",
                       key_words{table, table.partition_by}, " of ", table.id, " does not follow from its sorting key ",

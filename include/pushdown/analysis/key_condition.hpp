@@ -3,6 +3,8 @@
 #include <cstdint>
 
 #include "pushdown/analysis/atoms.hpp"
+#include "pushdown/analysis/index_doubt.hpp"
+#include "pushdown/analysis/key_constant.hpp"
 #include "pushdown/functions/monotonicity.hpp"
 #include "pushdown/plan/settings.hpp"
 #include "pushdown/versions/behaviours.hpp"
@@ -20,18 +22,24 @@ struct key_use {
     key_set bounded = 0;           ///< The elements on which it surely does.
     key_set pinned = 0;            ///< Those of them that it leaves single values.
     key_set perhaps = 0;           ///< The elements on which it may.
+    index_doubt doubt = index_doubt::none;
+
+    static constexpr key_use in_doubt(index_doubt why) {
+        return {answer::unknown, answer::unknown, 0, 0, ~key_set{0}, why};
+    }
 
     constexpr void and_with(const key_use& other) {
         *this = {either(reaches, other.reaches), either(excludes, other.excludes), bounded | other.bounded,
-                 pinned | other.pinned, perhaps | other.perhaps};
+                 pinned | other.pinned,          perhaps | other.perhaps,          first_of(doubt, other.doubt)};
     }
     constexpr void or_with(const key_use& other) {
         *this = {both(reaches, other.reaches), both(excludes, other.excludes), bounded & other.bounded,
-                 pinned & other.pinned, perhaps & other.perhaps};
+                 pinned & other.pinned,        perhaps & other.perhaps,        first_of(doubt, other.doubt)};
     }
-    constexpr key_use at_most(answer certain) const {
+    constexpr key_use at_most(answer certain, index_doubt why = index_doubt::none) const {
         if (certain == answer::yes) return *this;
-        return {both(reaches, certain), both(excludes, certain), 0, 0, certain == answer::no ? 0 : perhaps};
+        if (certain == answer::no) return {};
+        return {both(reaches, certain), both(excludes, certain), 0, 0, perhaps, first_of(doubt, why)};
     }
 };
 
@@ -44,6 +52,11 @@ enum class key_kind : std::uint8_t {
 /// own name in a query, and then does not find it in the key.
 constexpr bool has_alias(const plan_view& table, expr_id indexed) {
     return any_term(table, indexed, has::column, [&](expr_id id) { return is_called_by_alias(table[id]); });
+}
+
+/// Whether the indexes can list what stands on the right of IN.
+constexpr bool has_known_members(const expr& set, const settings& active) {
+    return !set.uses(has::set_table) && (set.kind != expr_kind::subquery || active.use_index_for_in_with_subqueries);
 }
 
 /// The engine's KeyCondition: which conditions an ordered index can use.
@@ -65,8 +78,9 @@ public:
 
     constexpr key_use atom(expr_id id, bool negated) const {
         const expr& e = graph_.exprs[id];
-        if (e.is_constant()) return evaluator{graph_}(id).is_known() ? key_use{} : doubtful;
-        if (e.role == op::if_ && hangs_on_constant(graph_, id)) return doubtful;
+        if (e.is_constant())
+            return evaluator{graph_}(id).is_known() ? key_use{} : key_use::in_doubt(index_doubt::constant_value);
+        if (e.role == op::if_ && hangs_on_constant(graph_, id)) return key_use::in_doubt(index_doubt::constant_value);
         if (const comparison c = comparison_in(graph_, id))
             return c.role == op::not_distinct ? only_if(behaviours::not_distinct_reaches_key, compared(c, negated))
                                               : compared(c, negated);
@@ -133,8 +147,6 @@ private:
         return {};
     }
 
-    static constexpr key_use doubtful{answer::unknown, answer::unknown, 0, 0, ~key_set{0}};
-
     enum class test : std::uint8_t { point, set, range, prefix, exclusion, excluded_set, other_exclusion, null };
 
     constexpr key_use only_if(const behaviour& needed, const key_use& use) const {
@@ -145,7 +157,8 @@ private:
         const expr_id subject = graph_.operand(id, 0);
         if (place_among(graph_, subject, table_, key_) == none) return {};
         return use_of(subject, excludes ? test::other_exclusion : test::null)
-            .at_most(active_.does(behaviours::null_test_is_seen) ? answer::yes : answer::unknown);
+            .at_most(active_.does(behaviours::null_test_is_seen) ? answer::yes : answer::unknown,
+                     index_doubt::null_test);
     }
 
     constexpr key_use empty_test(expr_id id, bool excludes) const {
@@ -176,11 +189,15 @@ private:
         return {};
     }
 
-    /// An index may serve a predicate that nobody has described.
+    /// Of the predicates that nobody has described, the engine's keys serve these, and perhaps one that it alone knows.
     constexpr key_use opaque(expr_id id) const {
-        const bool touches_key = any_term(
-            graph_, id, has::column, [this](expr_id term) { return place_among(graph_, term, table_, key_) != none; });
-        return touches_key ? doubtful : key_use{};
+        constexpr text served[] = {"pointInPolygon", "startsWithUTF8", "notHas",         "nullIn",
+                                   "notNullIn",      "globalNullIn",   "globalNotNullIn"};
+        const expr& e = graph_[id];
+        const bool may_be_served = (own_traits(e) & has::unknown_function) != 0 || is_one_of(e.name, served);
+        const auto is_key = [this](expr_id term) { return place_among(graph_, term, table_, key_) != none; };
+        return may_be_served && any_term(graph_, id, has::column, is_key) ? key_use::in_doubt(index_doubt::function)
+                                                                          : key_use{};
     }
 
     /// Whether a constant spells a year that Date or DateTime cannot hold.
@@ -197,41 +214,46 @@ private:
         const test kind = by_range                                ? test::range
                           : (c.role != op::not_equals) != negated ? test::point
                                                                   : test::exclusion;
-        const expr& constant = graph_.exprs[c.constant];
-        const type& own = graph_.exprs[c.subject].result;
         // The engine may refuse to put such a bound through the key's function.
-        if (by_range && own.is_temporal() && is_far_date(c.constant) && over_key(c.subject).found == answer::no)
-            return use_of(c.subject, kind).at_most(answer::unknown);
-        const bool is_real = constant.result.family == type_family::floating;
-        if (own.family == type_family::floating && constant.result.family == type_family::decimal) return {};
-        if (is_real && (own.family == type_family::decimal || equal_ignoring_case(constant.name, "nan"))) return {};
-        // A type that the binder does not follow may be a Decimal, and a tuple must have the key's very type.
-        if ((is_real && !own.is_known() &&
-             !all_columns(graph_, c.subject,
-                          [](const expr& used) { return used.result.family != type_family::decimal; })) ||
-            constant.role == op::tuple)
-            return use_of(c.subject, kind).at_most(answer::unknown);
-        if (!own.is_integer() || constant.result == own || constant.uses(has::parameter))
-            return use_of(c.subject, kind);
-        // A constant that the subject's type cannot hold is not put through a key's function.
-        const value bound = constant_of(graph_, c);
-        if (!outside_type(own, op::equals, bound)) return use_of(c.subject, kind);
-        if (over_key(c.subject, kind_ == key_kind::partition).found == answer::no) return {};
-        return use_of(c.subject, kind)
-            .at_most(by_range || bound.kind == value_kind::integer ? answer::yes : answer::unknown);
+        if (by_range && graph_.exprs[c.subject].result.is_temporal() && is_far_date(c.constant) &&
+            over_key(c.subject).found == answer::no)
+            return use_of(c.subject, kind).at_most(answer::unknown, index_doubt::far_date);
+        key_use use = use_of(c.subject, kind);
+        if (use.reaches == answer::no) use = on_curve(c.subject, kind);
+        if (use.reaches == answer::no) return use;
+        const constant_fit fit = fit_of_constant(graph_, c, active_);
+        if (fit.with_key == answer::yes && fit.through_function == answer::yes) return use;
+        // A partition's one value is computed, so its key needs no cast that keeps the order.
+        const bool is_direct = over_key(c.subject, kind_ == key_kind::partition).found != answer::no;
+        const bool may_be_computed = kind_ == key_kind::partition && is_direct && fit.with_key == answer::no;
+        const answer fits = may_be_computed ? answer::unknown : is_direct ? fit.with_key : fit.through_function;
+        return use.at_most(fits, index_doubt::constant_type);
+    }
+
+    /// A comparison of a coordinate bounds a key such as `mortonEncode(x, y)`.
+    constexpr key_use on_curve(expr_id subject, test kind) const {
+        for (int place = 0; place < key_.size; ++place) {
+            if (table_.exprs[key_.data[place]].role != op::space_filling_curve ||
+                place_among(graph_, subject, table_, table_.operands(key_[place])) == none)
+                continue;
+            const key_set bounded = kind == test::exclusion ? 0 : key_bit(place);
+            return {answer::yes, answer_of(bounded != 0), bounded, 0, bounded};
+        }
+        return {};
     }
 
     constexpr key_use membership(expr_id subject, expr_id set, bool negated, bool by_has = false) const {
         if (!graph_[set].is_constant() ||
             (graph_[set].role == op::array && graph_[set].operands.count == 0 && by_has) ||
-            (graph_[set].kind == expr_kind::subquery && !active_.use_index_for_in_with_subqueries))
+            !has_known_members(graph_[set], active_))
             return {};
         const test kind = negated ? test::excluded_set : test::set;
         if (graph_[subject].role != op::tuple || place_among(graph_, subject, table_, key_) != none)
             return use_of(subject, kind);
         key_use use;
+        if (graph_[subject].operands.count == 1) return use;
         for (const expr_id member : graph_.operands(subject)) use.and_with(use_of(member, kind));
-        return negated ? key_use{use.reaches} : use;
+        return negated ? key_use{.reaches = use.reaches, .doubt = use.doubt} : use;
     }
 
     constexpr key_use pattern(expr_id id, bool negated) const {
@@ -239,14 +261,15 @@ private:
         const expr& written = graph_[unwrapped(graph_, graph_.operand(id, 1))];
         if (!written.is_constant()) return {};
         const test kind = negated ? test::other_exclusion : test::prefix;
-        if (!written.is_string_literal()) return use_of(subject, kind).at_most(answer::unknown);
+        if (!written.is_string_literal())
+            return use_of(subject, kind).at_most(answer::unknown, index_doubt::constant_value);
         const op role = graph_[id].role;
         if (role == op::starts_with) return written.name.empty() ? key_use{} : use_of(subject, kind);
         if (role == op::match) {
             if (has_fixed_start(written.name))
                 return negated ? key_use{use_of(subject, kind).reaches} : use_of(subject, kind);
             const bool intricate = written.name.starts_with("^(") || written.name.starts_with("^\\");
-            return use_of(subject, kind).at_most(intricate ? answer::unknown : answer::no);
+            return use_of(subject, kind).at_most(intricate ? answer::unknown : answer::no, index_doubt::pattern);
         }
         const like_shape shape = shape_of_like(written.name);
         return shape.exact || (shape.prefix > 0 && (shape.only_prefix || !negated)) ? use_of(subject, kind) : key_use{};
@@ -259,14 +282,15 @@ private:
         if (m.found != answer::yes && kind != test::other_exclusion && kind != test::null && kind != test::prefix)
             if (const match through = through_key_function(subject, kind); through.found > m.found) m = through;
         if (m.found == answer::no) return {};
-        if (graph_[subject].kind == expr_kind::call && has_alias(table_, key_[m.place])) m.found = answer::unknown;
+        const bool by_alias = graph_[subject].kind == expr_kind::call && has_alias(table_, key_[m.place]);
 
         const bool effective = m.order == monotonicity::always &&
                                (!excluding || m.exact || (kind_ == key_kind::partition && !m.inexact_key));
         const key_set place = effective ? key_bit(m.place) : 0;
         const bool single =
             (kind == test::point || kind == test::set || kind == test::null) && (m.exact || m.inexact_key);
-        return key_use{answer::yes, answer_of(effective), place, single ? place : 0, place}.at_most(m.found);
+        return key_use{answer::yes, answer_of(effective), place, single ? place : 0, place}.at_most(
+            by_alias ? answer::unknown : m.found, by_alias ? index_doubt::function_alias : index_doubt::function);
     }
 
     /// The first element of the key that is a function of the subject alone, and for a range one that keeps the order.

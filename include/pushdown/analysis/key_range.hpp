@@ -63,6 +63,15 @@ struct search_part {
     int place = none;
 };
 
+/// The engine drops from a set what the tested type cannot hold.
+constexpr bool may_lose_members(const plan_view& terms, expr_id membership) {
+    for (const expr_id member : members_of(terms, membership))
+        if (const value item = evaluator{terms}(member);
+            item.kind == value_kind::null || outside_type(terms[terms.operand(membership, 0)].result, op::equals, item))
+            return true;
+    return false;
+}
+
 constexpr search_part search_part_of(const prediction& found, const arrival& a, const key_analysis& matcher) {
     const expr& e = found.terms[a.term];
     if (e.role == op::or_ && a.certain == answer::yes) return {search_part::broken};
@@ -75,6 +84,7 @@ constexpr search_part search_part_of(const prediction& found, const arrival& a, 
     if (a.primary.reaches == answer::unknown || (!c && !listed)) return {search_part::unknown};
     const key_analysis::match m = matcher.over_key(c ? c.subject : found.terms.operand(a.term, 0));
     if (m.found != answer::yes || !m.exact) return {search_part::unknown};
+    if (listed && may_lose_members(found.terms, a.term)) return {search_part::unknown};
     if (listed ? members_of(found.terms, a.term).size != 1 : c.role == op::not_equals) return {search_part::broken};
     return {listed || c.role == op::equals || c.role == op::not_distinct ? search_part::point : search_part::range,
             m.place};
@@ -83,6 +93,7 @@ constexpr search_part search_part_of(const prediction& found, const arrival& a, 
 /// The search is binary if the conditions describe one unbroken run of the key: single values, then at most one range.
 constexpr key_search search_of(const prediction& found, const table_read& read) {
     const answer reaches = read.best([](const arrival& a) { return a.primary.reaches; });
+    if (read.sample != answer::no) return key_search::unknown;
     if (reaches != answer::yes) return reaches == answer::no ? key_search::none : key_search::unknown;
     const list<expr_id> key = primary_key_of(*read.table);
     const key_analysis matcher{found.terms, read.table->body, key, key_kind::ranges, read.active};

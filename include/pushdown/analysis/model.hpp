@@ -9,6 +9,7 @@
 #include "pushdown/analysis/passes/optimize_prewhere.hpp"
 #include "pushdown/analysis/passes/optimize_primary_key.hpp"
 #include "pushdown/analysis/passes/optimize_top_k.hpp"
+#include "pushdown/analysis/passes/optimize_use_projections.hpp"
 #include "pushdown/versions/support.hpp"
 
 /// The model of the engine: its passes, in its order. `filterPushDown` brings the conjuncts to the reads, and the
@@ -27,9 +28,34 @@ struct read_pass {
 inline constexpr read_pass read_passes[] = {
     {"mergeExpressions", fold_constants, detail_level::indexes},
     {"optimizePrimaryKeyConditionAndLimit", optimize_primary_key, detail_level::indexes},
+    {"optimizeUseNormalProjections", optimize_use_projections, detail_level::indexes},
     {"optimizeTopK", optimize_top_k, detail_level::prewhere},
     {"optimizePrewhere", optimize_prewhere, detail_level::prewhere},
 };
+
+/// The old analyzer plans as the new one does where simple tests stand directly over a table.
+constexpr bool is_alike_in_both_analyzers(const prediction& found, const table_read& read) {
+    const int select = found.places[read.place].above;
+    const node& s = found.node_at(select);
+    if (read.final || s.kind != node_kind::select || !found.places[select].own || found.places[select].simplified ||
+        s.clauses().having != no_expr || s.clauses().limit != no_expr || s.clauses().captures != no_expr)
+        return false;
+    for (const tracked_predicate& p : found.predicates)
+        if (p.place != select && found.leads_to(p.place, select)) return false;
+    for (int at = select; at != none; at = found.places[at].above)
+        if (found.node_at(at).kind == node_kind::join) return false;
+    const plan_view& graph = found.places[select].owner->body;
+    list<expr_id> tests = conjuncts_of(graph, s.clauses().where);
+    tests.append(conjuncts_of(graph, s.clauses().prewhere));
+    for (const expr_id id : tests) {
+        const comparison c = comparison_in(graph, id);
+        if (!c || !graph[c.subject].result.is_number() || graph[c.constant].kind != expr_kind::literal ||
+            graph[id].uses(~has::column) ||
+            !all_columns(graph, id, [](const expr& used) { return used.result.is_number(); }))
+            return false;
+    }
+    return tests.size() == read.arrivals.size();
+}
 
 /// What the settings and the version leave unknown of a read, whatever its filter.
 constexpr void note_doubts(prediction& found, table_read& read) {
@@ -43,6 +69,8 @@ constexpr void note_doubts(prediction& found, table_read& read) {
         read.may_get_more = "a table setting adds minmax indexes";
     if (read.final && active.query_plan_optimize_lazy_final)
         doubt("with query_plan_optimize_lazy_final, the data decides how the table is read");
+    if (active.uses_old_analyzer && !is_alike_in_both_analyzers(found, read))
+        doubt("under `enable_analyzer = 0` the model follows only comparisons of numbers directly over a table");
     if (active.compatibility.year != 0 && active.compatibility < found.assumed->last_version)
         doubt("an older `compatibility` was not measured");
     if (!active.varies_by_version.empty() && active.versions != default_versions)

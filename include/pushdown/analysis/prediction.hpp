@@ -5,6 +5,7 @@
 #include "pushdown/analysis/skip_index.hpp"
 #include "pushdown/analysis/steps.hpp"
 #include "pushdown/plan/profile.hpp"
+#include "pushdown/plan/reach.hpp"
 #include "pushdown/support/text_store.hpp"
 
 namespace pushdown::detail {
@@ -14,10 +15,12 @@ struct plan_place {
     int above = none;
     const relation* owner = nullptr;  ///< Whose plan the node is in.
     node_id node = no_node;
-    expr_id arguments = no_expr;  ///< Of the parameterised view around it, among the prediction's terms.
-    bool own = false;             ///< In the query itself rather than in a view.
-    bool simplified = false;      ///< The engine drops some terms of its filters.
-    bool is_filtered = false;     ///< A SELECT whose list is reached by conditions from above.
+    expr_id arguments = no_expr;   ///< Of the parameterised view around it, among the prediction's terms.
+    bool own = false;              ///< In the query itself rather than in a view.
+    bool simplified = false;       ///< The engine drops some terms of its filters.
+    bool is_filtered = false;      ///< A SELECT whose list is reached by conditions from above.
+    bool is_materialized = false;  ///< A CTE that is computed once, for all its uses.
+    int repeats = none;            ///< The first use of that CTE, which has its reads.
 };
 
 /// A conjunct at one place. The first is as written; each later one is what a SELECT or a join made of it.
@@ -27,7 +30,10 @@ struct tracked_predicate {
     int place = none;
     expr_id term = no_expr;
     clause written_in = clause::where;
-    bool own = false;  ///< The caller wrote it; no view brought it.
+    bool own = false;          ///< The caller wrote it; no view brought it.
+    bool by_argument = false;  ///< A view brought it, and it tests an argument that the caller gave.
+
+    constexpr bool is_callers() const { return own || by_argument; }
 };
 
 struct blocked_predicate {
@@ -52,8 +58,18 @@ struct arrival {
     answer prewhere = answer::no;
     bool is_through_view = false;      ///< It was written outside a view that it has entered.
     bool by_subcolumn = false;         ///< It reads an element of a map as a column of its own.
+    bool spells_lookup = false;        ///< Its own clause calls `dictGet`, and not a view below.
     bool partitions_deferred = false;  ///< It would have pruned partitions but for FINAL.
     bool prewhere_deferred = false;    ///< It would have moved to PREWHERE but for FINAL.
+};
+
+/// A projection, as another way to the rows of a read.
+struct projection_path {
+    text name;
+    expr_id key = no_expr;
+    answer serves = answer::no;
+    text obstacle{};       ///< Unless it surely serves.
+    list<key_use> uses{};  ///< What its key makes of each of the read's arrivals.
 };
 
 /// One scan of a MergeTree table.
@@ -69,7 +85,10 @@ struct table_read {
     text doubt{};                   ///< Why nothing is known of it, if so.
     text may_get_more{};            ///< Why conditions that are not listed may reach it, if so.
     list<arrival> arrivals{};
-    answer top_k = answer::no;  ///< The engine's filter for `ORDER BY ... LIMIT` takes PREWHERE.
+    answer top_k = answer::no;      ///< The engine's filter for `ORDER BY ... LIMIT` takes PREWHERE.
+    answer sample = answer::no;     ///< SAMPLE adds a condition on the primary key.
+    bool may_get_prewhere = false;  ///< From a join, which adds a test for NULL to its own filter.
+    list<projection_path> projections{};
 
     constexpr bool reads_nothing() const { return has_rows == answer::no; }
 
@@ -130,6 +149,20 @@ struct prediction {
         return at;
     }
 
+    /// Whether an expression of the plan at a place depends on an argument that the query itself gives to a view.
+    constexpr bool uses_callers_argument(int at, expr_id id) const {
+        if (places[at].arguments == no_expr) return false;
+        int call = at;
+        while (places[call].owner == places[at].owner) call = places[call].above;
+        const plan_view& outer = places[call].owner->body;
+        return any_parameter(places[at].owner->body, id, [&](const expr& parameter) {
+            for (const expr_id binding : outer.operands(node_at(call).arguments))
+                if (outer[binding].name == parameter.name)
+                    return places[call].own || uses_callers_argument(call, binding);
+            return false;
+        });
+    }
+
     /// Takes an expression of the plan at a place among the terms, with the view's arguments in place.
     constexpr expr_id import(int at, expr_id id) {
         const plan_view& graph = places[at].owner->body;
@@ -138,6 +171,7 @@ struct prediction {
         return copy_expr(graph, id, terms, [&](expr_id term) {
             const expr& e = graph.exprs[term];
             if (e.kind == expr_kind::parameter) return argument_for(e, places[at].arguments);
+            if (e.kind == expr_kind::subquery) return import_subquery(graph, e);
             if (!is_undescribed_call(e) || !assumed->find(e.name).is_described) return no_expr;
             expr own = e;
             own.callee = &assumed->find(e.name);
@@ -149,6 +183,15 @@ struct prediction {
     }
 
 private:
+    constexpr expr_id import_subquery(const plan_view& graph, expr subquery) {
+        const node& query = graph.nodes[subquery.node];
+        if (!query.passes_input || !is_table(graph, query.input) ||
+            !graph.nodes[query.input].table().source->engine.ends_with("Set"))
+            return no_expr;
+        subquery.traits |= has::set_table;
+        return terms.add(subquery);
+    }
+
     constexpr expr_id argument_for(const expr& parameter, expr_id arguments) {
         for (const expr_id binding : terms.operands(arguments)) {
             if (terms[binding].name != parameter.name) continue;

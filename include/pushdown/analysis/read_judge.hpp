@@ -42,17 +42,19 @@ public:
 
 private:
     constexpr bool is_on_the_way(const blocked_predicate& stop) const {
-        return found_.predicates[stop.predicate].own && found_.leads_to(stop.place, read_.place);
+        const int first_use = found_.places[stop.place].repeats;
+        return found_.predicates[stop.predicate].is_callers() &&
+               found_.leads_to(first_use == none ? stop.place : first_use, read_.place);
     }
 
     constexpr answer achieves(const arrival& a) const {
-        if (!found_.predicates[a.predicate].own) return answer::no;
+        if (!found_.predicates[a.predicate].is_callers()) return answer::no;
         const answer partitions = either(a.minmax.excludes, a.partition.excludes);
         switch (asked_.kind) {
         case claim_kind::prunes_partitions: return partitions;
-        case claim_kind::uses_primary_key: return narrows_primary_key(a, 1);
-        case claim_kind::uses_key_prefix: return narrows_primary_key(a, asked_.prefix);
-        case claim_kind::prunes: return either(partitions, narrows_primary_key(a, 1));
+        case claim_kind::uses_primary_key: return narrows_a_key(a, 1);
+        case claim_kind::uses_key_prefix: return narrows_a_key(a, asked_.prefix);
+        case claim_kind::prunes: return either(partitions, narrows_a_key(a, 1));
         case claim_kind::moves_to_prewhere: return a.prewhere;
         default: break;
         }
@@ -66,29 +68,60 @@ private:
         return asked_.index.empty() || table_.body[table_.body.operand(table_.indexes, i)].name == asked_.index;
     }
 
+    /// The access path by the table's own primary key. The others are the places of its projections.
+    static constexpr int by_table = none;
+
+    constexpr const key_use& use_on(int path, const arrival& a) const {
+        return path == by_table ? a.primary
+                                : read_.projections[path].uses[static_cast<int>(&a - read_.arrivals.begin())];
+    }
+    constexpr expr_id key_of(int path) const {
+        return path == by_table ? table_.primary_key : read_.projections[path].key;
+    }
+
     /// The elements that the search narrows: those pinned to single values from the first on, and one more with a
     /// range.
-    constexpr key_set usable_prefix(key_set key_use::* pins, key_set key_use::* bounds) const {
+    constexpr key_set usable_prefix(int path, key_set key_use::* pins, key_set key_use::* bounds) const {
         key_set pinned = 0;
         key_set bounded = 0;
-        for (const arrival& a : read_.arrivals) pinned |= a.primary.*pins, bounded |= a.primary.*bounds;
+        for (const arrival& a : read_.arrivals) {
+            const key_use& use = use_on(path, a);
+            pinned |= use.*pins, bounded |= use.*bounds;
+        }
         const key_set first_loose = ~pinned & (pinned + 1);
         return (first_loose - 1) | (first_loose & bounded);
     }
 
-    constexpr answer narrows_primary_key(const arrival& a, int length) const {
-        if (a.primary.perhaps == 0 || length > primary_key_of(table_).size()) return answer::no;
+    constexpr answer narrows_key(int path, const arrival& a, int length) const {
+        const key_use& use = use_on(path, a);
+        if (use.perhaps == 0 || length > table_.body.operands(key_of(path)).size) return answer::no;
         const auto narrows = [&](key_set usable, key_set own) {
             return (usable & key_bit(length - 1)) != 0 && (usable & own) != 0;
         };
-        if (narrows(usable_prefix(&key_use::pinned, &key_use::bounded), a.primary.bounded)) return answer::yes;
+        if (narrows(usable_prefix(path, &key_use::pinned, &key_use::bounded), use.bounded)) return answer::yes;
         bool doubtful = false;
         for (const arrival& other : read_.arrivals)
-            doubtful = doubtful || other.primary.perhaps != other.primary.bounded;
-        return doubtful && narrows(usable_prefix(&key_use::perhaps, &key_use::perhaps), a.primary.perhaps)
+            doubtful = doubtful || use_on(path, other).perhaps != use_on(path, other).bounded;
+        return doubtful && narrows(usable_prefix(path, &key_use::perhaps, &key_use::perhaps), use.perhaps)
                    ? answer::unknown
                    : answer::no;
     }
+
+    struct narrowing {
+        answer holds;
+        int path;
+    };
+
+    /// The engine reads by whichever path leaves the fewest granules.
+    constexpr narrowing best_path(const arrival& a, int length) const {
+        narrowing best{narrows_key(by_table, a, length), by_table};
+        for (int path = 0; best.holds != answer::yes && path < read_.projections.size(); ++path)
+            if (const answer holds = both(read_.projections[path].serves, narrows_key(path, a, length));
+                holds > best.holds)
+                best = {holds, path};
+        return best;
+    }
+    constexpr answer narrows_a_key(const arrival& a, int length) const { return best_path(a, length).holds; }
 
     constexpr void write_goal(string_buffer& out) const {
         const bool partitioned = !table_.body.operands(table_.partition_by).empty();
@@ -117,11 +150,36 @@ private:
             if (result == answer::unknown) out << "it is not known whether ";
             out << journey_words{found_, a}
                 << (asked_.kind == claim_kind::moves_to_prewhere ? text{" moves to "} : text{" prunes by "});
-            write_goal(out);
-            if (result == answer::unknown) write_doubt(out, a);
+            const narrowing best = needs_primary_key() || asked_.kind == claim_kind::prunes
+                                       ? best_path(a, asked_.prefix)
+                                       : narrowing{answer::no, by_table};
+            if (best.path != by_table && best.holds == result) {
+                write_projection(out, a, read_.projections[best.path], result);
+            } else {
+                write_goal(out);
+                if (result == answer::unknown) write_doubt(out, a);
+            }
             return a.predicate;
         }
         return none;
+    }
+
+    constexpr void write_projection(string_buffer& out, const arrival& a, const projection_path& path,
+                                    answer result) const {
+        out << "the key " << key_words{table_, path.key, asked_.prefix} << " of the projection " << path.name << " of "
+            << read_.id;
+        if (path.serves == answer::unknown)
+            out << ": " << path.obstacle;
+        else if (result == answer::unknown)
+            write_doubt(out, a);
+    }
+
+    constexpr index_doubt doubt_of(const arrival& a) const {
+        index_doubt why = index_doubt::none;
+        for (int i = 0; asked_.kind == claim_kind::uses_skip_index && i < a.skips.size(); ++i)
+            if (is_asked_index(i)) why = first_of(why, a.skips[i].doubt);
+        if (!needs_primary_key()) why = first_of(why, first_of(a.partition.doubt, a.minmax.doubt));
+        return first_of(why, a.primary.doubt);
     }
 
     constexpr void write_doubt(string_buffer& out, const arrival& a) const {
@@ -142,7 +200,7 @@ private:
                         ? text{": the engine's own filter for ORDER BY with a small LIMIT may take its place"}
                         : text{": the engine may read no other column, which leaves nothing to save"});
         else
-            out << ": what that index makes of such a condition was not measured; ask the engine with EXPLAIN";
+            out << ": " << words_for(doubt_of(a)) << "; ask the engine with EXPLAIN";
     }
 
     constexpr list<expr_id> asked_key() const {
@@ -167,7 +225,7 @@ private:
         const arrival* const begin = read_.arrivals.begin();
         int first_own = none;
         for (int i = 0; i < read_.arrivals.size(); ++i) {
-            if (!found_.predicates[begin[i].predicate].own) continue;
+            if (!found_.predicates[begin[i].predicate].is_callers()) continue;
             if (first_own == none) first_own = i;
             const expr_id column = wants_prewhere ? no_expr : column_in_key(found_.terms, begin[i].term, table_, key);
             if (wants_prewhere || (column != no_expr && !is_merely_later(begin[i])))
@@ -201,7 +259,7 @@ private:
     }
 
     constexpr int first_unpinned(int count) const {
-        const key_set pinned = usable_prefix(&key_use::pinned, &key_use::pinned);
+        const key_set pinned = usable_prefix(by_table, &key_use::pinned, &key_use::pinned);
         int place = 0;
         while (place + 1 < count && (pinned & key_bit(place)) != 0) ++place;
         return place;

@@ -33,6 +33,7 @@ constexpr barrier_words words_for(barrier why) {
     case barrier::matched_side: return {"a join that picks among its matches", "filter inside that side"};
     case barrier::global_join: return {"a GLOBAL JOIN, whose right side is read beforehand", "filter inside that side"};
     case barrier::correlated: return {"a correlated subquery", "write it as `key IN (SELECT ...)`"};
+    case barrier::materialized: return {"a MATERIALIZED CTE that is used more than once", "filter inside it"};
     case barrier::no_table: return {"a source that is no MergeTree table", "nothing there has an index"};
     case barrier::too_large: return {"growing too large to follow", "expose the column by a rename"};
     }
@@ -125,7 +126,11 @@ constexpr void write_subcolumn_miss(string_buffer& out, const text& column) {
 constexpr void write_miss(string_buffer& out, const prediction& found, const arrival& a, expr_id column) {
     const text& name = found.terms[column].name;
     const expr_id call = hiding_call(found.terms, a.term, column);
-    if (found.terms[a.term].role == op::or_) {
+    if (a.may_index == answer::no && found.terms[a.term].uses(has::granule_dependence)) {
+        out << "indexHint counts only in the SELECT that reads the table; write it there";
+    } else if (found.terms[a.term].uses(has::set_table)) {
+        out << "no index sees the members of a Set table; write IN (SELECT ...) over an ordinary table";
+    } else if (found.terms[a.term].role == op::or_) {
         out << "not every branch of its OR is on the key; give each branch a condition on " << name;
     } else if (call == no_expr) {
         out << "the index cannot exclude data by this kind of condition; use =, IN or a range on the key itself";

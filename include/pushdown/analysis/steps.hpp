@@ -29,6 +29,7 @@ enum class barrier : std::uint8_t {
     matched_side,
     global_join,
     correlated,
+    materialized,
     no_table,
     too_large,
 };

@@ -79,7 +79,7 @@ private:
     }
 
     constexpr void check_final_settings(const table_read& read) {
-        if (versions_stay_in_partition(*read.table)) return;
+        if (key_decides_partition(*read.table)) return;
         if (read.active.do_not_merge_across_partitions_select_final)
             wrong("final-by-partition", span_of_read(found_, read.place),
                   "do_not_merge_across_partitions_select_final = 1 returns replaced rows of ", read.id, " in ",
@@ -115,13 +115,14 @@ private:
             return used.index != none || (!used.name.starts_with("_partition") && used.name != "_part");
         });
         const bool prunes = either(a.minmax.reaches, a.partition.reaches) != answer::no;
-        const bool stay = versions_stay_in_partition(table);
+        const bool stay = key_decides_partition(table);
         if (by_name && !stay)
             wrong("partition-pruning-before-final", span_of(a), condition, " in ", place, " prunes ", read.id,
                   " before FINAL, and the versions of a row can lie in different partitions; filter on the partition's "
                   "own column");
         if (!prunes || (!stay && read.active.do_not_merge_across_partitions_select_final)) return;
-        if (!engine_trusts_partitions(table))
+        if (stay && !engine_trusts_partitions(table) && a.minmax.reaches == answer::no) return;
+        if (!stay && !engine_trusts_partitions(table))
             wrong("partition-pruning-before-final", span_of(a), condition, " in ", place, " prunes ", read.id,
                   " before FINAL, and the versions of a row can lie in different partitions; keep "
                   "defer_partition_pruning_after_final = 1 and no older compatibility, on ClickHouse 26.3 or later");

@@ -29,7 +29,8 @@ public:
         // A table may be made from the one that it replaces, and the settings of now are soon gone.
         const bool replaces_table = !head.is_view() && definitions_.find(id) != nullptr;
         if (added->takes_columns_from_query() && (replaces_table || !added->made_in.binds_as_usual())) settle(*added);
-        if (head.declared.count == 0 && head.root == no_node && !added->is_alias()) take_columns_of_targets(*added);
+        if (head.declared.count == 0 && head.root == no_node && !added->is_alias() && added->how.like.name.empty())
+            take_columns_of_targets(*added);
         const bool waits = !added->how.like.name.empty() && !take_structure(*added);
         if (definitions_.find(id) != nullptr) drop(id, added->made_at);
         detached_.erase(key_of(id));

@@ -66,6 +66,7 @@ inline constexpr unsigned view_origin = 1U << 16U;  ///< A filter of a view that
 inline constexpr unsigned raw_sql = 1U << 17U;
 inline constexpr unsigned optional = 1U << 18U;      ///< Only before names are bound: a `std::optional` value.
 inline constexpr unsigned token_search = 1U << 19U;  ///< May mean something else where a text index serves it.
+inline constexpr unsigned set_table = 1U << 20U;     ///< `IN` a table of the engine Set. Only the model marks it.
 
 /// Any of these makes an expression's value differ from row to row.
 inline constexpr unsigned row_value =

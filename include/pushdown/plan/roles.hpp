@@ -77,6 +77,7 @@ enum class op : std::uint8_t {
     has_token,
     has_token_in_any_case,
     has_tokens,  ///< Searches for several, which only a text index serves.
+    has_phrase,
     has_any_substring,
 
     tuple_element,
@@ -90,6 +91,8 @@ enum class op : std::uint8_t {
     has_key,
     has_key_like,
     has_value,
+    has_value_like,
+    space_filling_curve,  ///< Of two coordinates.
 
     // The first five have a `length`.
     interval,
@@ -154,6 +157,7 @@ constexpr bool takes(op role, int operands) {
     case op::substring:
     case op::position:
     case op::has_tokens:
+    case op::has_phrase:
     case op::array_exists:
     case op::start_of_unit:
     case op::start_of_interval:

@@ -2,7 +2,7 @@
 
 #include "pushdown/plan/behaviour.hpp"
 #include "pushdown/plan/plan.hpp"
-#include "pushdown/plan/setting_names.hpp"
+#include "pushdown/plan/planner_settings.hpp"
 
 namespace pushdown::detail {
 
@@ -28,6 +28,11 @@ struct settings {
     bool join_use_nulls = false;
     bool prefer_column_name_to_alias = false;
     bool query_plan_optimize_lazy_final = false;
+    bool optimize_use_projections = true;
+    bool enable_materialized_cte = false;
+    bool reads_from_text_index = true;
+    bool text_index_adds_hint = true;
+    bool uses_old_analyzer = false;
     bool session_timezone = false;  ///< Whether one is set.
     server_version compatibility;
 
@@ -36,10 +41,13 @@ struct settings {
     answer defer_partition_pruning_after_final = answer::unknown;
     answer use_skip_indexes_if_final = answer::unknown;
     answer use_skip_indexes_if_final_exact_mode = answer::unknown;
+    answer apply_final_to_all_joined_tables = answer::unknown;
 
     expr_id table_filters = no_expr;  ///< Those that a rewrite has added, in the query's own plan.
     text unmeasured;                  ///< A setting whose effect on the plan was never measured, if one is changed.
-    text varies_by_version;           ///< One whose default, and so whose effect, is not the same in all versions.
+    text unmeasured_for_prewhere;
+    text unmeasured_for_skip_indexes;
+    text varies_by_version;  ///< One whose default, and so whose effect, is not the same in all versions.
 
     version_set versions = 0;
     const behaviour** guessed = nullptr;  ///< Where to note one on which those versions do not agree.
@@ -63,6 +71,7 @@ inline constexpr behaviour_switch behaviour_switches[] = {
     {"defer_partition_pruning_after_final", &settings::defer_partition_pruning_after_final},
     {"use_skip_indexes_if_final", &settings::use_skip_indexes_if_final},
     {"use_skip_indexes_if_final_exact_mode", &settings::use_skip_indexes_if_final_exact_mode},
+    {"analyzer_compatibility_apply_final_to_all_joined_tables", &settings::apply_final_to_all_joined_tables},
 };
 
 struct modelled_setting {
@@ -93,6 +102,8 @@ inline constexpr modelled_setting modelled_settings[] = {
     {"join_use_nulls", &settings::join_use_nulls},
     {"query_plan_optimize_lazy_final", &settings::query_plan_optimize_lazy_final},
     {"prefer_column_name_to_alias", &settings::prefer_column_name_to_alias},
+    {"optimize_use_projections", &settings::optimize_use_projections},
+    {"enable_materialized_cte", &settings::enable_materialized_cte},
 };
 
 struct setting_default {
@@ -128,8 +139,6 @@ inline constexpr setting_default unmeasured_settings[] = {
     {"optimize_or_like_chain", "1"},
     {"optimize_rewrite_array_exists_to_has", "1"},
     {"optimize_aggregators_of_group_by_keys", "1"},
-    {"ignore_data_skipping_indices", ""},
-
     {"use_index_for_in_with_subqueries_max_values", "0"},
     {"transform_null_in", "0"},
     {"allow_push_predicate_ast_for_distributed_subqueries", "1"},
@@ -144,6 +153,28 @@ inline constexpr setting_default unmeasured_settings[] = {
     {"asterisk_include_materialized_columns", "0"},
     {"profile", ""},
 };
+
+/// For a setting in none of the lists above. Says whether it bears on verdicts.
+constexpr bool apply_other_setting(settings& to, const text& name, const text& value) {
+    if (name == "session_timezone") return to.session_timezone = !value.empty(), true;
+    if (name == "compatibility") return to.compatibility = version_from(value), true;
+    if (name == "query_plan_direct_read_from_text_index") return to.reads_from_text_index = value != "0", true;
+    if (name == "query_plan_text_index_add_hint") return to.text_index_adds_hint = value != "0", true;
+    for (const influential_setting& known : influential_settings) {
+        if (name.view() != known.name) continue;
+        text& noted = known.scope == bears_on::plan       ? to.unmeasured
+                      : known.scope == bears_on::prewhere ? to.unmeasured_for_prewhere
+                                                          : to.unmeasured_for_skip_indexes;
+        if (value.view() != known.usual) noted = text{std::string_view{known.name}};
+        return true;
+    }
+    text unknown = find_among(engine_names::settings_of_other_versions, name);
+    if (unknown.empty() && is_planner_setting(name) && !is_among(inert_settings, name))
+        unknown = find_among(engine_names::settings, name);
+    if (!unknown.empty()) to.unmeasured = unknown;
+    if (!is_setting(name)) to.unmeasured = misspelt_setting;
+    return !unknown.empty();
+}
 
 /// Changes a setting, and says whether the model knows its name.
 constexpr bool apply_setting(settings& to, const text& name, text value) {
@@ -165,19 +196,13 @@ constexpr bool apply_setting(settings& to, const text& name, text value) {
     }
     for (const setting_default& known : unmeasured_settings) {
         if (known.name != name) continue;
-        if (value != known.value) to.unmeasured = known.name;
-        if (!varying.empty()) to.varies_by_version = varying;
+        const bool picks_analyzer = name.ends_with("_analyzer") && (value == "0" || value == "1");
+        if (picks_analyzer) to.uses_old_analyzer = value == "0";
+        if (value != known.value && !picks_analyzer) to.unmeasured = known.name;
+        if (!varying.empty() || value != known.value) to.varies_by_version = known.name;
         return true;
     }
-    if (name == "session_timezone") to.session_timezone = !value.empty();
-    if (name == "compatibility") to.compatibility = version_from(value);
-    if (name == "session_timezone" || name == "compatibility") return true;
-    if (const text foreign = find_among(engine_names::settings_of_other_versions, name); !foreign.empty()) {
-        to.unmeasured = foreign;
-        return true;
-    }
-    if (!is_setting(name)) to.unmeasured = misspelt_setting;
-    return false;
+    return apply_other_setting(to, name, value);
 }
 
 constexpr text setting_value(const expr& value) {

@@ -69,6 +69,15 @@ private:
         return fmt::format("{}  → {}", condition, styled(fg(colour), line.outcome));
     }
 
+    static std::string projection_line(const projection_report& one) {
+        if (one.serves == answer::no) return fmt::format("projection {} cannot serve: {}", one.name, one.obstacle);
+        const char* const key = one.key.prunes == answer::yes  ? "its key prunes"
+                                : one.key.prunes == answer::no ? "its key prunes nothing"
+                                                               : "its key may prune";
+        return fmt::format("projection {} {} serve, and {}{}{}", one.name, one.serves == answer::yes ? "can" : "may",
+                           key, one.obstacle.empty() ? "" : ": ", one.obstacle);
+    }
+
     void print_read(const read_report& read, const std::string& margin) {
         const std::vector<std::pair<std::string_view, const index_report*>> keys{
             {"Min-Max", &read.minmax}, {"Partition", &read.partition}, {"PrimaryKey", &read.primary_key}};
@@ -83,6 +92,7 @@ private:
                                                      ? "PrimaryKey: binary search"
                                                      : "PrimaryKey: generic exclusion search") +
                     '\n';
+        for (const projection_report& one : read.projections) out_ += margin + projection_line(one) + '\n';
         if (!read.doubt.empty()) out_ += margin + "unknown: " + read.doubt + '\n';
     }
 

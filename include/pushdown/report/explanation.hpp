@@ -29,6 +29,14 @@ struct index_report {
     std::vector<std::string> ranges{};  ///< Those that literals give: `EventDate in [20605, 20605]`.
 };
 
+/// A projection, which the engine reads in its table's place if it may serve and leaves fewer granules.
+struct projection_report {
+    std::string name;
+    answer serves = answer::no;
+    std::string obstacle{};  ///< Unless it surely may.
+    index_report key{};
+};
+
 /// One scan of a MergeTree table.
 struct read_report {
     std::string table;
@@ -41,6 +49,7 @@ struct read_report {
     answer prewhere = answer::no;
     key_search search = key_search::none;
     std::string doubt{};  ///< Why nothing is known, if so.
+    std::vector<projection_report> projections{};
 };
 
 /// What becomes of a condition at one layer.

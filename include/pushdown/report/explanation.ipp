@@ -96,6 +96,15 @@ private:
         return report;
     }
 
+    static projection_report report_on(const table_read& read, const projection_path& path) {
+        if (!read.doubt.empty())
+            return {
+                string_of(path.name), answer::unknown, string_of(read.doubt), {{}, answer::unknown, answer::unknown}};
+        key_use all;
+        for (const key_use& use : path.uses) all.and_with(use);
+        return {string_of(path.name), path.serves, string_of(path.obstacle), {{}, all.reaches, all.excludes}};
+    }
+
     void add_read(const table_read& read) {
         const relation& table = *read.table;
         read_report report{string_of(read.id.database_or_default(), '.', read.id.name), read.final, read.in_subquery};
@@ -107,6 +116,12 @@ private:
                                            read.best([i](const arrival& a) { return a.skips[i].reaches; }),
                                            read.best([i](const arrival& a) { return a.skips[i].excludes; })});
         report.prewhere = read.best([](const arrival& a) { return a.prewhere; });
+        if (read.may_get_prewhere) report.prewhere = either(report.prewhere, answer::unknown);
+        if (read.doubt.empty() && !read.reads_nothing() && read.active.use_primary_key) {
+            report.primary_key.reaches = either(report.primary_key.reaches, read.sample);
+            report.primary_key.prunes = either(report.primary_key.prunes, both(read.sample, answer::unknown));
+        }
+        for (const projection_path& path : read.projections) report.projections.push_back(report_on(read, path));
         report.search = search_of(found_, read);
         report.doubt = string_of(read.doubt.empty() ? read.may_get_more : read.doubt);
         for (const arrival& a : read.arrivals) add_arrival(read, a, report);

@@ -34,6 +34,9 @@ inline json json_of(const read_report& read) {
         known = known && index.reaches != answer::unknown;
     }
     std::ranges::sort(reached);
+    json projections = json::array();
+    for (const projection_report& one : read.projections)
+        projections.push_back({{"name", one.name}, {"serves", json_of(one.serves)}, {"key", json_of(one.key.reaches)}});
     constexpr const char* searches[] = {"none", "binary", "generic"};
     return {{"table", read.table},
             {"final", read.final},
@@ -43,6 +46,7 @@ inline json json_of(const read_report& read) {
             {"primary_key", json_of(read.primary_key.reaches)},
             {"skip_indexes", known ? json(reached) : json{}},
             {"prewhere", json_of(read.prewhere)},
+            {"projections", std::move(projections)},
             {"search", read.search == key_search::unknown ? json{} : json(searches[static_cast<int>(read.search)])},
             {"ranges",
              {{"minmax", read.minmax.ranges},

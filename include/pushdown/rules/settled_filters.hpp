@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pushdown/analysis/comparison_chain.hpp"
+#include "pushdown/analysis/analyzer/comparison_chain.hpp"
 #include "pushdown/functions/totality.hpp"
 
 /// The engine settles comparisons by their types and by each other. It then computes neither one that it finds true,

@@ -84,6 +84,18 @@ inline constexpr behaviour to_nullable_reaches_key{
     "------+++", "toNullable of a key reaches it"};
 inline constexpr behaviour not_distinct_reaches_key{
     "...---+++", "IS NOT DISTINCT FROM reaches a key"};
+inline constexpr behaviour coalesce_is_split{
+    "-----++++", "a comparison of coalesce is split into those of its arguments"};
+inline constexpr behaviour float_constant_is_narrowed{
+    "----+++++", "a float is converted to the type of a key of whole numbers"};
+inline constexpr behaviour map_pattern_reaches_index{
+    "..+++++++", "mapContainsValueLike reaches a token filter"};
+inline constexpr behaviour token_reaches_any_text_index{
+    "...+++---", "hasToken reaches a text index whatever its tokenizer"};
+inline constexpr behaviour array_tests_reach_text_index{
+    "...--++++", "hasAny and hasAll reach a text index"};
+inline constexpr behaviour text_hint_moves_to_prewhere{
+    "...--++++", "the hint of a text index counts as a column for PREWHERE"};
 inline constexpr behaviour has_reaches_key{
     "---++++++", "has() of a constant array reaches a key"};
 inline constexpr behaviour empty_reaches_key{

@@ -33,6 +33,13 @@ inline constexpr std::string_view probe_schema[] = {
     "CREATE VIEW t_v AS SELECT * FROM t",
     "CREATE VIEW named_v AS SELECT * FROM named",
     "CREATE VIEW joined_v AS SELECT t.v AS v, u.k AS k, u.pad AS pad FROM t LEFT JOIN u ON t.v = u.w",
+    "CREATE TABLE worded (s String, w String, a Array(String), INDEX by_s s TYPE text(tokenizer = splitByNonAlpha), "
+    "INDEX by_w w TYPE text(tokenizer = ngrams(3)), INDEX by_a a TYPE text(tokenizer = splitByNonAlpha)) "
+    "ENGINE = MergeTree ORDER BY tuple() SETTINGS allow_experimental_full_text_index = 1",
+    "CREATE TABLE mapped (m Map(String, String), INDEX by_m mapValues(m) TYPE tokenbf_v1(256, 2, 0)) "
+    "ENGINE = MergeTree ORDER BY tuple()",
+    "INSERT INTO worded VALUES ('abc', 'abc', ['abc'])",
+    "INSERT INTO mapped VALUES ({'a': 'b'})",
     "INSERT INTO t SELECT number, toDate('2026-01-30') + number, toString(number), number, nullIf(number, 0), "
     "[number], ['a'], map('a', 'b'), 'x' FROM numbers(9)",
     "INSERT INTO u SELECT number, number, 'x' FROM numbers(9)",
@@ -146,6 +153,18 @@ inline constexpr probe probes[] = {
      "SELECT * FROM t WHERE toNullable(k) = 3", evidence::primary_key, "t"},
     {"not_distinct_reaches_key", "IS NOT DISTINCT FROM reaches a key",
      "SELECT * FROM t WHERE k <=> 3", evidence::primary_key, "t"},
+    {"coalesce_is_split", "a comparison of coalesce is split into those of its arguments",
+     "SELECT * FROM t WHERE coalesce(k, n, 0) = 3", evidence::primary_key, "t"},
+    {"float_constant_is_narrowed", "a float is converted to the type of a key of whole numbers",
+     "SELECT * FROM wide WHERE k <= 3.5", evidence::primary_key, "wide"},
+    {"map_pattern_reaches_index", "mapContainsValueLike reaches a token filter",
+     "SELECT * FROM mapped WHERE mapContainsValueLike(m, 'b')", evidence::skip_index, "mapped"},
+    {"token_reaches_any_text_index", "hasToken reaches a text index whatever its tokenizer",
+     "SELECT * FROM worded WHERE hasToken(w, 'abc')", evidence::skip_index, "worded"},
+    {"array_tests_reach_text_index", "hasAny and hasAll reach a text index",
+     "SELECT * FROM worded WHERE hasAny(a, ['abc'])", evidence::skip_index, "worded"},
+    {"text_hint_moves_to_prewhere", "the hint of a text index counts as a column for PREWHERE",
+     "SELECT count() FROM worded WHERE s = 'abc'", evidence::prewhere, "worded"},
     {"has_reaches_key", "has() of a constant array reaches a key",
      "SELECT * FROM t WHERE has([1, 2], k)", evidence::primary_key, "t"},
     {"empty_reaches_key", "a test for the empty string reaches a key",

@@ -36,7 +36,9 @@ struct descent {
     bool in_subquery = false;
     bool in_correlated = false;
     bool above_merge_final = false;  ///< A Merge table that is read with FINAL is directly above.
-    bool in_branch = false;          ///< Directly below a set operation or a join, which hides constants from folding.
+    answer sample = answer::no;
+    bool may_get_prewhere = false;
+    bool in_branch = false;  ///< Directly below a set operation or a join, which hides constants from folding.
 };
 
 /// Notes a step past which the index analysis does not look, or may not.
@@ -45,6 +47,24 @@ constexpr void hide_late_conjuncts(pushed_filter& filter, answer still_seen = an
         if (c.is_late)
             c.limit(&pushed_conjunct::may_index, still_seen,
                     "an OR over a join implies it, perhaps after the indexes have been consulted");
+}
+
+/// What `(a, b) IN ((1, 2), ...)` implies for the members that it `keeps`; or `no_expr`.
+constexpr expr_id implied_by_tuples(plan& terms, expr_id id, const auto& keeps) {
+    if (terms[id].role != op::in || terms[terms.operand(id, 0)].role != op::tuple) return no_expr;
+    const range_of<expr_id> tested = terms.operands(terms.operand(id, 0));
+    range_of<expr_id> rows = members_of(terms, id);
+    if (!rows.empty() && terms[rows[0]].role != op::tuple) rows = {terms.operands(id).data + 1, 1};
+    list<expr_id> parts;
+    for (int i = 0; i < tested.size; ++i) {
+        list<expr_id> values;
+        for (const expr_id row : rows)
+            if (terms[row].role == op::tuple && terms[row].operands.count == tested.size)
+                values.push(terms.operand(row, i));
+        if (values.size() == rows.size && !rows.empty() && keeps(tested[i]))
+            parts.push(add_predicate(terms, "in", tested[i], add_call(terms, "tuple", {}, values)));
+    }
+    return add_connective(terms, op::and_, parts);
 }
 
 /// What an OR of ANDs implies, by those parts of each branch that `keeps`; or `no_expr`.
@@ -59,6 +79,11 @@ constexpr expr_id implied_by_or(plan& terms, expr_id id, const auto& keeps) {
         branches.push(add_connective(terms, op::and_, kept));
     }
     return add_connective(terms, op::or_, branches);
+}
+
+/// What a conjunct says of the columns that an array's elements leave alone; or `no_expr`.
+constexpr expr_id implied_beside_elements(plan& terms, expr_id id, const auto& keeps) {
+    return terms[id].role == op::or_ ? implied_by_or(terms, id, keeps) : implied_by_tuples(terms, id, keeps);
 }
 
 /// Starts, changes and stops conjuncts at one place, and records that in the prediction.
@@ -76,15 +101,21 @@ public:
         const expr_id whole = import(written);
         const list<expr_id> as_written = conjuncts_of(graph, written);
         const list<expr_id> conjuncts = conjuncts_of(terms, whole);
-        // A view's argument that is an AND adds conjuncts, and then none is the caller's own anyway.
+        // A view's argument that is an AND adds conjuncts, and then they no longer pair with those that are written.
+        const bool has_arguments = found.places[at].arguments != no_expr;
         for (int i = 0; i < conjuncts.size(); ++i)
             found.predicates.push({none, first + i, at, conjuncts[i], kind,
-                                   found.places[at].own && !graph[as_written[i]].uses(has::view_origin)});
+                                   found.places[at].own && !graph[as_written[i]].uses(has::view_origin),
+                                   has_arguments && as_written.size() == conjuncts.size() &&
+                                       found.uses_callers_argument(at, as_written[i])});
         const bool is_guarded = active.session_timezone && any_term(terms, whole, has::query_value, [this](expr_id id) {
                                     return asks_for_session_zone(terms, id);
                                 });
         clause_simplifier simplify{terms, found.store, active, !active.join_use_nulls};
-        for (const simplified_conjunct& simple : simplify(whole)) {
+        list<simplified_conjunct> left = simplify(whole);
+        // A PREWHERE stays even if it is always true, and keeps other conditions from moving there.
+        if (kind == clause::prewhere && left.empty()) left.push({terms.add_integer(1)});
+        for (const simplified_conjunct& simple : left) {
             out.push(
                 {.predicate = first + simple.written, .term = simple.term, .in_prewhere = kind == clause::prewhere});
             if (simplify.is_unsure) out.back().doubt("the engine may or may not find a part of its clause constant");
@@ -100,6 +131,15 @@ public:
         next.place = at;
         next.term = c.term = term;
         c.predicate = found.predicates.push(next);
+    }
+
+    /// `indexHint` holds its condition by the names of one SELECT's columns, which mean nothing further down.
+    constexpr void lose_index_hints(pushed_filter& filter) const {
+        for (pushed_conjunct& c : filter)
+            if (terms.exprs[c.term].uses(has::granule_dependence))
+                c.limit(&pushed_conjunct::may_index,
+                        terms[c.term].role == op::index_hint ? answer::no : answer::unknown,
+                        "indexHint counts only in the SELECT that reads the table");
     }
 
     constexpr void stop(const pushed_conjunct& c, barrier why) { found.stops.push({c.predicate, at, why}); }

@@ -17,7 +17,7 @@ public:
         switch (here.self.kind) {
         case node_kind::select: return visit_select(here, d);
         case node_kind::set_operation: return visit_set_operation(here, d);
-        case node_kind::subquery: return visit(below(here, here.self.input), d);
+        case node_kind::subquery: return visit_subquery(here, d);
         case node_kind::join: return visit_join(here, d);
         case node_kind::array_join: return visit_array_join(here, d);
         case node_kind::table_function: return visit_table_function(here, d);
@@ -64,6 +64,33 @@ private:
         if (!d.filter.empty()) around.may_get_more = "the engine may copy conditions into a correlated subquery";
         if (s.input != no_node) visit(below(here, s.input), d);
         visit_subqueries(here, around);
+    }
+
+    /// A MATERIALIZED CTE that has several uses is computed once, whatever their filters.
+    constexpr void visit_subquery(filter_editor& here, descent& d) {
+        if (!here.self.table().materialized || !d.active.enable_materialized_cte || count_uses(here) < 2)
+            return visit(below(here, here.self.input), d);
+        here.stop_all(d.filter, barrier::materialized);
+        for (int at = 0; at < here.at; ++at)
+            if (found_.places[at].is_materialized && is_same_cte(here, found_.node_at(at)) &&
+                found_.places[at].owner == found_.places[here.at].owner) {
+                found_.places[here.at].repeats = at;
+                return;
+            }
+        found_.places[here.at].is_materialized = true;
+        descent alone{.active = d.active, .doubt = d.doubt, .in_subquery = d.in_subquery};
+        visit(below(here, here.self.input), alone);
+    }
+
+    static constexpr bool is_same_cte(const filter_editor& here, const node& other) {
+        return other.table().materialized && other.name == here.self.name;
+    }
+
+    constexpr int count_uses(const filter_editor& here) const {
+        int uses = 0;
+        for_each_node(here.graph, found_.places[here.at].owner->root,
+                      [&](node_id id) { uses += int{is_same_cte(here, here.graph.nodes[id])}; });
+        return uses;
     }
 
     /// The engine runs a subquery before the query, unless it is correlated: then it becomes a join.
@@ -124,6 +151,9 @@ private:
         hide_late_conjuncts(d.filter);
         for (pushed_conjunct& c : d.filter)
             if (c.is_late) c.may_move = answer::unknown, c.unsure = "an OR over an outer join implies it";
+        for (const pushed_conjunct& c : d.filter)
+            if (here.terms.exprs[c.term].uses(has::granule_dependence))
+                d.may_get_more = "indexHint may reach each side of a join that has a column of that name";
         join_push_down shared{found_, here.at, d};
         shared.run();
         d.in_branch = true;
@@ -132,9 +162,21 @@ private:
             own.filter = shared.to[side];
             if (!shared.may_get_more[side].empty()) own.may_get_more = shared.may_get_more[side];
             if (side == right_input) enter_right_side(here, own);
+            if (here.self.join().strict == strictness::anti && has_nullable_key(here, side))
+                own.may_get_prewhere = true;
             visit(below(here, top_of(here.self, side)), own);
         }
         visit_subqueries(here, {.active = d.active, .doubt = d.doubt});
+    }
+
+    static constexpr bool has_nullable_key(const filter_editor& join, join_side side) {
+        const auto is_other = [&](const expr& used) {
+            return !used.result.nullable || !lies_under(join.graph, top_of(join.self, side), used.node);
+        };
+        bool found = !all_columns(join.graph, join.self.join().on, is_other);
+        for (const named_column& merged : join.graph.columns_in(join.self.columns))
+            found = found || !all_columns(join.graph, merged.value, is_other);
+        return found && !facts_of(join.self, side).is_padded;
     }
 
     static constexpr void enter_right_side(filter_editor& here, descent& d) {
@@ -145,7 +187,8 @@ private:
             d.in_subquery = true;
         }
         if (may_inherit_final(here.graph, here.self))
-            d.final = d.active.does(behaviours::final_spreads_to_joined_tables);
+            d.final =
+                d.active.does(behaviours::final_spreads_to_joined_tables, d.active.apply_final_to_all_joined_tables);
     }
 
     constexpr void visit_array_join(filter_editor& here, descent& d) {
@@ -159,7 +202,7 @@ private:
             if (all_columns(here.terms, c.term, [&](const expr& used) { return !is_element(used); }))
                 return answer::yes;
             may_not_split = may_not_split || here.terms[c.term].result.low_cardinality;
-            const expr_id implied = implied_by_or(here.terms, c.term, is_below);
+            const expr_id implied = implied_beside_elements(here.terms, c.term, is_below);
             if (implied == no_expr || !d.active.does(behaviours::or_implies_below_array_join)) return answer::no;
             here.reshape(c, implied);
             c.may_move = answer::no;
@@ -200,6 +243,7 @@ private:
             d.active.does(behaviours::final_on_view_reaches_distributed))
             d.doubt = "FINAL on a view may reach the Distributed table below it";
         const expr_id arguments = here.self.arguments == no_expr ? no_expr : here.import(here.self.arguments);
+        if (!here.self.table().sample.empty()) d.sample = answer::unknown;
         visit({here.at, &view, view.root, arguments, false}, d);
     }
 
@@ -211,15 +255,29 @@ private:
     constexpr void visit_table(filter_editor& here, descent& d) {
         const relation& table = *here.self.table().source;
         d.final = d.final || here.self.table().final;
-        if (!here.self.table().sample.empty()) d.may_get_more = "SAMPLE adds a condition on the primary key";
+        if (!here.self.table().sample.empty()) d.sample = takes_a_part(here.self.table().sample);
         if (table.has_row_policy) d.may_get_more = "a row policy adds a filter for some users";
         const range_of<named_column> columns = columns_of(table);
         here.substitute(d, false, [&](expr_id use) { return stored_column(here, use, columns, d); });
         if (d.active.table_filters != no_expr) add_table_filter(table, d);
         if (table.is_merge_tree()) return add_read(here, table, d);
         if (table.targets.empty()) here.stop_all(d.filter, barrier::no_table);
+        if (table.kind == relation_kind::merge) here.lose_index_hints(d.filter);
         d.above_merge_final = table.kind == relation_kind::merge && (d.final || d.active.final);
         for (const node_id target : table.targets) visit_target(here, target, d);
+    }
+
+    /// Whether a SAMPLE is `0.1` or `1 / 10`. A number of rows may be more than the table has.
+    static constexpr answer takes_a_part(const text& sample) {
+        const auto number_at = [&](int first) {
+            while (first < sample.size && sample[first] == ' ') ++first;
+            int end = first;
+            while (end < sample.size && (is_digit(sample[end]) || sample[end] == '.')) ++end;
+            return number_from(sample.from(first).first(end - first)).as_real();
+        };
+        const double whole = sample.contains('/') ? number_at(sample.find('/') + 1) : 1;
+        const bool is_plain = !sample.contains('e') && !sample.contains('E');
+        return is_plain && number_at(0) > 0 && number_at(0) < whole ? answer::yes : answer::unknown;
     }
 
     /// A column of a table's own row, with an ALIAS column expanded unless ALIAS columns have doubled it out of reason.
@@ -256,7 +314,9 @@ private:
                                                            .is_planned_as_final = final || d.above_merge_final,
                                                            .in_subquery = d.in_subquery,
                                                            .doubt = d.doubt,
-                                                           .may_get_more = d.may_get_more})];
+                                                           .may_get_more = d.may_get_more,
+                                                           .sample = d.sample,
+                                                           .may_get_prewhere = d.may_get_prewhere})];
         for (const pushed_conjunct& c : d.filter)
             read.arrivals.push({c.predicate, c.term, c.certain, c.in_prewhere, c.may_move, c.may_index, c.unsure});
     }

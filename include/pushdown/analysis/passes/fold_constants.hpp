@@ -16,7 +16,8 @@ constexpr void fold_constants(prediction& found, table_read& read) {
         const expr_id folded = fold(a.term);
         const answer known = fold.known_truth(folded);
         if (known == answer::no && a.certain == answer::yes) filter_stays = answer::no;
-        for (const expr_id part : conjuncts_of(found.terms, known == answer::yes ? no_expr : folded)) {
+        for (const expr_id part :
+             conjuncts_of(found.terms, known == answer::yes && !a.in_prewhere ? no_expr : folded)) {
             if (found.terms.exprs[part].is_constant())
                 read.has_rows = both(read.has_rows, either(opposite(a.certain), evaluator{found.terms}(part).keeps()));
             a.term = part;

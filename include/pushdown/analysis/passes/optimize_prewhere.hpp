@@ -1,7 +1,5 @@
 #pragma once
 
-#include <utility>
-
 #include "pushdown/analysis/demand.hpp"
 #include "pushdown/analysis/final.hpp"
 #include "pushdown/analysis/subcolumns.hpp"
@@ -33,10 +31,9 @@ public:
         for (arrival& a : read_.arrivals) {
             if (!a.in_prewhere) continue;
             written = true;
-            const expr& e = found_.terms[a.term];
             const bool waits = read_.is_planned_as_final && read_.active.apply_prewhere_after_final;
             if (waits && read_.active.does(behaviours::prewhere_can_wait_for_final)) continue;
-            a.prewhere = waits || (e.is_constant() && e.kind != expr_kind::literal) ? answer::unknown : answer::yes;
+            a.prewhere = waits ? answer::unknown : answer::yes;
         }
         if ((written && !read_.active.optimize_prewhere_after_pushdown) ||
             !settings_allow_prewhere(read_.active, false))
@@ -51,7 +48,7 @@ public:
                               !(over_bare_sorting_columns(found_.terms, a.term, *read_.table, sorting_key) &&
                                 settings_allow_prewhere(read_.active, true));
             if (held && !found_.notes_deferrals) continue;
-            const answer moves = both(both(suitable, suits_version(a.term)), leaves_a_column(a.term));
+            const answer moves = both(both(suitable, suits_version(a.term)), leaves_a_column(a));
             a.prewhere_deferred = held && moves == answer::yes;
             if (!held) a.prewhere = both(moves, written ? answer::yes : opposite(read_.top_k));
         }
@@ -78,7 +75,8 @@ private:
     }
 
     /// PREWHERE saves nothing, and so is not used, for a condition that needs every column that is read.
-    constexpr answer leaves_a_column(expr_id term) {
+    constexpr answer leaves_a_column(const arrival& a) {
+        const expr_id term = a.term;
         const range_of<named_column> columns = columns_of(*read_.table);
         list<int> used;
         for_each_column(found_.terms, term,
@@ -86,11 +84,11 @@ private:
         for (const int index : filtered_)
             if (!used.contains(index)) return answer::yes;
 
-        if (needed_.empty()) needed_ = stored_columns(demand_analysis{found_}.at(read_.place), columns);
+        if (needed_.empty()) needed_ = demand_analysis{found_}.of_stored_columns(read_);
         answer result = leaves_a_field(term);
         for (int i = 0; i < needed_.size() && result != answer::yes; ++i)
             if (needed_[i] > result && !used.contains(i)) result = needed_[i];
-        return result;
+        return result == answer::yes ? result : either(result, gains_a_column(a));
     }
 
     /// A field is read by itself, so another field of the same column, or the whole, counts as another column.
@@ -124,15 +122,47 @@ private:
                    : answer::unknown;
     }
 
-    /// An ALIAS column is read as the columns that it is computed from.
-    constexpr list<answer> stored_columns(list<answer> needed, range_of<named_column> columns) const {
-        for (int i = 0; i < columns.size; ++i) {
-            if (columns.data[i].kind != column_kind::alias || needed[i] == answer::no) continue;
-            const answer how = std::exchange(needed[i], answer::no);
-            for_each_column(read_.table->body, columns[i].value,
-                            [&](const expr& source) { needed[source.index] = either(needed[source.index], how); });
-        }
-        return needed;
+    /// A text index hands its matches over as a column of their own. Where they are only a hint, the filter tests both.
+    constexpr answer gains_a_column(const arrival& a) const {
+        for (int i = 0; i < a.skips.size() && read_.active.reads_from_text_index; ++i)
+            if (const index_definition index = index_at(*read_.table, i);
+                index.kind == index_kind::text && a.skips[i].reaches != answer::no)
+                return both(a.skips[i].reaches, gains_matches(a.term, tokenizer_in(index.arguments)));
+        return answer::no;
+    }
+
+    constexpr answer gains_matches(expr_id term, tokenizer tokens) const {
+        const plan_view& terms = found_.terms;
+        const expr_id test = terms[term].role == op::not_ ? terms.operand(term, 0) : term;
+        const op role = terms[test].role;
+        const bool is_of_value = role == op::equals || role == op::has || role == op::has_key;
+        const bool is_exact =
+            role == op::has_token || role == op::has_tokens ||
+            (is_of_value && tokens == tokenizer::whole_value && terms[terms.operand(test, 0)].role != op::element);
+        if (is_exact) return selects_a_column() ? answer::unknown : answer::no;
+        if (is_membership(role) || !read_.active.text_index_adds_hint ||
+            !read_.active.does(behaviours::text_hint_moves_to_prewhere))
+            return answer::no;
+        const bool is_hint =
+            test == term && (is_of_value || role == op::has_phrase) && tokens == tokenizer::words && has_word(test);
+        return is_hint ? answer::yes : answer::unknown;
+    }
+
+    constexpr bool has_word(expr_id test) const {
+        const expr_id needle = found_.terms.operand(test, 1);
+        const expr& given =
+            found_.terms[found_.terms[needle].operands.count > 0 ? found_.terms.operand(needle, 0) : needle];
+        return given.is_string_literal() && has_whole_token(given.name, false, false, false);
+    }
+
+    constexpr bool selects_a_column() const {
+        const plan_place& user = found_.places[found_.places[read_.place].above];
+        const node& s = user.owner->body.nodes[user.node];
+        bool selects = s.kind != node_kind::select || s.passes_input || s.clauses().group_by != no_expr ||
+                       s.clauses().order_by != no_expr;
+        for (const named_column& column : user.owner->body.columns_in(s.columns))
+            selects = selects || user.owner->body[column.value].uses(has::column);
+        return selects;
     }
 
     const prediction& found_;
@@ -141,11 +171,15 @@ private:
     list<answer> needed_;
 };
 
-/// The engine's `optimizePrewhere`.
-constexpr void optimize_prewhere(prediction& found, table_read& read) { prewhere_analysis{found, read}.run(); }
-
 constexpr void doubt_prewhere(table_read& read, const text& why) {
     for (arrival& a : read.arrivals) a.prewhere = answer::unknown, a.prewhere_deferred = false, a.unsure = why;
+}
+
+/// The engine's `optimizePrewhere`.
+constexpr void optimize_prewhere(prediction& found, table_read& read) {
+    prewhere_analysis{found, read}.run();
+    if (const text& setting = read.active.unmeasured_for_prewhere; !setting.empty())
+        doubt_prewhere(read, found.store.keep(string_buffer{} << "the effect of `" << setting << "` was not measured"));
 }
 
 }  // namespace pushdown::detail

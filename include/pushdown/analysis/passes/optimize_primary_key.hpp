@@ -2,6 +2,7 @@
 
 #include "pushdown/analysis/final.hpp"
 #include "pushdown/analysis/folding.hpp"
+#include "pushdown/analysis/index_view.hpp"
 #include "pushdown/analysis/subcolumns.hpp"
 
 namespace pushdown::detail {
@@ -22,37 +23,75 @@ constexpr bool orders_partitions(const relation& table, expr_id column) {
 /// Puts the conditions of a read to each index of its table.
 class index_analysis {
 public:
-    constexpr index_analysis(const plan_view& terms, table_read& read)
+    constexpr index_analysis(plan& terms, table_read& read)
         : terms_{terms}, read_{read}, table_{*read.table}, active_{read.active} {}
 
     constexpr void run() {
         const list<expr_id> primary_key = primary_key_of(table_);
         const list<expr_id> partition_columns = partition_columns_of(table_);
         for (arrival& a : read_.arrivals) {
-            const answer certain =
-                terms_.exprs[a.term].is_constant() ? answer::no : both(both(a.certain, a.may_index), certainty(a));
-            if (active_.use_primary_key) a.primary = use_of_key(a, primary_key, key_kind::ranges).at_most(certain);
+            const seen_condition seen = as_seen(a);
+            if (active_.use_primary_key)
+                a.primary = use_of_key(seen, primary_key, key_kind::ranges).at_most(seen.certain);
             if (active_.use_partition_pruning && !partition_columns.empty())
-                judge_partitions(a, partition_columns, certain);
-            if (table_.indexes != no_expr) judge_skip_indexes(a, certain);
+                judge_partitions(a, seen, partition_columns);
+            if (table_.indexes != no_expr) judge_skip_indexes(a, seen);
         }
     }
 
-private:
-    constexpr key_use use_of_key(const arrival& a, range_of<expr_id> key, key_kind kind) const {
-        key_analysis analysis{terms_, table_.body, key, kind, active_};
-        analysis.is_through_view = a.is_through_view;
-        return analysis(a.term);
+    /// What another sorting key would make of each condition.
+    constexpr list<key_use> uses_of_key(range_of<expr_id> key) {
+        list<key_use> uses;
+        for (arrival& a : read_.arrivals) {
+            const seen_condition seen = as_seen(a);
+            uses.push(
+                use_of_key(seen, key, key_kind::ranges).at_most(active_.use_primary_key ? seen.certain : answer::no));
+        }
+        return uses;
     }
 
-    constexpr void judge_skip_indexes(arrival& a, answer certain) const {
+private:
+    struct seen_condition {
+        expr_id term;
+        answer certain;
+        bool is_through_view;
+    };
+
+    constexpr seen_condition as_seen(arrival& a) {
+        const expr& e = terms_.exprs[a.term];
+        if (e.is_constant()) return {a.term, answer::no, false};
+        seen_condition seen{a.term, both(both(a.certain, a.may_index), certainty(a)), a.is_through_view};
+        if (e.height < 3) return seen;
+        index_view view{terms_, active_, a.spells_lookup};
+        seen.term = view(a.term);
+        if (view.inverts_lookup) {
+            seen.certain = both(seen.certain, answer::unknown);
+            a.unsure =
+                "the engine turns a test of dictGet into a set of keys, unless the attribute's default passes it";
+        }
+        return seen;
+    }
+
+    constexpr key_use use_of_key(const seen_condition& seen, range_of<expr_id> key, key_kind kind) const {
+        key_analysis analysis{terms_, table_.body, key, kind, active_};
+        analysis.is_through_view = seen.is_through_view;
+        return analysis(seen.term);
+    }
+
+    constexpr void judge_skip_indexes(arrival& a, const seen_condition& seen) const {
         for (const index_definition& index : indexes_of(table_)) {
             skip_use use;
             if (!a.by_subcolumn || !is_on_map_element(index.key))
-                use = skip_index_analysis{terms_, table_, index, active_}(a.term).at_most(certain);
-            if (use.reaches != answer::no && is_function_in_view(a, index)) use = use.at_most(answer::unknown);
-            a.skips.push(
-                use.reaches != answer::no && has_skip_indexes(active_, read_.is_planned_as_final) ? use : skip_use{});
+                use = skip_index_analysis{terms_, table_, index, active_}(seen.term).at_most(seen.certain);
+            if (use.reaches == answer::no || !has_skip_indexes(active_, read_.is_planned_as_final)) {
+                use = {};
+            } else if (!active_.unmeasured_for_skip_indexes.empty()) {
+                use = use.at_most(answer::unknown);
+                a.unsure = "a setting that the model does not follow bears on the skip indexes";
+            } else if (is_function_in_view(a, index)) {
+                use = use.at_most(answer::unknown, index_doubt::function);
+            }
+            a.skips.push(use);
         }
     }
 
@@ -78,11 +117,11 @@ private:
         return may_be_void ? both(read_.has_rows, answer::unknown) : read_.has_rows;
     }
 
-    constexpr void judge_partitions(arrival& a, const list<expr_id>& columns, answer certain) const {
+    constexpr void judge_partitions(arrival& a, const seen_condition& seen, const list<expr_id>& columns) const {
         key_use minmax;
         if (active_.use_skip_indexes || !active_.does(behaviours::minmax_is_a_skip_index))
-            minmax = use_of_key(a, columns, key_kind::ranges);
-        const key_use partition = use_of_key(a, table_.body.operands(table_.partition_by), key_kind::partition);
+            minmax = use_of_key(seen, columns, key_kind::ranges);
+        const key_use partition = use_of_key(seen, table_.body.operands(table_.partition_by), key_kind::partition);
         if (either(minmax.reaches, partition.reaches) == answer::no) return;
         bool ordered = false;
         for (int i = 0; i < columns.size(); ++i)
@@ -92,8 +131,8 @@ private:
             a.partitions_deferred = either(minmax.excludes, partition.excludes) == answer::yes;
             return;
         }
-        a.minmax = minmax.at_most(certain);
-        a.partition = partition.at_most(certain);
+        a.minmax = minmax.at_most(seen.certain);
+        a.partition = partition.at_most(seen.certain);
     }
 
     /// `x != c` rules a part out only if it holds nothing but c, which the partition key says better.
@@ -103,7 +142,7 @@ private:
                role == op::is_not_null;
     }
 
-    const plan_view& terms_;
+    plan& terms_;
     table_read& read_;
     const relation& table_;
     const settings& active_;
@@ -115,6 +154,9 @@ constexpr void optimize_primary_key(prediction& found, table_read& read) {
         read.table->indexes != no_expr && !read.is_planned_as_final && read.active.optimize_functions_to_subcolumns;
     for (arrival& a : read.arrivals) {
         a.is_through_view = found.has_entered_view(a.predicate, read.place);
+        a.spells_lookup = found.terms.exprs[a.term].height > 2 &&
+                          any_term(found.terms, found.written(a.predicate).term, has::column,
+                                   [&](expr_id id) { return is_dictionary_lookup(found.terms.exprs[id]); });
         a.by_subcolumn = takes_subcolumns && takes_map_element_at_table(found, a.predicate) &&
                          read.active.does(behaviours::map_element_is_subcolumn);
     }

@@ -59,6 +59,7 @@ private:
         if (n.kind == node_kind::select) return for_each_step(graph, n, [&](const step& next) { cross(at, next); });
         if (applies_ == answer::no) return;
         if (n.kind == node_kind::read) return enter_relation(at);
+        if (found_.places[at].is_materialized) return lose();
         if (n.kind == node_kind::subquery && is_sorted_) return;
         const bool may_pass = n.kind == node_kind::subquery || (n.name == "UNION ALL" && !is_sorted_);
         may_pass ? doubt() : lose();

@@ -33,9 +33,7 @@ private:
         case step_kind::subtotals: return through_subtotals();
         case step_kind::totals: return through_totals();
         case step_kind::stateful: return through_stateful_function();
-        case step_kind::unfold:
-            return sift(d_.filter, facts.stops_as,
-                        [&](const pushed_conjunct& c) { return answer_of(may_cross(terms, self, next, c.term)); });
+        case step_kind::unfold: return through_array_join(next);
         default:
             if (facts.admits != crossing::all) stop_all(d_.filter, facts.stops_as);
         }
@@ -46,6 +44,7 @@ private:
 
     constexpr void through_select_list() {
         found.places[at].is_filtered = !d_.filter.empty();
+        lose_index_hints(d_.filter);
         substitute(d_, !self.passes_input, [this](expr_id use) {
             const int index = terms.exprs[use].index;
             if (self.passes_input || index == none) return moved(use, self.input);
@@ -60,7 +59,12 @@ private:
         if (!d_.filter.empty()) meet_filter(filter);
         const int first = d_.filter.size();
         start(filter.subject, filter.written_in, d_.active, d_.filter);
-        for (int i = first; i < d_.filter.size(); ++i) d_.filter[i].term = with_subcolumns(d_.filter[i].term);
+        for (int i = first; i < d_.filter.size(); ++i) {
+            pushed_conjunct& c = d_.filter[i];
+            c.term = with_subcolumns(c.term);
+            if (filter.written_in > clause::where && terms[c.term].uses(has::granule_dependence))
+                c.doubt("only some versions take indexHint from HAVING or QUALIFY");
+        }
     }
 
     /// What another filter on their way does to the conjuncts from above.
@@ -80,6 +84,21 @@ private:
             d_.filter, barrier::aggregate,
             [stays](const pushed_conjunct&) { return stays ? answer::no : answer::unknown; },
             "this version does not merge filters, so one that is stopped holds back those above it");
+    }
+
+    /// A WHERE that unfolds an array itself lies directly over its table, so the indexes see all of it.
+    constexpr void through_array_join(const step& next) {
+        const auto is_below = [&](expr_id term) { return may_cross(terms, self, next, term); };
+        sift(d_.filter, barrier::array_join, [&](pushed_conjunct& c) {
+            if (is_below(c.term)) return answer::yes;
+            const tracked_predicate& written = found.written(c.predicate);
+            const bool is_direct = written.place == at && written.written_in == clause::where && reads_table();
+            const expr_id implied = is_direct ? implied_beside_elements(terms, c.term, is_below) : no_expr;
+            if (implied == no_expr) return answer::no;
+            reshape(c, implied);
+            c.may_move = answer::no;
+            return answer::yes;
+        });
     }
 
     /// A false constant makes the whole filter one, and a filter without columns stays above all but a projection. Only

@@ -33,6 +33,7 @@ inline constexpr function containers[] = {
     described("mapContainsKey", op::has_key).total("ms"),
     described("mapContainsValue", op::has_value).total("ms"),
     described("mapContainsKeyLike", op::has_key_like),
+    described("mapContainsValueLike", op::has_value_like),
     described("mapFilter").returns(last),
 };
 

@@ -48,6 +48,8 @@ inline constexpr function operators[] = {
     described("least", op::extreme).returns(common).total("q*"),
     described("throwIf").varies(determinism::pure).returns(types::uint8),
     described("ignore"),
+    described("mortonEncode", op::space_filling_curve),
+    described("hilbertEncode", op::space_filling_curve),
     described("isZeroOrNull").total("n"),
 };
 

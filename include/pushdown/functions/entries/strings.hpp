@@ -31,7 +31,7 @@ inline constexpr function strings[] = {
     token_search("hasTokenCaseInsensitive", op::has_token_in_any_case),
     token_search("hasAnyTokens", op::has_tokens).returns(types::uint8),
     token_search("hasAllTokens", op::has_tokens).returns(types::uint8),
-    token_search("hasPhrase", op::has_tokens),
+    token_search("hasPhrase", op::has_phrase),
     described("multiSearchAny", op::has_any_substring).total("sW"),
     described("multiSearchAnyCaseInsensitive"),
     described("multiMatchAny"),
