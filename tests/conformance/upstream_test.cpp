@@ -131,7 +131,7 @@ TEST_CASE("the model predicts a sample of ClickHouse's own tests") {
     const auto folder = harness::shared_path("upstream");
     if (!folder) return;
     upstream_tally results;
-    results.add_scripts(*folder, 12, 5);
+    results.add_scripts(*folder, 16, 5);
     CHECK(results.agreement() >= 0.95);
 }
 

@@ -117,7 +117,10 @@ public:
         if (e.role == op::if_ && hangs_on_constant(graph_, subject)) return over_key_in_branch(subject, any_function);
         const expr_id variable =
             e.kind == expr_kind::call && e.operands.count <= 2 ? sole_variable(graph_, subject) : no_expr;
-        if (variable == no_expr || (own_traits(e) & has::row_value) != 0) return {};
+        if (e.role == op::tuple_element) return as_subcolumn(subject);
+        if (variable == no_expr || graph_[graph_.operand(subject, e.operands.count - 1)].result == types::null)
+            return {};
+        if ((own_traits(e) & has::row_value) != 0) return {};
         match inner = over_key(variable, any_function);
         inner.exact = false;
         if (inner.found == answer::no) return inner;
@@ -139,6 +142,36 @@ public:
     }
 
 private:
+    enum class test : std::uint8_t { point, set, range, prefix, exclusion, excluded_set, other_exclusion, null };
+
+    /// The engine may read `t.1` as the subcolumn `t.a`, which a key may name.
+    constexpr match as_subcolumn(expr_id element) const {
+        const expr_id whole = graph_.operand(element, 0);
+        for (int place = 0; place < key_.size; ++place)
+            if (table_[key_[place]].kind == expr_kind::member &&
+                same(graph_, whole, table_, table_.operand(key_[place], 0)))
+                return {answer::unknown, place, monotonicity::always, false};
+        return kind_ == key_kind::partition ? at_most_unknown(over_key(whole, true)) : match{};
+    }
+
+    static constexpr match at_most_unknown(match m) {
+        m.found = both(m.found, answer::unknown);
+        return m;
+    }
+
+    /// A partition key holds `%` under another name, which the engine tries only for `=`, `!=` and IN.
+    constexpr answer reaches_remainder(expr_id subject, const match& m, test kind) const {
+        if (kind_ != key_kind::partition ||
+            !any_term(graph_, subject, has::column,
+                      [this](expr_id id) { return graph_.exprs[id].role == op::modulo; }) ||
+            !any_term(table_, key_[m.place], has::column, [this](expr_id id) { return table_[id].role == op::modulo; }))
+            return answer::yes;
+        if (!m.exact && !m.inexact_key) return answer::no;
+        if (kind == test::point || kind == test::set) return answer::yes;
+        if (kind == test::exclusion) return answer_of(active_.does(behaviours::equality_reaches_any_key_function));
+        return kind == test::range ? answer::no : answer::unknown;
+    }
+
     /// The engine may have put a branch in the place of the `if`, depending on where that was written.
     constexpr match over_key_in_branch(expr_id choice, bool any_function) const {
         for (const expr_id branch : graph_.operands(choice))
@@ -146,8 +179,6 @@ private:
                 return {answer::unknown, inner.place, inner.order, false};
         return {};
     }
-
-    enum class test : std::uint8_t { point, set, range, prefix, exclusion, excluded_set, other_exclusion, null };
 
     constexpr key_use only_if(const behaviour& needed, const key_use& use) const {
         return use.reaches == answer::no || active_.does(needed) ? use : key_use{};
@@ -164,7 +195,8 @@ private:
     constexpr key_use empty_test(expr_id id, bool excludes) const {
         const expr_id subject = graph_.operand(id, 0);
         if (!graph_[subject].result.is(type_family::string)) return {};
-        return only_if(behaviours::empty_reaches_key, use_of(subject, excludes ? test::other_exclusion : test::null));
+        return only_if(behaviours::empty_reaches_key, use_of(subject, excludes ? test::other_exclusion : test::null))
+            .at_most(graph_[subject].result.nullable ? answer::unknown : answer::yes, index_doubt::function);
     }
 
     /// Whether the engine looks through this call for the key, where versions differ in that.
@@ -281,6 +313,7 @@ private:
         match m = over_key(subject, kind_ == key_kind::partition && !by_set);
         if (m.found != answer::yes && kind != test::other_exclusion && kind != test::null && kind != test::prefix)
             if (const match through = through_key_function(subject, kind); through.found > m.found) m = through;
+        if (m.found != answer::no) m.found = both(m.found, reaches_remainder(subject, m, kind));
         if (m.found == answer::no) return {};
         const bool by_alias = graph_[subject].kind == expr_kind::call && has_alias(table_, key_[m.place]);
 

@@ -68,24 +68,32 @@ constexpr constant_fit fit_of_real(const type& key, const comparison& c, const v
             answer::no};
 }
 
+constexpr constant_fit fit_of_number(const plan_view& graph, const comparison& c, const settings& active) {
+    const type& key = graph.exprs[c.subject].result;
+    const expr& constant = graph.exprs[c.constant];
+    const type& given = constant.result;
+    if (given.family == type_family::decimal) return {answer::no, answer::yes};
+    if (given.family == type_family::floating)
+        return key.bytes > 8 ? constant_fit{answer::no, answer::unknown}
+                             : fit_of_real(key, c, constant_of(graph, c), active);
+    if (given.is_integer() && given.bytes > 8 && given.family != key.family) return {answer::unknown, answer::unknown};
+    return {answer::yes,
+            answer_of(constant.uses(has::parameter) || !outside_type(key, op::equals, constant_of(graph, c)))};
+}
+
 constexpr constant_fit fit_of_constant(const plan_view& graph, const comparison& c, const settings& active) {
     const type& key = graph.exprs[c.subject].result;
     const expr& constant = graph.exprs[c.constant];
     const type& given = constant.result;
-    if (constant.role == op::identity) return {answer::no, answer::no};
-    if (given.is_string() || (given == key && given.is_known())) return {};
     const bool is_real = given.family == type_family::floating;
+    if (constant.role == op::identity || (is_real && equal_ignoring_case(constant.name, "nan")))
+        return {answer::no, answer::no};
+    if (given.is_string() || (given == key && given.is_known())) return {};
     const bool has_fraction = is_real || given.family == type_family::decimal;
-    if (is_real && equal_ignoring_case(constant.name, "nan")) return {answer::no, answer::no};
     if (key.is_array() || key.family == type_family::tuple || key.family == type_family::map ||
         constant.role == op::tuple)
         return {container_holds(key, graph, c.constant), answer::unknown};
-    if (key.is_integer()) {
-        if (is_real) return fit_of_real(key, c, constant_of(graph, c), active);
-        if (has_fraction) return {answer::no, answer::yes};
-        return {answer::yes,
-                answer_of(constant.uses(has::parameter) || !outside_type(key, op::equals, constant_of(graph, c)))};
-    }
+    if (key.is_integer()) return fit_of_number(graph, c, active);
     switch (key.family) {
     case type_family::decimal:
         if (!given.is_known()) return {answer::unknown, answer::unknown};
@@ -94,6 +102,8 @@ constexpr constant_fit fit_of_constant(const plan_view& graph, const comparison&
         if (given.family == type_family::decimal) return {answer::no, answer::no};
         return {answer_of(!given.is_integer() || given.bytes <= 4)};
     case type_family::datetime: return {answer_of(!has_fraction)};
+    case type_family::other:
+        return {given.family == type_family::other && given.base != key.base ? answer::unknown : answer::yes};
     case type_family::unknown: return has_fraction ? constant_fit{answer::unknown, answer::unknown} : constant_fit{};
     default: return {};
     }

@@ -63,8 +63,13 @@ struct search_part {
     int place = none;
 };
 
-/// The engine drops from a set what the tested type cannot hold.
-constexpr bool may_lose_members(const plan_view& terms, expr_id membership) {
+/// The engine drops from a set what the tested type cannot hold, and a call or a tuple may be any number of members.
+constexpr bool has_uncounted_members(const plan_view& terms, expr_id membership) {
+    const expr& set = terms[terms.operand(membership, 1)];
+    if (terms[terms.operand(membership, 0)].result.is(type_family::tuple) ||
+        (set.role != op::array && set.result.is_array()) ||
+        !(set.result.is_known() || set.role == op::tuple || set.role == op::array))
+        return true;
     for (const expr_id member : members_of(terms, membership))
         if (const value item = evaluator{terms}(member);
             item.kind == value_kind::null || outside_type(terms[terms.operand(membership, 0)].result, op::equals, item))
@@ -84,7 +89,9 @@ constexpr search_part search_part_of(const prediction& found, const arrival& a, 
     if (a.primary.reaches == answer::unknown || (!c && !listed)) return {search_part::unknown};
     const key_analysis::match m = matcher.over_key(c ? c.subject : found.terms.operand(a.term, 0));
     if (m.found != answer::yes || !m.exact) return {search_part::unknown};
-    if (listed && may_lose_members(found.terms, a.term)) return {search_part::unknown};
+    if (listed ? has_uncounted_members(found.terms, a.term)
+               : found.terms[c.subject].result.is(type_family::other) && found.terms[c.constant].result.is_number())
+        return {search_part::unknown};
     if (listed ? members_of(found.terms, a.term).size != 1 : c.role == op::not_equals) return {search_part::broken};
     return {listed || c.role == op::equals || c.role == op::not_distinct ? search_part::point : search_part::range,
             m.place};

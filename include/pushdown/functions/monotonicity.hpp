@@ -22,13 +22,14 @@ constexpr monotonicity conversion_monotonicity(const type& from, const type& to,
         return from.is_integer() ? monotonicity::piecewise : monotonicity::declared;
     }
     if (to.is_temporal()) {
-        if (from.is_string()) return to.is(type_family::datetime) ? monotonicity::declared : monotonicity::none;
+        if (from.is_string()) return monotonicity::declared;
         return from.is(type_family::date) && to.bare().base.starts_with("DateTime") && to.bytes == 4 && !by_cast
                    ? monotonicity::none
                    : monotonicity::always;
     }
     if (!to.is_integer() && !to.is(type_family::floating)) return monotonicity::none;
-    if (to.base == types::boolean.base || from.base == types::uuid.base) return monotonicity::none;
+    if (from.base == types::uuid.base) return to.bytes == 16 ? monotonicity::declared : monotonicity::none;
+    if (to.base == types::boolean.base) return monotonicity::none;
     if (from.nullable || from.is_string() || (from.is(type_family::datetime) && from.bytes == 8))
         return monotonicity::declared;
     const bool widens = to.family == type_family::floating || to.bytes > from.bytes ||

@@ -35,7 +35,8 @@ constexpr expr_id convert_empty_string_comparison(const analyzer_scope& in, expr
     if (!is_equality(c.role) || !in.graph[c.constant].is_string_literal() || !in.graph[c.constant].name.empty())
         return no_expr;
     const type& tested = in.graph[c.subject].result;
-    if (!tested.is_string() || tested.low_cardinality || !in.active.does(behaviours::blank_comparison_becomes_empty))
+    if (!tested.is_string() || tested.low_cardinality || tested.nullable ||
+        !in.active.does(behaviours::blank_comparison_becomes_empty))
         return no_expr;
     return add_predicate(in.graph, c.role == op::equals ? text{"empty"} : text{"notEmpty"}, {&c.subject, 1});
 }

@@ -43,7 +43,9 @@ constexpr bool finds_in_container(const indexed_terms& index, expr_id atom) {
         return c.role == op::equals && graph[c.subject].kind == expr_kind::variable;
     }
     if (graph[container].is_constant()) return (role == op::has || role == op::has_any) && index.has(wanted);
-    if (!graph[wanted].is_constant()) return false;
+    if (!graph[wanted].is_constant() || graph[wanted].result == types::null) return false;
+    for (const expr_id item : graph.operands(wanted))
+        if (graph[item].result == types::null) return false;
     switch (role) {
     case op::has: return index.has(container) || index.has(op::map_keys, container);
     case op::has_any:
