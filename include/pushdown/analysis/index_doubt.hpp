@@ -8,7 +8,7 @@ namespace pushdown::detail {
 
 /// Why it is not known what an index makes of a condition.
 enum class index_doubt : std::uint8_t {
-    none,
+    absent,
     constant_value,
     constant_type,
     far_date,
@@ -22,11 +22,11 @@ enum class index_doubt : std::uint8_t {
     tokenizer,
 };
 
-constexpr index_doubt first_of(index_doubt a, index_doubt b) { return a == index_doubt::none ? b : a; }
+constexpr index_doubt first_of(index_doubt a, index_doubt b) { return a == index_doubt::absent ? b : a; }
 
 constexpr text words_for(index_doubt why) {
     switch (why) {
-    case index_doubt::none: return "another condition that it waits for may not get there";
+    case index_doubt::absent: return "another condition that it waits for may not get there";
     case index_doubt::constant_value: return "that depends on a constant whose value the model cannot tell";
     case index_doubt::constant_type: return "the engine may convert the key to the constant's type, which hides it";
     case index_doubt::far_date: return "the engine may refuse to put so distant a date through the key's function";

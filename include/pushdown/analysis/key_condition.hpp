@@ -22,7 +22,7 @@ struct key_use {
     key_set bounded = 0;           ///< The elements on which it surely does.
     key_set pinned = 0;            ///< Those of them that it leaves single values.
     key_set perhaps = 0;           ///< The elements on which it may.
-    index_doubt doubt = index_doubt::none;
+    index_doubt doubt = index_doubt::absent;
 
     static constexpr key_use in_doubt(index_doubt why) {
         return {answer::unknown, answer::unknown, 0, 0, ~key_set{0}, why};
@@ -36,7 +36,7 @@ struct key_use {
         *this = {both(reaches, other.reaches), both(excludes, other.excludes), bounded & other.bounded,
                  pinned & other.pinned,        perhaps & other.perhaps,        first_of(doubt, other.doubt)};
     }
-    constexpr key_use at_most(answer certain, index_doubt why = index_doubt::none) const {
+    constexpr key_use at_most(answer certain, index_doubt why = index_doubt::absent) const {
         if (certain == answer::yes) return *this;
         if (certain == answer::no) return {};
         return {both(reaches, certain), both(excludes, certain), 0, 0, perhaps, first_of(doubt, why)};

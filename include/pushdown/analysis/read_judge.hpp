@@ -175,7 +175,7 @@ private:
     }
 
     constexpr index_doubt doubt_of(const arrival& a) const {
-        index_doubt why = index_doubt::none;
+        index_doubt why = index_doubt::absent;
         for (int i = 0; asked_.kind == claim_kind::uses_skip_index && i < a.skips.size(); ++i)
             if (is_asked_index(i)) why = first_of(why, a.skips[i].doubt);
         if (!needs_primary_key()) why = first_of(why, first_of(a.partition.doubt, a.minmax.doubt));

@@ -13,7 +13,7 @@ namespace pushdown::detail {
 struct skip_use {
     answer reaches = answer::no;
     answer excludes = answer::no;
-    index_doubt doubt = index_doubt::none;
+    index_doubt doubt = index_doubt::absent;
 
     static constexpr skip_use served(bool serves = true) { return {answer_of(serves), answer_of(serves)}; }
     static constexpr skip_use perhaps(index_doubt why) { return {answer::unknown, answer::unknown, why}; }
@@ -24,7 +24,7 @@ struct skip_use {
     constexpr void or_with(const skip_use& other) {
         *this = {either(reaches, other.reaches), both(excludes, other.excludes), first_of(doubt, other.doubt)};
     }
-    constexpr skip_use at_most(answer certain, index_doubt why = index_doubt::none) const {
+    constexpr skip_use at_most(answer certain, index_doubt why = index_doubt::absent) const {
         return {both(reaches, certain), both(excludes, certain), certain == answer::yes ? doubt : first_of(doubt, why)};
     }
 };
