@@ -154,6 +154,12 @@ inline constexpr setting_default unmeasured_settings[] = {
     {"profile", ""},
 };
 
+constexpr void apply_unmeasured_setting(settings& to, const setting_default& known, const text& value) {
+    const bool picks_analyzer = known.name.ends_with("_analyzer") && (value == "0" || value == "1");
+    if (picks_analyzer) to.uses_old_analyzer = value == "0";
+    if (value != known.value) (picks_analyzer ? to.varies_by_version : to.unmeasured) = known.name;
+}
+
 /// For a setting in none of the lists above. Says whether it bears on verdicts.
 constexpr bool apply_other_setting(settings& to, const text& name, const text& value) {
     if (name == "session_timezone") return to.session_timezone = !value.empty(), true;
@@ -196,10 +202,8 @@ constexpr bool apply_setting(settings& to, const text& name, text value) {
     }
     for (const setting_default& known : unmeasured_settings) {
         if (known.name != name) continue;
-        const bool picks_analyzer = name.ends_with("_analyzer") && (value == "0" || value == "1");
-        if (picks_analyzer) to.uses_old_analyzer = value == "0";
-        if (value != known.value && !picks_analyzer) to.unmeasured = known.name;
-        if (!varying.empty() || value != known.value) to.varies_by_version = known.name;
+        apply_unmeasured_setting(to, known, value);
+        if (!varying.empty()) to.varies_by_version = varying;
         return true;
     }
     return apply_other_setting(to, name, value);
