@@ -84,6 +84,7 @@ private:
         if (graph_[operand].result.nullable && evaluator{graph_}(id).keeps() == answer::yes) return truth(true);
         const expr_id folded = (*this)(operand);
         const answer known = known_truth(folded);
+        if (known == answer::yes && graph_[operand].role == op::not_) return truth(false);
         if (known == answer::no && has_false_conjunct(operand)) return truth(true);
         const bool is_nullable = graph_[operand].result.nullable;
         if (known != answer::unknown && !is_nullable) return truth(known == answer::no);
