@@ -39,7 +39,7 @@ profile with_versions(const profile& base, const std::string& given) {
 }
 
 struct sql_options {
-    std::string version;
+    std::optional<std::string> version;
     std::string from_version;
     std::string to_version;
     std::vector<std::string> schemas;
@@ -58,7 +58,7 @@ struct sql_options {
 
     profile assumed() const {
         profile result = profile{}.inline_views(inline_views);
-        if (!version.empty()) result = with_versions(result, version);
+        if (version) result = with_versions(result, *version);
         for (const std::string& given : settings) {
             const auto [name, value] = setting_in(given);
             detail::failure problem;
@@ -93,6 +93,9 @@ void rewrite_query(const sql_options& options) {
     for (const std::string& given : options.settings)
         if (const auto [name, value] = setting_in(given); !profile::allows_rewrites(name, value))
             std::cerr << "note: the setting `" << name << "` may change results, so the query stays as it is\n";
+    if (detail::on_each_version(assumed).empty())
+        std::cerr << detail::string_of("note: ", detail::beyond_measured{data_of(assumed)},
+                                       ", so the query stays as it is\n");
     const query result = options.always_push_down ? push_down(written, assumed) : rewrite(written, assumed);
     const std::vector<rule_use> uses = trace(result);
     for (const rule_use& use : uses)
@@ -125,7 +128,7 @@ void check_files(const sql_options& options) {
         }
     }
     if (held + broken > 0) std::cout << held << " of " << held + broken << " contracts hold\n";
-    if (held + broken > 0 && options.version.empty())
+    if (held + broken > 0 && !options.version)
         std::cerr << "note: the verdicts are for ClickHouse " << detail::string_of(default_version)
                   << "; name yours with --server-version\n";
     if (bad_input || broken > 0) throw CLI::RuntimeError{bad_input ? 2 : 1};

@@ -109,13 +109,13 @@ TEST_CASE("a query that an older version parses otherwise is not printed again f
 TEST_CASE("the command takes a version, and says which one it assumes") {
     CHECK_THAT(run_on_bookings({"explain"}, through_window).out, contains("For ClickHouse 26.7"));
     const auto older = run_on_bookings({"explain", "--server-version", "26.3.9.8"}, through_window);
-    CHECK_THAT(older.out, contains("stopped by a window") && !contains("For ClickHouse"));
+    CHECK_THAT(older.out, contains("no filter passes in this version") && !contains("For ClickHouse"));
 
     const std::string contract = std::string{"-- expect: uses_primary_key\n"} + through_window;
     CHECK_THAT(run_on_bookings({"check"}, contract).err, contains("for ClickHouse 26.7"));
     CHECK(run_on_bookings({"check", "--server-version", "26.7..26.9"}, contract).status == 0);
     CHECK(run_on_bookings({"check", "--server-version", "26.3..26.9"}, contract).status == 1);
-    const std::string wrong = GENERATE("latest", "26", "26.13", "26.9..26.3", "26.3x");
+    const std::string wrong = GENERATE("", "latest", "26", "26.13", "26.9..26.3", "26.3x");
     const auto refused = run_on_bookings({"check", "--server-version", wrong}, contract);
     CHECK(refused.status == 2);
     CHECK_THAT(refused.err, contains("26.3"));
@@ -132,6 +132,11 @@ TEST_CASE("an upgrade report says which queries get better and which worse") {
                            contains("of 3 queries: 1 better, 1 worse, 0 unknown"));
     CHECK(up.status == 1);
     CHECK(run_on_bookings({"upgrade", "--from", "26.3", "--to", "26.7"}, queries).status == 0);
+    CHECK_THAT(
+        run_on_bookings({"upgrade", "--from", "26.3", "--to", "26.6"}, queries).out,
+        contains("1:1: unknown: between some of these versions, default.booking is now pruned by its primary key") &&
+            !contains("partition key"));
+    CHECK(run_on_bookings({"upgrade", "--from", "26.3", "--to", "99.1"}, queries).status == 2);
     CHECK(run_on_bookings({"upgrade", "--from", "26.3", "--to", "26.7"}, "-- nothing").status == 2);
 }
 

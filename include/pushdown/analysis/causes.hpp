@@ -36,10 +36,12 @@ constexpr expr_id barrier_in(const plan_view& graph, const node& n, barrier why)
     switch (why) {
     case barrier::limit: return n.clauses().limit != no_expr ? n.clauses().limit : n.clauses().offset;
     case barrier::fill: return n.clauses().order_by;
+    case barrier::limit_by_of_version:
     case barrier::limit_by: return n.clauses().limit_by;
     case barrier::aggregate:
     case barrier::totals:
     case barrier::subtotals: return n.clauses().group_by;
+    case barrier::window_of_version:
     case barrier::window: return term_with(graph, n, has::window);
     case barrier::state: return term_with(graph, n, has::state);
     case barrier::array_join: return term_with(graph, n, has::array_join);

@@ -296,7 +296,11 @@ private:
         if (!written.is_string_literal())
             return use_of(subject, kind).at_most(answer::unknown, index_doubt::constant_value);
         const op role = graph_[id].role;
-        if (role == op::starts_with) return written.name.empty() ? key_use{} : use_of(subject, kind);
+        if (role == op::starts_with && written.name.empty()) return {};
+        if (role == op::starts_with)
+            return graph_[id].callee->name.ends_with("UTF8")
+                       ? only_if(behaviours::utf8_prefix_reaches_key, use_of(subject, kind))
+                       : use_of(subject, kind);
         if (role == op::match) {
             if (has_fixed_start(written.name))
                 return negated ? key_use{use_of(subject, kind).reaches} : use_of(subject, kind);

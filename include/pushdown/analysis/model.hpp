@@ -75,13 +75,14 @@ constexpr void note_doubts(prediction& found, table_read& read) {
         doubt("an older `compatibility` was not measured");
     if (!active.varies_by_version.empty() && active.versions != default_versions)
         doubt("the effect of `", active.varies_by_version, "` was measured only on ClickHouse ", default_version);
+    if (active.defer_partition_pruning_after_final != answer::unknown &&
+        behaviours::partition_pruning_has_setting.on(active.versions) != answer::yes)
+        doubt("this version may lack `defer_partition_pruning_after_final`");
     if (active.unmeasured == misspelt_setting)
         doubt("a setting has a name that ClickHouse does not know");
     else if (!active.unmeasured.empty())
         doubt("the effect of `", active.unmeasured, "` was not measured");
-    if (active.versions == 0)
-        doubt("ClickHouse ", version_words{*found.assumed}, " is beyond the measured versions, ", measured_versions[0],
-              " to ", measured_versions[measured_count - 1]);
+    if (active.versions == 0) doubt(beyond_measured{*found.assumed});
 }
 
 /// The reason for doubt if a pass has had to guess at a behaviour since the last call.

@@ -19,6 +19,11 @@ constexpr barrier_words words_for(barrier why) {
     case barrier::fill: return {"WITH FILL", "filter below the WITH FILL"};
     case barrier::limit_by: return {"LIMIT BY", "filter on its BY columns, and give it no OFFSET"};
     case barrier::window: return {"a window function", "filter on columns that every window partitions by"};
+    case barrier::window_of_version:
+        return {"a window function, which no filter passes in this version",
+                "filter inside that SELECT, or use rewrite"};
+    case barrier::limit_by_of_version:
+        return {"LIMIT BY, which no filter passes in this version", "filter inside that SELECT, or use rewrite"};
     case barrier::aggregate: return {"GROUP BY", "filter on grouping keys alone"};
     case barrier::totals: return {"WITH TOTALS and HAVING", "filter in that SELECT's WHERE"};
     case barrier::subtotals: return {"ROLLUP, CUBE or GROUPING SETS", "filter in that SELECT's WHERE"};

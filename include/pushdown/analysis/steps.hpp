@@ -32,6 +32,8 @@ enum class barrier : std::uint8_t {
     materialized,
     no_table,
     too_large,
+    window_of_version,
+    limit_by_of_version,
 };
 
 enum class step_kind : std::uint8_t {

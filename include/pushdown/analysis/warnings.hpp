@@ -124,8 +124,10 @@ private:
         if (stay && !engine_trusts_partitions(table) && a.minmax.reaches == answer::no) return;
         if (!stay && !engine_trusts_partitions(table))
             wrong("partition-pruning-before-final", span_of(a), condition, " in ", place, " prunes ", read.id,
-                  " before FINAL, and the versions of a row can lie in different partitions; keep "
-                  "defer_partition_pruning_after_final = 1 and no older compatibility, on ClickHouse 26.3 or later");
+                  " before FINAL, and the versions of a row can lie in different partitions; ",
+                  read.active.defer_partition_pruning_after_final == answer::no || read.active.compatibility.year != 0
+                      ? text{"keep defer_partition_pruning_after_final = 1 and no older compatibility"}
+                      : text{"ClickHouse 26.3 and later do not"});
         else if (!stay)
             wrong("float-partition-under-final", span_of(a), condition, " in ", place, " prunes ", read.id,
                   " before FINAL by a floating-point key, whose 0 and -0 are one row in two partitions; partition by "

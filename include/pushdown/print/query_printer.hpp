@@ -188,8 +188,8 @@ private:
         --depth_;
         line(")");
         line(
-            "WHERE NOT (SELECT throwIf(notEmpty(getSetting('additional_table_filters')), "
-            "'Disable filter_inside_view: this session has additional_table_filters'))");
+            "WHERE NOT ((SELECT throwIf(notEmpty(getSetting('additional_table_filters')), "
+            "'Disable filter_inside_view: this session has additional_table_filters')))");
         line("    AND (SELECT 1 FROM ");
         print_source(s.input);
         text before = " WHERE 0 SETTINGS additional_table_filters = {";

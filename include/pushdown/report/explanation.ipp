@@ -125,6 +125,8 @@ private:
         report.search = search_of(found_, read);
         report.doubt = string_of(read.doubt.empty() ? read.may_get_more : read.doubt);
         for (const arrival& a : read.arrivals) add_arrival(read, a, report);
+        if (read.final && !found_.node_at(read.place).table().final)
+            result_.layers[layer_of_[read.place]].title += ", read with FINAL";
         result_.layers[layer_of_[read.place]].read = static_cast<int>(result_.reads.size());
         result_.reads.push_back(std::move(report));
     }

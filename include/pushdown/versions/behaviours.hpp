@@ -114,6 +114,10 @@ inline constexpr behaviour minmax_is_a_skip_index{
     "-----+++-", "use_skip_indexes = 0 turns Min-Max off"};
 inline constexpr behaviour inequality_reaches_bloom_filter{
     "+++++++--", "an inequality is shown to a Bloom filter"};
+inline constexpr behaviour utf8_prefix_reaches_key{
+    "----+++++", "x"};
+inline constexpr behaviour array_exists_becomes_has{
+    "-----++++", "x"};
 inline constexpr behaviour or_reaches_skip_index{
     "-++++++++", "one branch of an OR reaches a skip index"};
 inline constexpr behaviour or_reaches_set_index{

@@ -11,7 +11,8 @@ namespace pushdown::detail {
 inline constexpr std::string_view probe_schema[] = {
     "CREATE TABLE t (k UInt32, d Date, s String, v UInt32, n Nullable(UInt32), a Array(UInt32), "
     "tags Array(LowCardinality(String)), m Map(String, String), pad String, INDEX by_v v TYPE bloom_filter, "
-    "INDEX by_m mapKeys(m) TYPE bloom_filter) ENGINE = MergeTree PARTITION BY toYYYYMM(d) ORDER BY k",
+    "INDEX by_a a TYPE bloom_filter, INDEX by_m mapKeys(m) TYPE bloom_filter) "
+    "ENGINE = MergeTree PARTITION BY toYYYYMM(d) ORDER BY k",
     "CREATE TABLE u (k UInt32, w UInt32, pad String, INDEX by_w w TYPE set(9)) ENGINE = MergeTree ORDER BY k",
     "CREATE TABLE r (k UInt32, d Date, v UInt32, pad String, INDEX by_v v TYPE minmax) ENGINE = ReplacingMergeTree "
     "PARTITION BY toYYYYMM(d) ORDER BY k",
@@ -167,8 +168,10 @@ inline constexpr probe probes[] = {
      "SELECT count() FROM worded WHERE s = 'abc'", evidence::prewhere, "worded"},
     {"has_reaches_key", "has() of a constant array reaches a key",
      "SELECT * FROM t WHERE has([1, 2], k)", evidence::primary_key, "t"},
-    {"empty_reaches_key", "a test for the empty string reaches a key",
-     "SELECT pad FROM named WHERE s != ''", evidence::primary_key, "named"},
+    {"empty_reaches_key", "empty() reaches a key",
+     "SELECT pad FROM named WHERE empty(s)", evidence::primary_key, "named"},
+    {"utf8_prefix_reaches_key", "startsWithUTF8 reaches a key",
+     "SELECT * FROM named WHERE startsWithUTF8(s, '7')", evidence::primary_key, "named"},
     {"subcolumn_reaches_partition", "a subcolumn of a partition's column prunes partitions",
      "SELECT pad FROM named_v WHERE notEmpty(s)", evidence::partition, "named"},
     {"string_cast_reaches_key", "a cast between kinds of string reaches a key",
@@ -185,6 +188,8 @@ inline constexpr probe probes[] = {
      "SELECT * FROM t WHERE d = '2026-02-01' SETTINGS use_skip_indexes = 0", evidence::minmax, "t", false},
     {"inequality_reaches_bloom_filter", "an inequality is shown to a Bloom filter",
      "SELECT * FROM t WHERE v != 3", evidence::skip_index, "t"},
+    {"array_exists_becomes_has", "arrayExists of an equality reaches a Bloom filter",
+     "SELECT * FROM t WHERE arrayExists(x -> x = 5, a)", evidence::skip_index, "t"},
     {"or_reaches_skip_index", "one branch of an OR reaches a skip index",
      "SELECT * FROM t WHERE v = 3 OR s = 'a'", evidence::skip_index, "t"},
     {"or_reaches_set_index", "one branch of an OR reaches a set index",

@@ -26,6 +26,15 @@ constexpr version_set versions_for_verdicts(const profile_data& assumed) {
     return assumed.names_version ? versions_around(assumed.first_version, assumed.last_version) : default_versions;
 }
 
+/// The profile for each measured version that speaks for this one.
+constexpr list<profile> on_each_version(const profile& assumed) {
+    list<profile> each;
+    for (int i = 0; i < measured_count; ++i)
+        if ((versions_for_verdicts(data_of(assumed)) >> i & 1U) != 0)
+            each.push(assumed.version(measured_versions[i].year, measured_versions[i].month));
+    return each;
+}
+
 /// Whether the behaviour is there on the servers for which a rewrite is made.
 constexpr answer on_rewrite_targets(const behaviour& asked, const profile_data& assumed) {
     return asked.on(assumed.names_version ? versions_for_verdicts(assumed) : default_targets);
@@ -45,6 +54,15 @@ struct version_words {
     friend constexpr string_buffer& operator<<(string_buffer& out, const version_words& what) {
         out << what.of.first_version;
         return what.of.first_version == what.of.last_version ? out : out << " to " << what.of.last_version;
+    }
+};
+
+struct beyond_measured {
+    const profile_data& of;
+
+    friend constexpr string_buffer& operator<<(string_buffer& out, const beyond_measured& what) {
+        return out << "ClickHouse " << version_words{what.of} << " is beyond the measured versions, "
+                   << measured_versions[0] << " to " << measured_versions[measured_count - 1];
     }
 };
 

@@ -40,7 +40,8 @@ constexpr bool finds_in_container(const indexed_terms& index, expr_id atom) {
     const expr_id wanted = graph.operand(atom, 1);
     if (role == op::array_exists && graph[container].kind == expr_kind::lambda && index.has(wanted)) {
         const comparison c = comparison_in(graph, graph.operand(container, graph[container].operands.count - 1));
-        return c.role == op::equals && graph[c.subject].kind == expr_kind::variable;
+        return c.role == op::equals && graph[c.subject].kind == expr_kind::variable &&
+               index.active.does(behaviours::array_exists_becomes_has);
     }
     if (graph[container].is_constant()) return (role == op::has || role == op::has_any) && index.has(wanted);
     if (!graph[wanted].is_constant() || graph[wanted].result == types::null) return false;

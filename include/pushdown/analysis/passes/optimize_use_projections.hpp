@@ -74,7 +74,10 @@ private:
             return used.index == none || needed_[used.index] == answer::no;
         };
         return read_.active.optimize_read_in_order && !key.empty() && !all_columns(table_.body, key[0], is_unused) &&
-               any_above([](const node& n) { return n.clauses().order_by != no_expr || n.clauses().distinct; });
+               any_above([](const node& n) {
+                   return n.clauses().order_by != no_expr || n.clauses().distinct ||
+                          (n.clauses().traits & has::window) != 0;
+               });
     }
 
     const prediction& found_;

@@ -84,8 +84,17 @@ private:
         return answer::no;
     }
 
+    /// A dictionary or a key-value table on the right is no input of the join: the engine looks rows up in it.
+    constexpr bool may_be_looked_up() const {
+        constexpr text read_as_tables[] = {"Memory", "Log", "TinyLog", "StripeLog"};
+        if (!is_table(graph, self.right)) return false;
+        const relation& table = *graph.nodes[self.right].table().source;
+        return !table.is_merge_tree() && table.targets.empty() && !is_one_of(table.engine, read_as_tables);
+    }
+
     /// Whether a condition on the keys of this side says the same of the other's.
     constexpr answer keys_speak_for(join_side side) const {
+        if (side == right_input && may_be_looked_up()) return answer::unknown;
         if (self.join().strict == strictness::all || !is_padded(side)) return takes_[side];
         if (self.join().strict == strictness::semi) return answer::yes;
         return self.join().strict == strictness::any ? padding_.rejects(side) : answer::no;
@@ -131,7 +140,10 @@ private:
         const expr_id carried = keys.carried_to(c.term, other(home));
         const answer crosses = carried == no_expr ? answer::no : keys_speak_for(home);
         const bool sent = send(as_padded(c, home), home, either(takes_[home], crosses));
-        return send(c, other(home), crosses, carried) || sent;
+        pushed_conjunct copy = c;
+        if (home == right_input && may_be_looked_up())
+            copy.doubt("the engine may look rows up in the right side, and then copies no filter from it");
+        return send(copy, other(home), crosses, carried) || sent;
     }
 
     /// Under `join_use_nulls` the indexes of a padded side see each column through `toNullable`.

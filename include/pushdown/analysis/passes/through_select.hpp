@@ -164,9 +164,10 @@ private:
         sift(d_.filter, barrier::limit_by, [&](const pushed_conjunct& c) {
             const expr_id above = self.passes_input ? c.term : term_above(c);
             return answer_of(self.clauses().limit_by_offset == no_expr && terms[above].uses(has::column) &&
-                             !terms[above].uses(has::randomness | has::state) && all_columns(terms, above, is_key) &&
-                             d_.active.does(behaviours::filter_passes_limit_by));
+                             !terms[above].uses(has::randomness | has::state) && all_columns(terms, above, is_key));
         });
+        if (!d_.filter.empty() && !d_.active.does(behaviours::filter_passes_limit_by))
+            stop_all(d_.filter, barrier::limit_by_of_version);
     }
 
     /// A window that nobody uses is not computed.
@@ -178,11 +179,15 @@ private:
             const answer computed = is_sure ? answer::yes : needed[column];
             if (computed == answer::no) return;
             const list<expr_id> keys = imported(partition_of(graph, window));
+            constexpr text unsure = "the engine may or may not compute a window that would stop it";
             const auto passes = [&](const pushed_conjunct& c) {
-                return either(opposite(computed),
-                              answer_of(is_on_keys(c, keys) && d_.active.does(behaviours::filter_passes_window)));
+                return either(opposite(computed), answer_of(is_on_keys(c, keys)));
             };
-            sift(d_.filter, barrier::window, passes, "the engine may or may not compute a window that would stop it");
+            sift(d_.filter, barrier::window, passes, unsure);
+            if (d_.filter.empty() || d_.active.does(behaviours::filter_passes_window)) return;
+            sift(
+                d_.filter, barrier::window_of_version, [&](const pushed_conjunct&) { return opposite(computed); },
+                unsure);
         });
     }
 
