@@ -99,7 +99,9 @@ inline constexpr behaviour text_hint_moves_to_prewhere{
 inline constexpr behaviour has_reaches_key{
     "---++++++", "has() of a constant array reaches a key"};
 inline constexpr behaviour empty_reaches_key{
-    "+++-+++++", "a test for the empty string reaches a key"};
+    "----+++++", "empty() reaches a key"};
+inline constexpr behaviour utf8_prefix_reaches_key{
+    "----+++++", "startsWithUTF8 reaches a key"};
 inline constexpr behaviour subcolumn_reaches_partition{
     "----+++++", "a subcolumn of a partition's column prunes partitions"};
 inline constexpr behaviour string_cast_reaches_key{
@@ -114,10 +116,8 @@ inline constexpr behaviour minmax_is_a_skip_index{
     "-----+++-", "use_skip_indexes = 0 turns Min-Max off"};
 inline constexpr behaviour inequality_reaches_bloom_filter{
     "+++++++--", "an inequality is shown to a Bloom filter"};
-inline constexpr behaviour utf8_prefix_reaches_key{
-    "----+++++", "x"};
 inline constexpr behaviour array_exists_becomes_has{
-    "-----++++", "x"};
+    "-----++++", "arrayExists of an equality reaches a Bloom filter"};
 inline constexpr behaviour or_reaches_skip_index{
     "-++++++++", "one branch of an OR reaches a skip index"};
 inline constexpr behaviour or_reaches_set_index{

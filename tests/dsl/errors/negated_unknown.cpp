@@ -1,4 +1,4 @@
-// expect: nothing is known of the read of orders: only ClickHouse 26.7 was measured
+// expect: nothing is known of the read of orders: ClickHouse 23.8 is beyond the measured versions
 #include "shop.hpp"
 
 #ifdef PUSHDOWN_TWIN
