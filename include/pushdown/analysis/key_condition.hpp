@@ -208,6 +208,16 @@ private:
         return call.callee->rule != result_rule::nullable || active_.does(behaviours::to_nullable_reaches_key);
     }
 
+    /// A part has one value of the partition key, so the engine can compute any function of it.
+    constexpr match over_partition(expr_id subject, test kind) const {
+        match any = over_key(subject, true);
+        if (any.found == answer::no || any.exact || kind == test::point) return any;
+        if (over_key(subject).found == answer::yes || active_.does(behaviours::range_reaches_partition_by_any_function))
+            return any;
+        any.found = kind == test::range ? answer::no : answer::unknown;
+        return any;
+    }
+
     /// The key as a function of the subject, as far as this version puts a constant through one.
     constexpr match through_key_function(expr_id subject, test kind) const {
         match found = under_key(subject, kind == test::range);
@@ -314,7 +324,7 @@ private:
     constexpr key_use use_of(expr_id subject, test kind) const {
         const bool by_set = kind == test::set || kind == test::excluded_set;
         const bool excluding = kind == test::exclusion || kind == test::excluded_set || kind == test::other_exclusion;
-        match m = over_key(subject, kind_ == key_kind::partition && !by_set);
+        match m = kind_ == key_kind::partition && !by_set ? over_partition(subject, kind) : over_key(subject);
         if (m.found != answer::yes && kind != test::other_exclusion && kind != test::null && kind != test::prefix)
             if (const match through = through_key_function(subject, kind); through.found > m.found) m = through;
         if (m.found != answer::no) m.found = both(m.found, reaches_remainder(subject, m, kind));

@@ -74,7 +74,7 @@ constexpr auto stored(const T& moment) {
     if constexpr (tick::den != 1) {
         constexpr long long per_second = 1'000 % tick::den == 0       ? 1'000
                                          : 1'000'000 % tick::den == 0 ? 1'000'000
-                                                                        : 1'000'000'000;
+                                                                      : 1'000'000'000;
         return tick_count<per_second>{scaled(per_second / tick::den * tick::num, INT64_MAX)};
     } else if constexpr (tick::num % seconds_per_day == 0) {
         return day_count{static_cast<int>(scaled(tick::num / seconds_per_day, INT32_MAX))};

@@ -209,6 +209,17 @@ constexpr bool apply_setting(settings& to, const text& name, text value) {
     return apply_other_setting(to, name, value);
 }
 
+/// Whether the model lists the setting by name. Of others that may steer the planner it only knows that they might.
+constexpr bool is_listed_setting(const text& name) {
+    const auto is_in = [&](const auto& table) {
+        for (const auto& known : table)
+            if (known.name == name) return true;
+        return false;
+    };
+    return is_in(modelled_settings) || is_in(behaviour_switches) || is_in(unmeasured_settings) ||
+           name == "session_timezone" || name == "compatibility";
+}
+
 constexpr text setting_value(const expr& value) {
     constexpr text small[] = {"0", "1", "2"};
     if (value.is_integer_literal() && value.integer >= 0 && value.integer <= 2) return small[value.integer];

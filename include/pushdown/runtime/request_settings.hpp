@@ -27,10 +27,10 @@ inline void check_settings(const statement& sent) {
                     "`; give the setting to `to_statement`, which then sends the query as it was written"};
 }
 
-/// `as_written()` gives the statement to fall back on. Throws `error` for a setting that verdicts depend on.
+/// `as_written()` gives the statement to fall back on. Throws `error` for a setting that the model follows.
 statement with_settings(statement sent, named_texts settings, const auto& as_written) {
     for (const auto& given : settings)
-        if (profile::heeds(given.first))
+        if (is_listed_setting(text{given.first}))
             throw error{"verdicts depend on `" + given.first + "`; put it in the query's own SETTINGS"};
     sent.settings = std::move(settings);
     if (unsafe_setting(sent) == sent.settings.end()) return sent;

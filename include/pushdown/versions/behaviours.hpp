@@ -76,6 +76,8 @@ inline constexpr behaviour implied_filter_is_late{
     "+++++++--", "what an OR implies for a side goes on down only after the indexes are consulted"};
 inline constexpr behaviour equality_reaches_any_key_function{
     "----+++++", "an equality reaches a key that is any function of its column"};
+inline constexpr behaviour range_reaches_partition_by_any_function{
+    "----+++++", "a range on any function of a partition key reaches it"};
 inline constexpr behaviour key_function_is_seen_through_view{
     "-++++++++", "a filter over a view reaches a key that is a function of its column"};
 inline constexpr behaviour if_null_reaches_key{

@@ -146,6 +146,8 @@ inline constexpr probe probes[] = {
     // Keys.
     {"equality_reaches_any_key_function", "an equality reaches a key that is any function of its column",
      "SELECT * FROM hashed WHERE k = 3", evidence::primary_key, "hashed"},
+    {"range_reaches_partition_by_any_function", "a range on any function of a partition key reaches it",
+     "SELECT * FROM t WHERE toYYYYMM(d) % 2 > 0", evidence::partition, "t"},
     {"key_function_is_seen_through_view", "a filter over a view reaches a key that is a function of its column",
      "SELECT sum(v) FROM t_v WHERE d < '2026-02-01'", evidence::partition, "t"},
     {"if_null_reaches_key", "ifNull and assumeNotNull of a key reach it",
