@@ -53,6 +53,7 @@ TEST_CASE("the inert settings change no plan of the conformance cases", "[.long]
              std::filesystem::directory_iterator{harness::source_path("tests/conformance") / folder}) {
             conformance::twin both{harness::read_file(file)};
             std::vector<conformance::usage_by_table> before;
+            before.reserve(both.queries.size());
             for (const auto& [name, sql] : both.queries)
                 before.push_back(conformance::usage_of(both.server.explain(sql)));
             both.server.query(turn_inert_switches(both.server));

@@ -45,7 +45,7 @@ inline nlohmann::json indexes_of(const std::vector<pushdown::embedded::read>& re
         if (!read.prewhere && read.parts.selected == 0 && read.parts.initial > 0) names.push_back("no part");
         tables[read.table].push_back(names);
     }
-    for (auto& same_table : tables) std::sort(same_table.begin(), same_table.end());
+    for (auto& same_table : tables) std::ranges::sort(same_table.get_ref<nlohmann::json::array_t&>(), std::less{});
     return tables;
 }
 

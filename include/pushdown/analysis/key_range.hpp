@@ -68,7 +68,7 @@ constexpr bool has_uncounted_members(const plan_view& terms, expr_id membership)
     const expr& set = terms[terms.operand(membership, 1)];
     if (terms[terms.operand(membership, 0)].result.is(type_family::tuple) ||
         (set.role != op::array && set.result.is_array()) ||
-        !(set.result.is_known() || set.role == op::tuple || set.role == op::array))
+        (!set.result.is_known() && set.role != op::tuple && set.role != op::array))
         return true;
     for (const expr_id member : members_of(terms, membership))
         if (const value item = evaluator{terms}(member);

@@ -9,6 +9,7 @@ namespace pushdown::detail {
 
 /// The tables of the probes, for an empty database. The cluster `local` is the server itself.
 inline constexpr std::string_view probe_schema[] = {
+    // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): a long statement goes on in the next line
     "CREATE TABLE t (k UInt32, d Date, s String, v UInt32, n Nullable(UInt32), a Array(UInt32), "
     "tags Array(LowCardinality(String)), m Map(String, String), pad String, INDEX by_v v TYPE bloom_filter, "
     "INDEX by_a a TYPE bloom_filter, INDEX by_m mapKeys(m) TYPE bloom_filter) "
