@@ -205,11 +205,23 @@ private:
         const range_of<expr_id> written = graph.operands(self.clauses().group_by);
         const bool is_tuple = written.size == 1 && graph[written[0]].role == op::tuple;
         const list<expr_id> keys = imported(is_tuple ? written[0] : self.clauses().group_by);
-        sift(d_.filter, barrier::aggregate, [&](pushed_conjunct& c) {
+        const auto passes = [&](pushed_conjunct& c) {
             if (!self.clauses().with_totals) c.term = without_picks(c.term, keys);
-            return answer_of(is_on_keys(c, keys));
-        });
+            if (is_on_keys(c, keys)) return answer::yes;
+            return has_settled_branch(c.term) ? answer::unknown : answer::no;
+        };
+        sift(d_.filter, barrier::aggregate, passes, "the engine may drop a branch of a CASE, and an aggregate with it");
         note_changed_totals();
+    }
+
+    /// Whether a choice among several branches has a test that folds to a constant.
+    constexpr bool has_settled_branch(expr_id term) {
+        constant_folder fold{terms, constant_folder::stage::planner};
+        return any_term(terms, term, has::aggregate, [&](expr_id id) {
+            for (int i = 0; terms[id].role == op::if_ && i + 1 < terms[id].operands.count; i += 2)
+                if (fold.known_truth(fold(terms.operand(id, i))) != answer::unknown) return true;
+            return false;
+        });
     }
 
     /// Over GROUPING SETS a filter passes whole, if it is on the keys that are in every set, or not at all.

@@ -52,7 +52,11 @@ constexpr candidates propose<"look_up_keys">(filtered_read& at) {
         if (!is_cheap && !search.repays_a_scan(keys)) continue;
         const int limit = read.c.assumed.lookup_limit * (is_cheap ? pruned_lookup_factor : 1);
         const expr_id gate = search.gate(keys, limit, false);
-        if (gate != no_expr) return {1, {action::look_up, {gate, n.origin, n.rules}}};
+        if (gate == no_expr) continue;
+        predicate served{gate, n.origin, n.rules};
+        for (const predicate& other : at.rows)
+            if (search.searches_by(other)) served.rules |= other.rules;
+        return {1, {action::look_up, served}};
     }
     return {};
 }
