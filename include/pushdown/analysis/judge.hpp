@@ -109,7 +109,7 @@ constexpr verdict judge(const relation& query, const claim& asked, const profile
     const verdict given = judge_prediction(found, asked);
     const version_set versions = versions_for_verdicts(assumed);
     const bool are_several = (versions & (versions - 1)) != 0;
-    const bool has_guessed = found.hangs_on_version || found.guessed != nullptr;
+    const bool has_guessed = found.hangs_on_version || !found.guessed.empty();
     return are_several && has_guessed ? judge_on_each_version(query, asked, assumed) : given;
 }
 

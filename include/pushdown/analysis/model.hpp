@@ -87,11 +87,11 @@ constexpr void note_doubts(prediction& found, table_read& read) {
 
 /// The reason for doubt if a pass has had to guess at a behaviour since the last call.
 constexpr text take_guess(prediction& found) {
-    const behaviour* const guessed = std::exchange(found.guessed, nullptr);
-    if (guessed == nullptr) return {};
+    if (found.guessed.empty()) return {};
+    const text guessed = std::exchange(found.guessed, {});
     found.hangs_on_version = true;
     return found.store.keep(string_buffer{} << "on ClickHouse " << version_words{*found.assumed}
-                                            << " it is not known whether " << std::string_view{guessed->clause});
+                                            << " it is not known whether " << guessed);
 }
 
 /// Predicts what ClickHouse does with a query as written. The prediction refers to the query and to the profile.
@@ -111,7 +111,7 @@ constexpr void predict(prediction& found, const relation& query, const profile_d
         for (const read_pass& pass : read_passes) {
             if (pass.serves > wanted) break;
             pass.run(found, read);
-            if (found.guessed != nullptr)
+            if (!found.guessed.empty())
                 (pass.serves == detail_level::indexes ? read.doubt : guessed_of_prewhere) = take_guess(found);
         }
         if (!guessed_of_prewhere.empty()) doubt_prewhere(read, guessed_of_prewhere);

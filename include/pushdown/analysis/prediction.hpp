@@ -119,9 +119,9 @@ struct prediction {
     list<side_effect> side_effects;
 
     const profile_data* assumed = nullptr;
-    const behaviour* guessed = nullptr;  ///< By the pass that is running.
-    bool hangs_on_version = false;       ///< Some pass has guessed.
-    bool notes_deferrals = false;        ///< Whether to work out what FINAL keeps from PREWHERE.
+    text guessed{};                 ///< The clause of a behaviour at which the running pass has had to guess.
+    bool hangs_on_version = false;  ///< Some pass has guessed.
+    bool notes_deferrals = false;   ///< Whether to work out what FINAL keeps from PREWHERE.
 
     constexpr const node& node_at(int at) const { return places[at].owner->body.nodes[places[at].node]; }
     constexpr const tracked_predicate& written(int predicate_index) const {
@@ -135,8 +135,9 @@ struct prediction {
 
     /// Whether a predicate was written outside a view that this place lies in.
     constexpr bool has_entered_view(int predicate_index, int at) const {
-        for (const int start = written(predicate_index).place; at > start; at = places[at].above)
-            if (places[at].owner != places[start].owner && places[at].owner->is_view()) return true;
+        const int start = written(predicate_index).place;
+        for (at = places[at].above; at > start; at = places[at].above)
+            if (const table_details& read = node_at(at).table(); read.resolved && read.source->is_view()) return true;
         return false;
     }
 

@@ -50,13 +50,13 @@ struct settings {
     text varies_by_version;  ///< One whose default, and so whose effect, is not the same in all versions.
 
     version_set versions = 0;
-    const behaviour** guessed = nullptr;  ///< Where to note one on which those versions do not agree.
+    text* guessed = nullptr;  ///< Where to note one on which those versions do not agree.
 
     /// Whether the engine behaves so. Ask only where it matters: a guess makes the verdict unknown.
     constexpr bool does(const behaviour& asked, answer switched = answer::unknown) const {
         if (switched != answer::unknown) return switched == answer::yes;
         if ((versions & ~asked.present) == 0) return true;
-        if ((versions & ~asked.absent) != 0 && guessed != nullptr) *guessed = &asked;
+        if ((versions & ~asked.absent) != 0 && guessed != nullptr) *guessed = text{std::string_view{asked.clause}};
         return false;
     }
 };
