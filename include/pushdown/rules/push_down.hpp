@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pushdown/analysis/simplify.hpp"
 #include "pushdown/rules/inline_view.hpp"
 #include "pushdown/rules/move_to_prewhere.hpp"
 #include "pushdown/rules/place_relative_to_final.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pushdown/rules/gain/scan.hpp"
+#include "pushdown/versions/support.hpp"
 
 namespace pushdown::detail {
 
