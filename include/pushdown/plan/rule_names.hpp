@@ -25,8 +25,9 @@ inline constexpr unsigned branch = 1U << 8U;  ///< On each `branch_crossing` of 
 
 enum class rule_switch : std::uint8_t {
     on,
-    off,        ///< Until a profile enables it.
-    always_on,  ///< It keeps other rules from going wrong.
+    off,         ///< Until a profile enables it.
+    by_measure,  ///< The same, as it gains only on some data. It keeps the rows of any, so `tune` tries it.
+    always_on,   ///< It keeps other rules from going wrong.
 };
 
 struct rule_entry {
@@ -107,7 +108,8 @@ constexpr rule_set rules_that_are(rule_switch state) {
     return all;
 }
 
-inline constexpr rule_set rules_off_by_default = rules_that_are(rule_switch::off);
+inline constexpr rule_set rules_off_by_default =
+    rules_that_are(rule_switch::off) | rules_that_are(rule_switch::by_measure);
 inline constexpr rule_set rules_always_on = rules_that_are(rule_switch::always_on);
 
 }  // namespace pushdown::detail

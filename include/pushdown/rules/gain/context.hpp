@@ -56,6 +56,9 @@ public:
 
     constexpr bool allows(rule_id id) const { return assumed.allows(id); }
 
+    /// How many matches a search of this table may find before it gives up. At 0, a search could not gain.
+    constexpr int search_limit(const relation& /*table*/) const { return assumed.lookup_limit; }
+
     /// Hands on `term`, which the rules in `by` have made of a predicate.
     constexpr void pass(predicates& out, const predicate& from, expr_id term, rule_set by = 0) {
         if (term == no_expr || (by & assumed.disabled) != 0) return;

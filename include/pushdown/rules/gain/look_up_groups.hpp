@@ -28,7 +28,7 @@ constexpr expr_id look_up_group(scan& read, const predicates& rows, const group_
     const bool is_cheap = search.finds_neighbours(keys) &&
                           (lookup{read, predicates{1, group.witness}}.prunes() & by_index::partitions) != 0;
     if (!search.searches_by(group.witness) || (!is_cheap && !search.repays_a_scan(keys))) return no_expr;
-    const int limit = read.c.assumed.lookup_limit * (is_cheap ? pruned_lookup_factor : 1);
+    const int limit = read.c.search_limit(read.table()) * (is_cheap ? pruned_lookup_factor : 1);
     return search.gate(keys, limit, true);
 }
 

@@ -39,7 +39,7 @@ constexpr candidates narrow_side(rewrite_context& c, const join_sides& join, nod
         lookup search{searched, filtered(searched, {source.rows}).rows};
         if ((search.prunes() & (by_index::partitions | by_index::first_key)) == 0) continue;
         const expr_id gate =
-            search.gate({&found, 1}, {&tested, 1}, c.assumed.lookup_limit * pruned_lookup_factor, true);
+            search.gate({&found, 1}, {&tested, 1}, c.search_limit(narrowed.table()) * pruned_lookup_factor, true);
         if (gate == no_expr) break;
         return {1,
                 {.does = action::look_up,

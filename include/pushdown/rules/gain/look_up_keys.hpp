@@ -50,7 +50,7 @@ constexpr candidates propose<"look_up_keys">(filtered_read& at) {
         const bool is_cheap =
             search.finds_neighbours(keys) && (lookup{read, predicates{1, n}}.prunes() & by_index::partitions) != 0;
         if (!is_cheap && !search.repays_a_scan(keys)) continue;
-        const int limit = read.c.assumed.lookup_limit * (is_cheap ? pruned_lookup_factor : 1);
+        const int limit = read.c.search_limit(table) * (is_cheap ? pruned_lookup_factor : 1);
         const expr_id gate = search.gate(keys, limit, false);
         if (gate == no_expr) continue;
         predicate served{gate, n.origin, n.rules};

@@ -25,7 +25,8 @@ public:
     /// The condition on `tested`, which stand for the keys; or `no_expr`.
     constexpr expr_id on(range_of<expr_id> tested) {
         const rewrite_leeway& leeway = read_.c.scope.leeway;
-        if (on_rewrite_targets(behaviours::reads_share_snapshot, read_.c.assumed) != answer::yes) return no_expr;
+        if (limit_ == 0 || on_rewrite_targets(behaviours::reads_share_snapshot, read_.c.assumed) != answer::yes)
+            return no_expr;
         if (!leeway.may_vary || (read_.active().final && !leeway.may_change_settings)) return no_expr;
         return read_.c.scope.remote_reads == 0 ? by_scalar(tested) : by_sets(tested);
     }
