@@ -4,10 +4,9 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <regex>
 
 #include "commands.hpp"
-#include "input.hpp"
+#include "options.hpp"
 #include "pushdown/check.hpp"
 #include "pushdown/report/dot.hpp"
 #include "pushdown/report/explain.hpp"
@@ -19,32 +18,10 @@
 namespace pushdown::cli {
 namespace {
 
-std::pair<std::string, std::string> setting_in(const std::string& given) {
-    const std::size_t equals = given.find('=');
-    if (equals == std::string::npos || equals == 0) throw error{"--set takes name=value, not `" + given + '`'};
-    std::string value = CLI::detail::trim_copy(given.substr(equals + 1));
-    return {CLI::detail::trim_copy(given.substr(0, equals)), CLI::detail::remove_quotes(value)};
-}
-
-/// `26.3`, `26.3.9.8`, or the range `25.8..26.7`.
-profile with_versions(const profile& base, const std::string& given) {
-    static const std::regex shape{R"((\d\d)\.(\d\d?)(?:\.\d+)*(?:-lts|-stable)?(?:\.\.(\d\d)\.(\d\d?))?)"};
-    std::smatch parts;
-    if (!std::regex_match(given, parts, shape))
-        throw error{"a version is written as 26.3, and a range of them as 25.8..26.7, not `" + given + '`'};
-    const auto version_at = [&](int first) {
-        return server_version{std::stoi(parts[first]), std::stoi(parts[first + 1])};
-    };
-    return base.versions(version_at(1), version_at(parts[3].matched ? 3 : 1));
-}
-
 struct sql_options {
-    std::optional<std::string> version;
+    shared_options shared;
     std::string from_version;
     std::string to_version;
-    std::vector<std::string> schemas;
-    std::vector<std::string> settings;
-    std::string database;
     std::string format = "text";
     std::string query_text;
     std::vector<std::string> files;
@@ -54,19 +31,10 @@ struct sql_options {
     std::vector<std::string> enabled_rules;
     std::optional<int> lookup_limit;
 
-    catalog load() const { return load_schema(schemas, database); }
+    catalog load() const { return shared.load(); }
 
     profile assumed() const {
-        profile result = profile{}.inline_views(inline_views);
-        if (version) result = with_versions(result, *version);
-        for (const std::string& given : settings) {
-            const auto [name, value] = setting_in(given);
-            detail::failure problem;
-            check_setting(problem, detail::none, detail::text{name});
-            throw_if_failed(problem, "--set");
-            if (!profile::heeds(name)) std::cerr << "note: no verdict depends on the setting `" << name << "`\n";
-            result = result.set(name, value);
-        }
+        profile result = shared.assumed().inline_views(inline_views);
         for (const std::string& rule : enabled_rules) result = result.enable(rule);
         for (const std::string& rule : disabled_rules) result = result.disable(rule);
         return lookup_limit ? result.lookup_limit(*lookup_limit) : result;
@@ -90,8 +58,8 @@ void explain_query(const sql_options& options) {
 void rewrite_query(const sql_options& options) {
     const profile assumed = options.assumed();
     const query written = options.parse(assumed);
-    for (const std::string& given : options.settings)
-        if (const auto [name, value] = setting_in(given); !profile::allows_rewrites(name, value))
+    for (const auto& [name, value] : options.shared.settings())
+        if (!profile::allows_rewrites(name, value))
             std::cerr << "note: the setting `" << name << "` may change results, so the query stays as it is\n";
     if (detail::on_each_version(assumed).empty())
         std::cerr << detail::string_of("note: ", detail::beyond_measured{data_of(assumed)},
@@ -128,7 +96,7 @@ void check_files(const sql_options& options) {
         }
     }
     if (held + broken > 0) std::cout << held << " of " << held + broken << " contracts hold\n";
-    if (held + broken > 0 && !options.version)
+    if (held + broken > 0 && !data_of(assumed).names_version)
         std::cerr << "note: the verdicts are for ClickHouse " << detail::string_of(default_version)
                   << "; name yours with --server-version\n";
     if (bad_input || broken > 0) throw CLI::RuntimeError{bad_input ? 2 : 1};
@@ -184,19 +152,8 @@ void add_sql_commands(CLI::App& app) {
     const auto options = std::make_shared<sql_options>();
     const auto command = [&](const std::string& name, const std::string& about, void (*run)(const sql_options&)) {
         CLI::App* const added = app.add_subcommand(name, about)->callback([options, run] { run(*options); });
-        added->add_option("--schema", options->schemas, "A file, or a directory of migrations; may be repeated")
-            ->required()
-            ->allow_extra_args(false)
-            ->type_name("PATH");
-        added->add_option("--set", options->settings, "A setting of the server; may be repeated")
-            ->allow_extra_args(false)
-            ->type_name("NAME=VALUE");
-        added->add_option("--database", options->database, "The database of the names that have none")
-            ->type_name("NAME");
-        added
-            ->add_option("--server-version", options->version,
-                         "The version of ClickHouse, or a range such as 25.8..26.7")
-            ->type_name("X.Y");
+        options->shared.add_schema_option(*added);
+        options->shared.add_profile_options(*added);
         return added;
     };
     const auto add_query = [&](CLI::App* to) {
