@@ -152,6 +152,8 @@ inline constexpr behaviour view_keeps_subquery_nullable{
     "-++++++++", "a scalar subquery in a view stays Nullable"};
 inline constexpr behaviour not_binds_loosely{
     "----+++++", "NOT before a bracket binds less tightly than the operator after it"};
+inline constexpr behaviour pages_read_columns_late{
+    "-----++++", "under FINAL or a join, ORDER BY with LIMIT reads other columns only for the rows it keeps"};
 inline constexpr behaviour reads_share_snapshot{
     "---++++++", "all reads of a query see the same parts"};
 inline constexpr behaviour partition_pruning_has_setting{

@@ -232,6 +232,8 @@ inline constexpr probe probes[] = {
      "SELECT toTypeName(total) = 'Nullable(UInt64)' FROM counted_v"},
     {"not_binds_loosely", "NOT before a bracket binds less tightly than the operator after it",
      "SELECT (NOT (1) - 1) = 1"},
+    {"pages_read_columns_late", "under FINAL or a join, ORDER BY with LIMIT reads other columns only for the rows it keeps",
+     "SELECT (SELECT countIf(explain LIKE '%LazilyRead%') FROM (EXPLAIN SELECT pad FROM r FINAL ORDER BY v LIMIT 1)) > 0"},
     {"reads_share_snapshot", "all reads of a query see the same parts",
      "SELECT countIf(value = '1') FROM system.settings WHERE name = 'enable_shared_storage_snapshot_in_query'"},
     {"partition_pruning_has_setting", "there is a setting to prune partitions before FINAL",
