@@ -44,6 +44,9 @@ public:
     /// Why a view cannot be resolved, if it cannot.
     std::optional<error> problem() const;
 
+    /// The SELECT of a view or a materialized view, as a query of its own.
+    std::optional<query> definition() const;
+
     friend const detail::relation& relation_in(const relation_info& info) {
         if (const auto unresolved = info.problem()) throw error{*unresolved};
         return info.head();
@@ -78,6 +81,15 @@ public:
     /// Each place is a file or a directory of migrations.
     static catalog from_files(const std::vector<std::filesystem::path>& places, std::string database = {});
 
+    /// Goes on after a statement that it cannot read or apply, which is then among the `faults()`. A table or view that
+    /// it cannot resolve has any column for those that read it, and nothing is known of its indexes.
+    static catalog lenient(std::vector<source_text> sources, std::string database = {});
+
+    std::vector<error> faults() const;
+
+    /// The same tables, for queries that follow `USE database`.
+    catalog use(std::string database) const;
+
     /// On the files that `from_files` passed over though they look like migrations.
     std::vector<error> notes() const { return notes_ ? *notes_ : std::vector<error>{}; }
 
@@ -105,10 +117,13 @@ public:
     friend query assemble(const catalog& schema, std::shared_ptr<detail::query_state> written);
 
 private:
+    catalog(std::in_place_t, std::shared_ptr<const detail::loaded_schema> schema) : schema_{std::move(schema)} {}
+
     void bind(detail::query_state& written, bool prefers_columns) const;
 
     std::shared_ptr<const detail::loaded_schema> schema_;
     std::shared_ptr<const std::vector<error>> notes_;
+    std::shared_ptr<const std::string> database_in_use_;
 };
 
 }  // namespace pushdown

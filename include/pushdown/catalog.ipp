@@ -48,6 +48,23 @@ PUSHDOWN_INLINE std::vector<std::string> relation_info::skip_indexes() const {
 
 PUSHDOWN_INLINE std::optional<error> relation_info::problem() const { return schema_->problem_of(index_); }
 
+PUSHDOWN_INLINE std::optional<query> relation_info::definition() const {
+    const detail::relation& view = head();
+    if (problem() || view.root == detail::no_node ||
+        (!view.is_view() && view.kind != detail::relation_kind::materialized_view))
+        return std::nullopt;
+    const auto basis =
+        std::make_shared<std::pair<std::shared_ptr<const void>, detail::relation>>(schema_, detail::relation{});
+    basis->second.body = view.body;
+    basis->second.root = view.root;
+    const auto state = std::make_shared<detail::query_state>();
+    state->work.source = basis->second.query_text = view.query_text;
+    state->basis = basis;
+    state->schema_files = &schema_->sources();
+    state->plan = &basis->second;
+    return query{state};
+}
+
 PUSHDOWN_INLINE const detail::relation& relation_info::head() const {
     return *schema_->bound.names.entries[index_].found;
 }
@@ -64,6 +81,19 @@ PUSHDOWN_INLINE std::vector<std::string> relation_info::spelled(detail::range_of
 
 PUSHDOWN_INLINE catalog::catalog(std::vector<source_text> sources, std::string database)
     : schema_{std::make_shared<const detail::loaded_schema>(std::move(sources), std::move(database))} {}
+
+PUSHDOWN_INLINE catalog catalog::lenient(std::vector<source_text> sources, std::string database) {
+    return {std::in_place,
+            std::make_shared<const detail::loaded_schema>(std::move(sources), std::move(database), true)};
+}
+
+PUSHDOWN_INLINE std::vector<error> catalog::faults() const { return schema_->faults(); }
+
+PUSHDOWN_INLINE catalog catalog::use(std::string database) const {
+    catalog changed = *this;
+    changed.database_in_use_ = std::make_shared<const std::string>(std::move(database));
+    return changed;
+}
 
 PUSHDOWN_INLINE catalog catalog::from_text(std::string sql) {
     return catalog{std::vector<source_text>{{"<schema>", std::move(sql)}}};
@@ -136,7 +166,8 @@ PUSHDOWN_INLINE query assemble(const catalog& schema, std::shared_ptr<detail::qu
 
 PUSHDOWN_INLINE void catalog::bind(detail::query_state& written, bool prefers_columns) const {
     detail::workspace& w = written.work;
-    w.bind({schema_->bound.names, w.store, w.problem, prefers_columns, false, {}, schema_->database()});
+    const detail::text database = database_in_use_ ? detail::text{*database_in_use_} : schema_->database();
+    w.bind({schema_->bound.names, w.store, w.problem, prefers_columns, false, {}, database});
     written.basis = schema_;
     written.schema_files = &schema_->sources();
     written.plan = &w.result();

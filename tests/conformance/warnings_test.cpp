@@ -115,7 +115,7 @@ TEST_CASE("a reads-more warning names what is lost, where, and the fix", "[warni
     check_warning({"prewhere-lost-to-final", more, "SELECT * FROM stock_now WHERE units = 1", "FINAL in stock_now",
                    "key IN (SELECT", "SELECT * FROM stock WHERE units = 1"});
     check_warning({"partition-pruning-lost-to-final", more, "SELECT * FROM orders_now WHERE day = '2026-03-01'",
-                   "FINAL in orders_now", "put it there", "SELECT * FROM stock_now WHERE day = '2026-03-01'"});
+                   "FINAL in orders_now", "key IN (SELECT", "SELECT * FROM stock_now WHERE day = '2026-03-01'"});
     check_warning({"index-lost-to-subcolumn", more, named, "in the query", "optimize_functions_to_subcolumns = 0",
                    named + " SETTINGS optimize_functions_to_subcolumns = 0"});
 }

@@ -28,7 +28,7 @@ constexpr verdict judge_rows(const prediction& found, const qualified_name& tabl
     bool is_read = table.name.empty();
     for (const table_read& read : found.reads) is_read = is_read || is_read_of(found, read, table);
     if (!is_read) return because(answer::unknown, "the query does not read ", table);
-    for (const finding& warning : warning_analysis{found}.run())
+    for (const model_warning& warning : warning_analysis{found}.run())
         if (warning.how == severity::wrong_rows) return {answer::no, warning.message.view(), warning.cause};
     for (const table_read& read : found.reads)
         if (!read.doubt.empty())
@@ -178,7 +178,8 @@ constexpr verdict judge_versions(const relation& subject) {
     return because_of(table.body[table.partition_by].span, answer::no, "the partition key ",
                       key_words{table, table.partition_by}, " of ", table.id, " does not follow from its sorting key ",
                       key_words{table, table.order_by},
-                      ", so the versions of a row can lie in different partitions; put it in the sorting key");
+                      ", so the versions of a row can lie in different partitions; put it in the sorting key if no "
+                      "later version of a row changes it");
 }
 
 }  // namespace pushdown::detail

@@ -290,7 +290,8 @@ private:
             out << "a setting turns that index off";
         else if (a.partitions_deferred && !by_skip && !needs_primary_key())
             out << "FINAL in " << place_of{found_, read_.place}
-                << " must see every partition, as that key is not in the sorting key; put it there, or read without "
+                << " must see every partition, as that key is not in the sorting key; put it there if no later version "
+                   "of a row changes it, or read without "
                    "FINAL";
         else if (const expr_id whole = column_behind_subcolumn(found_.terms, a.term); whole != no_expr)
             write_subcolumn_miss(out, found_.terms[whole].name);

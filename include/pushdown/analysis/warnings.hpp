@@ -2,16 +2,19 @@
 
 #include <cstdint>
 
+#include "pushdown/analysis/alias_capture.hpp"
 #include "pushdown/analysis/reasons.hpp"
 #include "pushdown/analysis/severity.hpp"
 
 namespace pushdown::detail {
 
-struct finding {
+struct model_warning {
     text code;
     severity how = severity::wrong_rows;
     source_span cause{};
-    string_buffer message{};
+    int place = none;         ///< Of the step or the read that it is about.
+    int predicate = none;     ///< If it is about one.
+    string_buffer message{};  ///< The fix follows its last semicolon.
 };
 
 /// Finds where a query returns other rows than it says, or reads more than it has to.
@@ -19,29 +22,32 @@ class warning_analysis {
 public:
     constexpr explicit warning_analysis(const prediction& found) : found_{found} {}
 
-    constexpr list<finding> run() {
-        for (int at = 0; at < found_.places.size(); ++at) check_step(at);
+    constexpr list<model_warning> run() {
+        for (place_ = 0; place_ < found_.places.size(); ++place_) check_step(place_);
         for (const side_effect& effect : found_.side_effects) check_side_effect(effect);
         for (const table_read& read : found_.reads) {
             if (!read.table->is_merge_tree()) continue;
+            place_ = read.place;
+            predicate_ = none;
             if (read.final) check_final_settings(read);
             for (const arrival& a : read.arrivals) {
+                predicate_ = a.predicate;
                 if (read.final) check_before_final(read, a);
                 check_time_zones(read, a);
                 if (found_.predicates[a.predicate].own) check_reads_more(read, a);
             }
         }
-        return std::move(findings_);
+        return std::move(warnings_);
     }
 
 private:
     constexpr void warn(severity how, const text& code, source_span cause, const auto&... parts) {
         constexpr int most = 200;
-        finding added{code, how, cause};
+        model_warning added{code, how, cause, place_, predicate_};
         (added.message << ... << parts);
-        for (const finding& known : findings_)
+        for (const model_warning& known : warnings_)
             if (known.message.view() == added.message.view()) return;
-        if (findings_.size() < most) findings_.push(std::move(added));
+        if (warnings_.size() < most) warnings_.push(std::move(added));
     }
     constexpr void wrong(const text& code, source_span cause, const auto&... parts) {
         warn(severity::wrong_rows, code, cause, parts...);
@@ -53,10 +59,11 @@ private:
         const node& n = found_.node_at(at);
         const plan_view& graph = found_.places[at].owner->body;
         for (const expr_id capture : graph.operands(n.clauses().captures))
-            wrong("alias-captures-filter", graph[graph.operand(capture, 0)].span, "in ", place_of{found_, at},
-                  ", the filter on `", graph[capture].name, "` tests the alias `",
-                  shown{graph, graph.operand(capture, 0)},
-                  "` and not the column; rename the alias, or qualify the column with its table");
+            if (!alias_capture{graph, capture}.is_harmless_in(n.clauses()))
+                wrong("alias-captures-filter", graph[graph.operand(capture, 0)].span, "in ", place_of{found_, at},
+                      ", the filter on `", graph[capture].name, "` tests the alias `",
+                      shown{graph, graph.operand(capture, 0)},
+                      "` and not the column; rename the alias, or qualify the column with its table");
         if (n.kind != node_kind::read || !n.table().final || !n.table().resolved || !n.table().source->is_view())
             return;
         for (const table_read& read : found_.reads)
@@ -67,6 +74,8 @@ private:
     }
 
     constexpr void check_side_effect(const side_effect& effect) {
+        place_ = effect.place;
+        predicate_ = effect.predicate;
         if (effect.on_totals)
             wrong("filter-changes-totals", span_of_predicate(found_, effect.predicate), "the engine moves ",
                   as_written{found_, effect.predicate}, " below WITH TOTALS in ", place_of{found_, effect.place},
@@ -84,8 +93,7 @@ private:
             wrong("final-by-partition", span_of_read(found_, read.place),
                   "do_not_merge_across_partitions_select_final = 1 returns replaced rows of ", read.id, " in ",
                   place_of{found_, read.place},
-                  ", as the versions of a row can lie in different partitions; turn it off, or put the partition key "
-                  "in the sorting key");
+                  ", as the versions of a row can lie in different partitions; turn it off");
     }
 
     constexpr void check_before_final(const table_read& read, const arrival& a) {
@@ -167,12 +175,12 @@ private:
             warn(severity::reads_more, "partition-pruning-lost-to-final", span_of_read(found_, read.place),
                  journey_words{found_, a}, " prunes no partition of ", read.id, " under FINAL in ",
                  place_of{found_, read.place}, ", as the partition key ", key_words{table, table.partition_by},
-                 " is not in the sorting key; put it there, or add `key IN (SELECT key FROM table WHERE condition)`");
+                 " is not in the sorting key; add `key IN (SELECT key FROM table WHERE condition)`");
         if (a.prewhere_deferred) {
             const bool on_key = over_bare_sorting_columns(found_.terms, a.term, table, sorting_key_of(table));
             warn(severity::reads_more, "prewhere-lost-to-final", span_of_read(found_, read.place),
                  journey_words{found_, a}, " does not move to PREWHERE under FINAL in ", place_of{found_, read.place},
-                 ", so all columns of ", read.id, " are read first; ",
+                 ", so the rows of ", read.id, " are merged before it is tested; ",
                  on_key ? text{"set optimize_move_to_prewhere_if_final = 1"}
                         : text{"for a rare value, add `key IN (SELECT key FROM table WHERE condition)`"});
         }
@@ -203,7 +211,9 @@ private:
     }
 
     const prediction& found_;
-    list<finding> findings_;
+    int place_ = none;
+    int predicate_ = none;
+    list<model_warning> warnings_;
 };
 
 }  // namespace pushdown::detail

@@ -28,7 +28,9 @@ public:
         for (const std::filesystem::path& entry : entries) {
             if (has_way_up && is_numbered(entry) && is_sql(entry) && !is_way_up(entry))
                 note(entry, "it is applied, though golang-migrate would run only the `*.up.*` files beside it");
-            if (is_folder(entry))
+            if (is_folder(entry) && is_archive(entry) && !numbered_among(entries).empty())
+                note(entry, "by its name it holds retired migrations, so it is passed over");
+            else if (is_folder(entry))
                 add_directory(entry);
             else if (is_sql(entry) && is_dump_of_dbmate(entry))
                 note(entry, "it is dbmate's dump of the migrations beside it, and is passed over");
@@ -43,6 +45,12 @@ private:
     static bool is_folder(const std::filesystem::path& entry) {
         std::error_code ignored;
         return std::filesystem::is_directory(entry, ignored);
+    }
+
+    static bool is_archive(const std::filesystem::path& folder) {
+        const std::set<std::string_view> names{"orig",   "old",        "archive", "archived",
+                                               "backup", "deprecated", "obsolete"};
+        return names.contains(lower_name(folder));
     }
 
     /// Without rollbacks.

@@ -15,14 +15,18 @@ namespace pushdown::detail {
 /// Reads and binds a schema's files, and owns all that their plans point into. It never changes afterwards.
 class loaded_schema {
 public:
-    loaded_schema(std::vector<source_text> files, std::string default_name) : database_{std::move(default_name)} {
+    loaded_schema(std::vector<source_text> files, std::string default_name, bool is_lenient = false)
+        : database_{std::move(default_name)}, is_lenient_{is_lenient} {
+        bound.has_stand_ins = is_lenient;
         failure problem;
         column_budget budget{problem};
         schema_draft draft{functions_.names, store_, budget};
         for (source_text& file : files) read(sources_.add(std::move(file)), draft, problem);
+        add_stand_ins(draft);
         draft.definitions().for_each([&](const definition& copy) {
             if (copy.how.like.name.empty() || problem.failed) return;
             draft.definitions().names().report_missing(problem, copy.how.like_position, copy.how.like);
+            deal_with(problem);
         });
         bind(std::move(draft).finish(), budget);
         if (problem.failed) throw error_for(problem);
@@ -35,22 +39,53 @@ public:
         return found == problems_.end() ? std::nullopt : std::optional{found->second};
     }
 
+    /// The statements that a lenient reading has passed over.
+    const std::vector<error>& faults() const { return faults_; }
+
     text database() const { return text{database_}; }
     const source_map& sources() const { return sources_; }
 
 private:
+    /// Throws the failure, if there is one, or notes it and lets the work go on.
+    void deal_with(failure& problem, const std::string& file = {}) {
+        if (!problem.failed) return;
+        const error found =
+            problem.position == none ? error{std::string{problem.message.view()}, {file}} : error_for(problem);
+        if (!is_lenient_) throw error{found};
+        if (faults_.empty() || std::string_view{faults_.back().what()} != found.what()) faults_.push_back(found);
+        problem = {};
+    }
+
     void read(const source_file& added, schema_draft& draft, failure& problem) {
         const source_text& file = added.source;
         const int start = added.first_position;
         token_stream tokens{file.text, store_, problem, dialect::clickhouse, start};
-        if (problem.failed && problem.position == none) throw_if_failed(problem, file.name);
+        const bool is_text = !problem.failed || problem.position != none;
+        deal_with(problem, file.name);
+        if (!is_text) return;
         script_reader reader{tokens, draft, functions_, database()};
-        for (const std::string_view section : section_finder{file.text, start, problem}.run()) {
-            const int begin = start + static_cast<int>(section.data() - file.text.data());
-            reader.run(begin, begin + static_cast<int>(section.size()));
+        const std::vector<std::string_view> sections = section_finder{file.text, start, problem}.run();
+        deal_with(problem);
+        for (const std::string_view section : sections) {
+            const int first = start + static_cast<int>(section.data() - file.text.data());
+            const int end = first + static_cast<int>(section.size());
+            for (reader.run(first, end); problem.failed;) {
+                deal_with(problem);
+                const int faulty = reader.moment();
+                reader.run(faulty + static_cast<int>(size_of_statement(section.substr(faulty - first))), end);
+            }
         }
-        if (problem.failed) throw error_for(problem);
         reader.close();
+        unread_.insert(unread_.end(), reader.unread.begin(), reader.unread.end());
+    }
+
+    void add_stand_ins(schema_draft& draft) {
+        for (const relation& head : std::exchange(unread_, {})) {
+            if (draft.is_taken(head.id)) continue;
+            auto made = std::make_unique<definition>();
+            made->written.head = stand_in_for(head);
+            draft.add(std::move(made));
+        }
     }
 
     void bind(std::vector<std::unique_ptr<definition>> standing, column_budget& budget) {
@@ -84,7 +119,7 @@ private:
                           : cause << one.written->head.id << " cannot be resolved: ";
             const error found{std::string{(cause << one.problem.message).view()},
                               sources_.locate({position, position})};
-            if (one.in_circle || one.written->head.root == no_node) throw error{found};
+            if (!is_lenient_ && (one.in_circle || one.written->head.root == no_node)) throw error{found};
             problems_.emplace(index, found);
         }
     }
@@ -95,6 +130,9 @@ private:
 
     source_map sources_;
     std::string database_;
+    bool is_lenient_;
+    std::vector<error> faults_;
+    std::vector<relation> unread_;
     text_store store_;
     stored_functions functions_;
     std::vector<std::unique_ptr<definition>> unresolved_;

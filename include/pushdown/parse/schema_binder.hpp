@@ -25,6 +25,15 @@ inline void for_each_name_read(const owned_relation& written, const auto& visit)
     }
 }
 
+inline relation stand_in_for(const relation& unread) {
+    relation made;
+    made.id = unread.id;
+    made.kind = relation_kind::other;
+    made.position = unread.position;
+    made.is_stand_in = true;
+    return made;
+}
+
 /// Binds a set of definitions, each after those that it reads. One that cannot be bound spoils only its readers.
 class schema_binder {
 public:
@@ -38,6 +47,9 @@ public:
     };
 
     explicit schema_binder(text_store& store) : store_{store} {}
+
+    /// Whether the readers of a definition that cannot be bound get a stand-in for it, and so are not spoilt.
+    bool has_stand_ins = false;
 
     int add(owned_relation& written, const text& current_database) {
         const int index = names.add(written.get());
@@ -97,7 +109,11 @@ private:
         own.in_circle = blocker != none && (blocker == index || items[blocker].stage == item::state::started);
         if (own.in_circle) own.problem.message = circle_from(blocker, stack);
         directory::entry& entry = names.entries[index];
-        if (!own.problem.failed)
+        if (own.problem.failed && has_stand_ins) {
+            own.bound = std::make_unique<owned_relation>();
+            own.bound->head = stand_in_for(own.written->head);
+        }
+        if (!own.problem.failed || has_stand_ins)
             entry = {&own.bound->get()};
         else
             entry.problem = blocker != none ? names.entries[blocker].problem : store_.keep(own.problem.message);

@@ -26,6 +26,7 @@ public:
 
     /// Reads a part of the file, which ends any statement that is open.
     void run(int begin, int end) {
+        moment_ = begin;
         tokens_.end_at(end);
         tokens_.resume_at(begin);
         while (!tokens_.at_end()) {
@@ -39,6 +40,12 @@ public:
             if (!tokens_.at_end() && !tokens_.at("CREATE") && !tokens_.accept("PARALLEL", "WITH")) tokens_.expect(";");
         }
     }
+
+    /// Where the last statement that it began to read starts.
+    int moment() const { return moment_; }
+
+    /// What the CREATE statements that could not be read would have made.
+    std::vector<relation> unread;
 
     /// Temporary tables end with their session.
     void close() {
@@ -148,8 +155,12 @@ private:
         auto made = std::make_unique<definition>();
         grammar::sql_parser parser{tokens_, made->written.graph};
         made->how = grammar::create(parser, made->written.head, session_.creating);
-        if (tokens_.problem.failed) return;
         relation& head = made->written.head;
+        if (tokens_.problem.failed) {
+            head.id = located(head.id);
+            if (!head.id.name.empty()) unread.push_back(head);
+            return;
+        }
         head.id = made->how.temporary ? qualified_name{temporary_database, head.id.name} : located(head.id);
         if (made->how.temporary) temporary_names_.push(head.id.name);
         made->made_in = session_;

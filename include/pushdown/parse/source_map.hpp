@@ -25,6 +25,7 @@ public:
 
     location locate(source_span span) const {
         const source_span own{span.begin - first_position, span.end - first_position};
+        if (source.origin) return source.origin(own);
         const std::size_t mark = std::min<std::size_t>(own.begin, source.text.size()) / locator::stride;
         return locator{source.name, source.text, mark == 0 ? locator::cursor{} : landmarks_[mark]}(own);
     }

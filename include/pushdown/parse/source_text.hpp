@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <sstream>
 #include <string>
 
@@ -14,6 +15,8 @@ namespace pushdown {
 struct source_text {
     std::string name;
     std::string text;
+    /// For a text that was made from another, as from a template: where a span of it was written.
+    std::function<location(source_span)> origin{};
 };
 
 /// Throws `error` if the file cannot be read, or is beyond the limit.

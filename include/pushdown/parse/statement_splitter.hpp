@@ -86,6 +86,22 @@ inline skipped skip_inert_statement(token_stream& tokens) {
     return skip_inert_statement(tokens, [](const token_stream&) {});
 }
 
+/// The length of the first statement, with its `;`. One that cannot be cut into tokens ends at the first `;` after the
+/// fault that ends a line.
+inline std::size_t size_of_statement(std::string_view script) {
+    text_store store;
+    failure problem;
+    token_stream tokens{script, store, problem};
+    const skipped passed = skip_statement(tokens, [](const token_stream&) { return false; });
+    if (!problem.failed && tokens.at(";")) return tokens.current().end;
+    if (!problem.failed) return passed == skipped::rows ? tokens.taken_end() : script.size();
+    for (std::size_t at = std::max(problem.position, 0); (at = script.find(';', at)) != std::string_view::npos;) {
+        const std::size_t next = script.find_first_not_of(" \t", ++at);
+        if (next == std::string_view::npos || script[next] == '\n' || script[next] == '\r') return at;
+    }
+    return script.size();
+}
+
 /// One statement of any kind, known only by its tokens.
 struct lexed_statement {
     std::vector<token> tokens;  ///< Without the `;`. Those of an INSERT with rows end at its FORMAT.

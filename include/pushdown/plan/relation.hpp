@@ -72,6 +72,8 @@ struct relation {
     text options{};                 ///< SAMPLE BY, TTL, SETTINGS and COMMENT, as written.
     expr_id projections = no_expr;  ///< A list, which `projections_of` reads.
     bool has_row_policy = false;
+    bool is_refreshed = false;  ///< A materialized view that runs by the clock, and not on each insert.
+    bool is_stand_in = false;   ///< For a definition that could not be read. It has any column.
     /// Read nodes: the local table of a Distributed one, the children of a Merge, the TO of a view.
     id_range<node_id> targets{};
 

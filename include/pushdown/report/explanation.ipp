@@ -27,7 +27,7 @@ public:
             line.where = locate_(span_of_stop(found_, stop));
         }
         for (const table_read& read : found_.reads) add_read(read);
-        for (const finding& one : warning_analysis{found_}.run())
+        for (const model_warning& one : warning_analysis{found_}.run())
             result_.warnings.push_back({string_of(one.code), one.how, string_of(one.message), locate_(one.cause)});
         return std::move(result_);
     }

@@ -145,7 +145,8 @@ constexpr void target(parser& p, relation& head) {
 
 constexpr void view(parser& p, relation& head, bool materialized) {
     head.kind = materialized ? relation_kind::materialized_view : relation_kind::view;
-    if (p.tokens.at("REFRESH"))
+    head.is_refreshed = p.tokens.at("REFRESH");
+    if (head.is_refreshed)
         p.source_until([&] {
             return p.tokens.at("TO") || p.tokens.at("(") || p.tokens.at("ENGINE") || p.tokens.at("AS") ||
                    p.tokens.at("EMPTY") || p.tokens.at("DEFINER") || p.tokens.at("SQL", "SECURITY");
