@@ -1,8 +1,15 @@
 if(PUSHDOWN_CLI)
     pushdown_require(CLI11 CLI11::CLI11 "CLI11 for its command line" libcli11-dev)
+    # Its headers alone: Debian's target would make the command need a shared library.
+    find_path(PUSHDOWN_TOML_INCLUDE_DIR toml++/toml.h)
+    if(NOT PUSHDOWN_TOML_INCLUDE_DIR)
+        message(FATAL_ERROR " pushdown needs toml++ for its command line, which was not found. "
+                            "On Debian and Ubuntu: apt install libtomlplusplus-dev")
+    endif()
     file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
     pushdown_add_program(pushdown_cli ENGINE SOURCES ${cli_sources} LIBRARIES CLI11::CLI11)
     set_target_properties(pushdown_cli PROPERTIES OUTPUT_NAME pushdown RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    target_include_directories(pushdown_cli SYSTEM PRIVATE ${PUSHDOWN_TOML_INCLUDE_DIR})
     install(TARGETS pushdown_cli)
 endif()
 

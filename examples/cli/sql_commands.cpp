@@ -7,7 +7,7 @@
 
 #include "commands.hpp"
 #include "options.hpp"
-#include "pushdown/check.hpp"
+#include "pushdown/lint.hpp"
 #include "pushdown/report/dot.hpp"
 #include "pushdown/report/explain.hpp"
 #include "pushdown/report/json.hpp"
@@ -49,7 +49,7 @@ struct sql_options {
 
 void explain_query(const sql_options& options) {
     const profile assumed = options.assumed();
-    const explanation found = explain(options.parse(assumed), assumed);
+    const explanation found = explain_with_findings(options.parse(assumed), assumed);
     std::cout << (options.format == "json"  ? to_json(found)
                   : options.format == "dot" ? to_dot(found)
                                             : to_text(found, shows_colour(STDOUT_FILENO) ? colours::on : colours::off));
@@ -71,35 +71,6 @@ void rewrite_query(const sql_options& options) {
                   << use.view << '\n';
     if (uses.empty()) std::cerr << "no rule fired\n";
     std::cout << to_sql(result) << '\n';
-}
-
-void check_files(const sql_options& options) {
-    const catalog schema = options.load();
-    const profile assumed = options.assumed();
-    int held = 0;
-    int broken = 0;
-    bool bad_input = false;
-    for (const std::string& file : options.files) {
-        try {
-            for (const checked_contract& one : check_contracts(schema, read_input(file), assumed)) {
-                ++(one.result.is_yes() ? held : broken);
-                if (one.result.is_yes()) continue;
-                const std::string message =
-                    fmt::format("{} {}: {}", one.contract, one.result.is_no() ? "does not hold" : "is unknown",
-                                one.result.reason());
-                diagnose("error", one.where, message);
-                if (one.cause) diagnose("note", one.cause, "the cause is here");
-            }
-        } catch (const error& refused) {
-            diagnose("error", refused.where(), refused.cause());
-            bad_input = true;
-        }
-    }
-    if (held + broken > 0) std::cout << held << " of " << held + broken << " contracts hold\n";
-    if (held + broken > 0 && !data_of(assumed).names_version)
-        std::cerr << "note: the verdicts are for ClickHouse " << detail::string_of(default_version)
-                  << "; name yours with --server-version\n";
-    if (bad_input || broken > 0) throw CLI::RuntimeError{bad_input ? 2 : 1};
 }
 
 void compare_versions(const sql_options& options) {
@@ -180,10 +151,6 @@ void add_sql_commands(CLI::App& app) {
     rewriting->add_option("--lookup-limit", options->lookup_limit, "The most matches that a key lookup may find")
         ->type_name("N");
     add_query(rewriting);
-
-    command("check", "Check the contracts written above queries as `-- expect: prunes_partitions`", check_files)
-        ->add_option("files", options->files, "Files of queries, or - for standard input")
-        ->required();
 
     CLI::App* const upgrading =
         command("upgrade", "Say which queries another version of ClickHouse makes better or worse", compare_versions);

@@ -41,6 +41,9 @@ public:
     std::vector<std::string> partition_key() const;
     std::vector<std::string> skip_indexes() const;
 
+    /// Of the statement that creates it.
+    location where() const;
+
     /// Why a view cannot be resolved, if it cannot.
     std::optional<error> problem() const;
 

@@ -46,6 +46,10 @@ PUSHDOWN_INLINE std::vector<std::string> relation_info::skip_indexes() const {
     return names;
 }
 
+PUSHDOWN_INLINE location relation_info::where() const {
+    return schema_->sources().locate({head().position, head().position});
+}
+
 PUSHDOWN_INLINE std::optional<error> relation_info::problem() const { return schema_->problem_of(index_); }
 
 PUSHDOWN_INLINE std::optional<query> relation_info::definition() const {

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "pushdown/analysis/model.hpp"
+#include "pushdown/analysis/read_facts.hpp"
 #include "pushdown/analysis/warnings.hpp"
 #include "pushdown/lint/column_tracer.hpp"
 #include "pushdown/lint/finding.hpp"
-#include "pushdown/lint/read_facts.hpp"
 #include "pushdown/runtime/query.hpp"
 #include "pushdown/support/string_of.hpp"
 

@@ -50,6 +50,7 @@ struct read_report {
     key_search search = key_search::none;
     std::string doubt{};  ///< Why nothing is known, if so.
     std::vector<projection_report> projections{};
+    int key_prefix = 0;  ///< The elements of the primary key that surely narrow the search.
 };
 
 /// What becomes of a condition at one layer.

@@ -2,6 +2,7 @@
 
 #include "pushdown/analysis/key_range.hpp"
 #include "pushdown/analysis/model.hpp"
+#include "pushdown/analysis/read_facts.hpp"
 #include "pushdown/analysis/warnings.hpp"
 #include "pushdown/support/linkage.hpp"
 #include "pushdown/support/string_of.hpp"
@@ -123,6 +124,7 @@ private:
         }
         for (const projection_path& path : read.projections) report.projections.push_back(report_on(read, path));
         report.search = search_of(found_, read);
+        report.key_prefix = usable_prefix(use_of_primary_key(read));
         report.doubt = string_of(read.doubt.empty() ? read.may_get_more : read.doubt);
         for (const arrival& a : read.arrivals) add_arrival(read, a, report);
         if (read.final && !found_.node_at(read.place).table().final)

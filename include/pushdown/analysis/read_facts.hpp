@@ -4,7 +4,7 @@
 
 #include "pushdown/analysis/prediction.hpp"
 
-/// What the indexes of a read do, as several findings ask it.
+/// What the indexes of a read do, as findings and reports ask it.
 namespace pushdown::detail {
 
 inline bool mentions(const plan_view& graph, expr_id id, int column) {
