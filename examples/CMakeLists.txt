@@ -13,6 +13,10 @@ if(PUSHDOWN_CLI)
     install(TARGETS pushdown_cli)
 endif()
 
+if(SKBUILD)
+    include(python/module.cmake)
+endif()
+
 if(NOT BUILD_TESTING AND NOT PUSHDOWN_EXAMPLES)
     return()
 endif()

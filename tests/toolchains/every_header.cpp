@@ -13,7 +13,8 @@
 #include <pushdown/ksql/push_filters.hpp>
 #include <pushdown/ksql/report.hpp>
 #include <pushdown/ksql/test_driver.hpp>
-#include <pushdown/lint.hpp>
+#include <pushdown/lint/contract_files.hpp>
+#include <pushdown/lint/diff_formats.hpp>
 #include <pushdown/pushdown.hpp>
 #include <pushdown/queues/executor.hpp>
 #include <pushdown/queues/queues.hpp>

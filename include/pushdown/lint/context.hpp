@@ -12,6 +12,7 @@
 #include "pushdown/analysis/warnings.hpp"
 #include "pushdown/lint/column_tracer.hpp"
 #include "pushdown/lint/finding.hpp"
+#include "pushdown/lint/selectivity.hpp"
 #include "pushdown/runtime/query.hpp"
 #include "pushdown/support/string_of.hpp"
 

@@ -229,7 +229,7 @@ private:
                                         : "CREATE MATERIALIZED VIEW " + name_of(node) + refresh + storage_of(config),
                           sql, own_name, settings.empty() ? settings : "SETTINGS " + settings);
         }
-        if (sql) into_.queries.push_back({.source = sql->source, .settings = settings_of(config, true)});
+        if (sql) into_.queries.push_back({.source = sql->source, .settings = settings_of(config, true), .database = string_in(node, "schema")});
         if (kind != "analysis")
             add_table(id, node,
                       kind == "model" && (how.ends_with("table") || how.ends_with("incremental")) ? sql : nullptr);

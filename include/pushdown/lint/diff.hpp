@@ -92,7 +92,9 @@ private:
             old.skip_indexes = now.skip_indexes;
         for (change& one : changes_between({{}, {old}, {}}, {{}, {now}, {}})) add(one.effect, std::move(one.message));
         if (prunes(old.primary_key) && prunes(now.primary_key)) compare_searches(old, now);
-        if (has_projection(old) != has_projection(now))
+        // Where the table's own key does as well as it did, a projection makes no difference.
+        const bool is_own_key_good = now.search == key_search::binary && now.key_prefix >= old.key_prefix;
+        if (has_projection(old) != has_projection(now) && !is_own_key_good)
             add(has_projection(now) ? effect::better : effect::worse,
                 now.table + (has_projection(now) ? " is now" : " is no longer") + " pruned by the key of a projection");
     }
@@ -214,7 +216,8 @@ inline diff_report diff(const project& before, const std::vector<source_text>& a
 
     const auto compare_view = [&](const relation_info& view) -> affected {
         const auto was = earlier.find(view.name());
-        if (was != earlier.end())
+        // What was a table has no query to compare. Those that read it show what has changed.
+        if (was != earlier.end() && (was->second.kind().ends_with("view") || was->second.problem()))
             return {view.name(), view.where(), detail::changes_of_view(was->second, view, assumed)};
         return {view.name(), view.where(),
                 view.problem() ? std::vector<change>{{effect::worse, view.problem()->cause()}} : std::vector<change>{}};

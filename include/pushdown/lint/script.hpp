@@ -16,7 +16,8 @@ struct query_file {
     source_text source;
     bool has_inserts = true;  ///< Whether the SELECT of an INSERT counts. That of a migration is of a past schema.
     named_texts settings{};   ///< Under which it runs.
-    std::shared_ptr<const detail::variable_values> variables{};  ///< If it is from a dashboard.
+    std::string database{};  ///< In use, if it is not that of the schema.
+ std::shared_ptr<const detail::variable_values> variables{};  ///< If it is from a dashboard.
 };
 
 namespace detail {
@@ -84,7 +85,7 @@ public:
     void read(const query_file& given, profile assumed) {
         const shared_source file = share(given.source);
         for (const auto& [name, value] : given.settings) assumed = assumed.set(name, value);
-        written_query next{file, {}, std::make_shared<const profile>(assumed), {}, given.variables};
+        written_query next{file, {}, std::make_shared<const profile>(assumed), given.database, given.variables};
         for_each_statement(file->source.text, [&](token_stream& tokens, source_span whole) {
             if (tokens.at("INSERT") && given.has_inserts) skip_to_select(tokens);
             next.span = {tokens.position(), whole.end};

@@ -48,8 +48,7 @@ private:
     }
 
     static bool is_archive(const std::filesystem::path& folder) {
-        const std::set<std::string_view> names{"orig",   "old",        "archive", "archived",
-                                               "backup", "deprecated", "obsolete"};
+        const std::set<std::string_view> names{"orig", "archive", "archived", "backup", "deprecated", "obsolete"};
         return names.contains(lower_name(folder));
     }
 

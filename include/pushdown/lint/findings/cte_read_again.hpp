@@ -21,7 +21,7 @@ inline const table_read* scan_in(lint_context& c, int use) {
 }
 
 inline void find_cte_read_again(lint_context& c) {
-    if (c.role != query_role::query || data_of(c.assumed).first_version < server_version{26, 3}) return;
+    if (c.role != query_role::query ) return;
     std::map<node_id, std::vector<int>> uses;
     for (int at = 0; at < c.found.places.size(); ++at) {
         const node& n = c.found.node_at(at);
@@ -51,7 +51,7 @@ inline constexpr lint_check cte_read_again{
      .severity = severity::reads_more,
      .summary = "A CTE that aggregates a full scan is used several times",
      .reason = "A CTE is a name and not a result: each use reads the table again.",
-     .fix = "Write `AS MATERIALIZED`, if its result fits in memory",
+     .fix = "Write `AS MATERIALIZED`, if your version has that and the result fits in memory",
      .example = {.schema = "CREATE TABLE sales (day Date, shop UInt32, cents UInt32) ENGINE = MergeTree ORDER BY day;",
                  .faulty = "WITH big AS (SELECT shop, sum(cents) AS cents FROM sales GROUP BY shop)\n"
                            "SELECT * FROM (SELECT max(cents) FROM big UNION ALL SELECT min(cents) FROM big)",

@@ -56,11 +56,13 @@ inline void report_stop(lint_context& c, const blocked_predicate& stop) {
     const plan_view& terms = c.found.terms;
     // `right.key = 0` asks for the rows without a match.
     if (stop.why == barrier::padded_side && terms[written.term].role == op::equals) return;
+    if (comparison_in(terms, written.term) && keeps_most_rows(terms, written.term)) return;
     list<expr_id> bounded;
     add_bounded_columns(terms, written.term, c.graph_at(written.place), bounded);
     for (const expr_id column : bounded)
         for (const auto [read, index] : c.columns.origins_of(written.place, terms[column])) {
-            if (!c.found.leads_to(stop.place, read->place) || !would_prune(*read, index) || c.is_inserted_block(*read))
+            if (!c.found.leads_to(stop.place, read->place) || !would_prune(*read, index) ||
+                c.is_inserted_block(*read) || c.is_explained(*read))
                 continue;
             const source_span condition = span_of_predicate(c.found, stop.predicate);
             c.report(stop.why == barrier::both_sides ? condition : span_of_stop(c.found, stop),
@@ -85,10 +87,9 @@ inline constexpr lint_check filter_stopped{
      .reason = "The filter would prune the table, but the step between them needs rows that it drops. Moving it "
                "changes the result unless what the finding names is true.",
      .fix = "Filter below that step, where that is what is meant",
-     .example = {.schema =
-                     "CREATE TABLE sales (day Date, shop UInt32, cents UInt32) ENGINE = MergeTree ORDER BY day;\n"
-                     "CREATE VIEW ranked AS SELECT day, cents, rank() OVER (ORDER BY cents DESC) AS place FROM sales;",
-                 .faulty = "SELECT cents FROM ranked WHERE day = '2026-03-01'",
+     .example = {.schema = "CREATE TABLE sales (day Date, shop UInt32, cents UInt32) ENGINE = MergeTree ORDER BY day;\n"
+                           "CREATE VIEW best AS SELECT day, cents FROM sales ORDER BY cents DESC LIMIT 1000000;",
+                 .faulty = "SELECT cents FROM best WHERE day = '2026-03-01'",
                  .mended = "SELECT cents FROM sales WHERE day = '2026-03-01'"}},
     find_filter_stopped};
 

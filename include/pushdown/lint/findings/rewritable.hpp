@@ -21,6 +21,13 @@ inline void find_rewritable(lint_context& c) {
     const list<trace_entry>& trace = state_of(rewritten)->work.trace;
     if (trace.empty() || (c.role == query_role::view && !suits_a_view(rewritten, trace))) return;
     const plan_view& graph = plan_of(rewritten).body;
+    const auto gains_little = [&](const trace_entry& use) {
+        if (use.condition == no_expr) return false;
+        if (graph[use.condition].role == op::is_not_null) return true;
+        const comparison test = comparison_in(graph, use.condition);
+        return (test.role == op::less || test.role == op::less_or_equals) && is_the_present(graph, test.constant);
+    };
+    if (std::ranges::all_of(trace, gains_little)) return;
     list<text> rules;
     std::string names;
     source_span cause;

@@ -1,0 +1,1 @@
+pushdown_add_test(lint ENGINE CLI)
