@@ -27,6 +27,12 @@ set_target_properties(pushdown_embedded PROPERTIES EXPORT_NAME embedded)
 target_link_libraries(pushdown_embedded INTERFACE pushdown ${CMAKE_DL_LIBS}
                                                   $<TARGET_NAME_IF_EXISTS:nlohmann_json::nlohmann_json>)
 
+add_library(pushdown_http INTERFACE)
+add_library(pushdown::http ALIAS pushdown_http)
+set_target_properties(pushdown_http PROPERTIES EXPORT_NAME http)
+target_link_libraries(pushdown_http INTERFACE pushdown $<TARGET_NAME_IF_EXISTS:CURL::libcurl>
+                                              $<TARGET_NAME_IF_EXISTS:nlohmann_json::nlohmann_json>)
+
 pushdown_add_compiled(${PROJECT_SOURCE_DIR}/include)
 
 option(PUSHDOWN_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})

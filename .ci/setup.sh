@@ -6,7 +6,7 @@ build_root=${PUSHDOWN_BUILD_DIR:-$root/build}
 jobs=${PUSHDOWN_JOBS:-$(nproc)}
 
 # What every build needs. `package:command` is satisfied by the command, however it was installed.
-base_packages=(cmake:cmake ninja-build:ninja libboost-dev librange-v3-dev libfmt-dev nlohmann-json3-dev)
+base_packages=(cmake:cmake ninja-build:ninja libboost-dev librange-v3-dev libfmt-dev nlohmann-json3-dev libcurl4-openssl-dev)
 
 say() { printf '==> %s\n' "$*" >&2; }
 
@@ -68,7 +68,7 @@ configure() {
 # usage: configure_tests gcc|clang [NAME CMAKE_OPTION...]
 configure_tests() {
     install_packages g++-12:g++-12 clang-19:clang++-19 libclang-rt-19-dev git:git \
-        catch2 librapidcheck-dev libcli11-dev libtomlplusplus-dev libbenchmark-dev libcurl4-openssl-dev python3-pip "${base_packages[@]}"
+        catch2 librapidcheck-dev libcli11-dev libtomlplusplus-dev libbenchmark-dev openssl:openssl python3-pip "${base_packages[@]}"
     install_engine
     local options
     case $1 in

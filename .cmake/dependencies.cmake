@@ -24,7 +24,10 @@ pushdown_find(Boost Boost::headers "Boost.Hana" libboost-dev)
 pushdown_find(range-v3 range-v3::range-v3 "range-v3" librange-v3-dev)
 pushdown_find(fmt fmt::fmt "fmt" libfmt-dev)
 find_package(Threads REQUIRED)
-find_package(nlohmann_json CONFIG QUIET)  # only pushdown::embedded uses it
+find_package(nlohmann_json CONFIG QUIET)  # only pushdown::embedded and pushdown::http use it
+if(NOT TARGET CURL::libcurl)
+    find_package(CURL 7.83 QUIET)  # only pushdown::http uses it
+endif()
 
 # The installed package reports through find_package instead, which the caller may have made optional.
 if(pushdown_missing AND NOT CMAKE_FIND_PACKAGE_NAME STREQUAL "pushdown")

@@ -69,6 +69,31 @@ function(pushdown_add_program target)
     endif()
 endfunction()
 
+macro(pushdown_require_http)
+    pushdown_require(nlohmann_json nlohmann_json::nlohmann_json "nlohmann-json" nlohmann-json3-dev)
+    if(NOT TARGET CURL::libcurl)
+        message(FATAL_ERROR " pushdown needs libcurl 7.83 or later, which was not found. "
+                            "On Debian and Ubuntu: apt install libcurl4-openssl-dev")
+    endif()
+endmacro()
+
+# A program that includes harness/cluster.hpp links `cluster_harness`. A node is the engine alone, so it has no sanitizer.
+function(pushdown_add_cluster_harness)
+    if(TARGET cluster_harness)
+        return()
+    endif()
+    pushdown_require_http()
+    add_executable(clickhouse_node ${PROJECT_SOURCE_DIR}/tests/harness/node.cpp)
+    target_compile_options(clickhouse_node PRIVATE ${pushdown_flags})
+    target_link_libraries(clickhouse_node PRIVATE pushdown::embedded)
+
+    add_library(cluster_harness INTERFACE)
+    add_dependencies(cluster_harness clickhouse_node)
+    target_include_directories(cluster_harness INTERFACE ${PROJECT_SOURCE_DIR}/tests)
+    target_compile_definitions(cluster_harness INTERFACE PUSHDOWN_NODE="$<TARGET_FILE:clickhouse_node>")
+    target_link_libraries(cluster_harness INTERFACE pushdown::http)
+endfunction()
+
 function(pushdown_add_subfolders)
     file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
     foreach(list IN LISTS lists)

@@ -17,6 +17,7 @@
 #include "pushdown/codegen/sources.hpp"
 #include "pushdown/drift/aspects.hpp"
 #include "pushdown/drift/spelling.hpp"
+#include "pushdown/fetch.hpp"
 
 /// Contracts hold for the declared schema. This finds where a live database has left it.
 namespace pushdown {
@@ -31,6 +32,11 @@ inline constexpr std::string_view live_tables_sql =
     "SELECT database, name, create_table_query FROM system.tables"
     " WHERE lower(database) NOT IN ('system', 'information_schema') AND NOT is_temporary"
     " AND NOT startsWith(name, '.inner') ORDER BY database, name";
+
+/// What a database holds now.
+std::vector<live_table> live_tables(connection auto& db) {
+    return fetch<live_table>(db, statement{std::string{live_tables_sql}}).to_vector();
+}
 
 struct difference {
     std::string relation;  ///< `database.name`.
@@ -77,25 +83,39 @@ public:
 private:
     text database_of(const qualified_name& id) const { return id.database.empty() ? text{database_} : id.database; }
 
+    /// A definition does not keep the database that was current at its creation, which `currentDatabase()` and a
+    /// dictionary's bare name stand for. That may be its own too.
     void compare(const relation& declared) {
+        std::vector<difference> found = differences_in(declared, declared.id.database);
+        if (!found.empty() && declared.id.database.view() != database_)
+            if (auto other = differences_in(declared, text{database_}); other.size() < found.size())
+                found = std::move(other);
+        found_.insert(found_.end(), found.begin(), found.end());
+    }
+
+    std::vector<difference> differences_in(const relation& declared, const text& current) const {
         const std::string name = string_of(declared.id);
-        const std::string definition = ddl_of(declared);
+        const std::string definition = aspect_reader::definition_of(declared);
         const auto live = live_.find({declared.id.database.view(), declared.id.name.view()});
-        if (live == live_.end()) return found_.push_back({name, "definition", definition, {}});
-        const named_texts ours = aspect_reader{definition, names_, text{database_}}.run();
-        const named_texts theirs = aspect_reader{live->second, names_, text{database_}}.run();
+        if (live == live_.end()) return {{name, "definition", definition, {}}};
+        const named_texts ours =
+            aspect_reader{definition, names_, current, declared}.run(aspect_reader::side::declared);
+        const named_texts theirs =
+            aspect_reader{live->second, names_, current, declared}.run(aspect_reader::side::live);
         const auto value_in = [](const named_texts& all, const std::string& aspect) {
             const auto found = std::ranges::find(all, aspect, &named_texts::value_type::first);
             return found == all.end() ? std::string{} : found->second;
         };
         if (const std::string unread = value_in(theirs, "definition"); !unread.empty())
-            return found_.push_back({name, "definition", definition, unread});
+            return {{name, "definition", definition, unread}};
+        std::vector<difference> found;
         for (const auto& [aspect, value] : ours)
             if (const std::string other = value_in(theirs, aspect);
-                other.empty() || (value != "?" && gist_of(other) != gist_of(value)))
-                found_.push_back({name, aspect, value, other});
+                other.empty() || (value != "?" && gist_of(other, current.view()) != gist_of(value, current.view())))
+                found.push_back({name, aspect, value, other});
         for (const auto& [aspect, value] : theirs)
-            if (value_in(ours, aspect).empty()) found_.push_back({name, aspect, {}, value});
+            if (value_in(ours, aspect).empty()) found.push_back({name, aspect, {}, value});
+        return found;
     }
 
     std::vector<const relation*> declared_;

@@ -17,8 +17,6 @@
 /// Typed rows from RowBinaryWithNamesAndTypes, whichever client brought the bytes.
 namespace pushdown {
 
-inline constexpr std::string_view row_format = "RowBinaryWithNamesAndTypes";
-
 namespace detail {
 
 template <class Row>

@@ -86,7 +86,7 @@ TEST_CASE("Every readable type has its value", "[rows]") {
     CHECK(value_as<"Map(String, UInt8)">("map('a', 1, 'b', 2, 'a', 3)") ==
           std::map<std::string, std::uint8_t>{{"a", 1}, {"b", 2}});
     CHECK(value_as<"Tuple(`a b` UInt8, c Tuple(String, Decimal(9, 1)))">("(1, ('x', 2))") ==
-          std::tuple{1, std::tuple{"x"s, "2.0"s}});
+          std::tuple{1, std::tuple{"x"s, "2"s}});
 }
 
 TEST_CASE("Types that C++ lacks are read as the engine prints them", "[rows]") {
@@ -101,7 +101,9 @@ TEST_CASE("Types that C++ lacks are read as the engine prints them", "[rows]") {
     same(col<"UInt128">, "0");
     same(col<"Decimal(9, 3)">, "-0.005");
     same(col<"Decimal(18, 0)">, "256");
-    same(col<"Decimal(38, 2)">, "123456789012345678901234.50");
+    same(col<"Decimal(38, 2)">, "123456789012345678901234.5");
+    same(col<"Decimal(9, 3)">, "100");
+    same(col<"Decimal(9, 3)">, "0");
     same(col<"Decimal(76, 40)">, "-1.0000000000000000000000000000000000000001");
 }
 
@@ -161,9 +163,15 @@ TEST_CASE("Damaged data is refused or read, and nothing else", "[rows]") {
     CHECK_THROWS_WITH(read_rows<mixed>("\x01\x01x\xE8\x07" + std::string(1000, '(')), contains("nested more than"));
 }
 
+TEST_CASE("Brackets in the label of an Enum are no nesting", "[rows]") {
+    const std::string label(1000, '(');
+    const std::string bytes = bytes_of("SELECT CAST(1, $$Enum8('" + label + "' = 1)$$) AS x");
+    CHECK(read_rows<row_with<std::string>>(bytes).to_vector().at(0).get<"x">() == label);
+}
+
 TEST_CASE("An error in the body of a response is reported as the server's", "[rows]") {
     const std::string rows = bytes_of("SELECT toUInt8(number) AS x FROM numbers(3)");
-    const std::string message = "Code: 241. DB::Exception: Memory limit exceeded. (MEMORY_LIMIT_EXCEEDED)";
+    const std::string message = "Code: 241. DB::Exception: Memory limit exceeded:\nby far. (MEMORY_LIMIT_EXCEEDED)";
     const std::string bodies[] = {message + '\n', rows + message + '\n',
                                   rows + "\r\n__exception__\r\ntag\r\n" + message + "\n73 tag\r\n__exception__\r\n"};
     for (const std::string& body : bodies)

@@ -42,7 +42,7 @@ TEST_CASE("the nodes are each other's shards and replicas, and a query keeps its
 
 TEST_CASE("a node stops with its cluster") {
     harness::session client = harness::cluster{1}.connect();
-    CHECK_THROWS_AS(client.query("SELECT 1"), harness::unreachable);
+    CHECK_THROWS_WITH(client.query("SELECT 1"), harness::contains("cannot connect to"));
 }
 
 TEST_CASE("a node whose owner is killed clears up after itself") {

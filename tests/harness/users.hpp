@@ -12,12 +12,13 @@
 
 namespace harness {
 
-/// Has no password. Users and their policies are fixed when a node starts: it has nowhere to keep those made in SQL.
+/// Users and their policies are fixed when a node starts: it has nowhere to keep those made in SQL.
 struct user {
     std::string name;
     pushdown::named_texts settings{};
     std::vector<std::string> grants{};  ///< Such as `SELECT ON default.v`. Without any, the user has every right.
     pushdown::named_texts policies{};   ///< A table or view of the database `default`, and the rows that it shows.
+    std::string password{};
 };
 
 inline std::string xml_element(std::string_view name, std::string_view content) {
@@ -27,9 +28,8 @@ inline std::string xml_element(std::string_view name, std::string_view content) 
 inline std::string xml_text(std::string_view text) { return fmt::format("<![CDATA[{}]]>", text); }
 
 inline std::string profile_xml(const user& subject) {
-    // The status and the figures of a reply are final only if it waits, and a cache would lower the figures.
     std::map<std::string, std::string> values{subject.settings.begin(), subject.settings.end()};
-    values.insert({{"http_wait_end_of_query", "1"}, {"use_query_condition_cache", "0"}});
+    values.insert({{"log_queries", "1"}, {"use_query_condition_cache", "0"}});  // a cache would lower the figures
     std::string settings;
     for (const auto& [name, value] : values) settings += xml_element(name, xml_text(value));
     return xml_element(subject.name, settings);
@@ -42,7 +42,7 @@ inline std::string account_xml(const user& subject) {
     for (const auto& [relation, filter] : subject.policies)
         policies += xml_element(relation, xml_element("filter", xml_text(filter)));
     return xml_element(subject.name,
-                       "<password/>" + xml_element("profile", subject.name) +
+                       xml_element("password", xml_text(subject.password)) + xml_element("profile", subject.name) +
                            (grants.empty() ? xml_element("access_management", "1") : xml_element("grants", grants)) +
                            xml_element("databases", xml_element("default", policies)));
 }

@@ -3,19 +3,14 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include "pushdown/connection/chunk_source.hpp"
 #include "pushdown/support/error.hpp"
 
-namespace pushdown {
-
-/// Gives the next piece of a result, which must stay valid until the next call, and an empty one at the end.
-using chunk_source = std::function<std::string_view()>;
-
-namespace detail {
+namespace pushdown::detail {
 
 static_assert(std::endian::native == std::endian::little, "pushdown reads RowBinary on little-endian machines only");
 
@@ -80,8 +75,7 @@ public:
         const std::size_t start = rest.rfind("Code: ", rest.find("DB::Exception"));
         if (start == std::string_view::npos || rest.find("Exception", start) == std::string_view::npos)
             throw error{cause + ", at byte " + std::to_string(offset())};
-        throw error{"the server sent an error: " +
-                    std::string{rest.substr(start, rest.find_first_of("\r\n", start) - start)}};
+        throw error{"the server sent an error: " + std::string{without_frame(rest.substr(start))}};
     }
 
 private:
@@ -91,6 +85,13 @@ private:
     static bool opens_error(std::string_view ahead) {
         return ahead.starts_with("\r\n__exception__\r\n") || ahead.starts_with("__exception__\r\n") ||
                (ahead.starts_with("Code: ") && ahead.find(". DB::") != std::string_view::npos);
+    }
+
+    /// A framed message is followed by a line with its length and tag, and by the closing mark.
+    static std::string_view without_frame(std::string_view message) {
+        if (const std::size_t mark = message.rfind("\r\n__exception__"); mark != std::string_view::npos)
+            message = message.substr(0, message.rfind('\n', mark));
+        return message.substr(0, message.find_last_not_of("\r\n") + 1);
     }
 
     bool holds(std::size_t count) { return buffer_.size() - at_ >= count || refill(count); }
@@ -115,5 +116,4 @@ private:
     bool ended_ = false;
 };
 
-}  // namespace detail
-}  // namespace pushdown
+}  // namespace pushdown::detail

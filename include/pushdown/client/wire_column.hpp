@@ -8,6 +8,7 @@
 #include <charconv>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "pushdown/client/byte_reader.hpp"
@@ -51,6 +52,26 @@ struct wire_column {
     std::string type{};
 };
 
+/// Brackets in an Enum's labels or in a quoted name do not count.
+inline int nesting_of(std::string_view type) {
+    int depth = 0;
+    int deepest = 0;
+    char quote = 0;
+    for (std::size_t i = 0; i < type.size(); ++i) {
+        const char c = type[i];
+        if (quote != 0) {
+            if (c == '\\') ++i;
+            if (c == quote) quote = 0;
+        } else if (c == '\'' || c == '`') {
+            quote = c;
+        } else {
+            depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
+            deepest = std::max(deepest, depth);
+        }
+    }
+    return deepest;
+}
+
 /// The names and types that open RowBinaryWithNamesAndTypes.
 inline std::vector<wire_column> read_header(byte_reader& in) {
     if (!in.starts_row()) in.fail("the data is empty, and RowBinaryWithNamesAndTypes starts with a header");
@@ -58,15 +79,14 @@ inline std::vector<wire_column> read_header(byte_reader& in) {
     for (std::size_t count = in.length(); count > 0; --count) columns.push_back({std::string{in.string()}});
     for (wire_column& column : columns) {
         column.type = in.string();
-        int depth = 0;
-        for (const char c : column.type)
-            if (depth += static_cast<int>(c == '(') - static_cast<int>(c == ')'); depth > limits::nesting)
-                in.fail(fmt::format("a type is nested more than {} deep", limits::nesting));
+        if (nesting_of(column.type) > limits::nesting)
+            in.fail(fmt::format("a type is nested more than {} deep", limits::nesting));
     }
     return columns;
 }
 
 /// A little-endian integer of up to 256 bits, in decimal, with the point before its last `scale` digits.
+/// As the engine does, it drops the zeros that end a fraction.
 inline std::string decimal_text(std::string_view bytes, bool is_signed, int scale) {
     std::array<unsigned char, 32> magnitude{};
     const bool negative = is_signed && static_cast<unsigned char>(bytes.back()) >= 0x80;
@@ -85,7 +105,9 @@ inline std::string decimal_text(std::string_view bytes, bool is_signed, int scal
         digits += static_cast<char>('0' + rest);
         while (used > 0 && magnitude[used - 1] == 0) --used;
     }
-    if (scale > 0) digits.insert(scale, 1, '.');
+    const auto zeros = std::min<std::size_t>(digits.find_first_not_of('0'), scale);
+    if (std::cmp_less(zeros, scale)) digits.insert(scale, 1, '.');
+    digits.erase(0, zeros);
     if (negative) digits += '-';
     return {digits.rbegin(), digits.rend()};
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <charconv>
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -15,13 +14,7 @@
 
 namespace pushdown::embedded::detail {
 
-inline error server_error(const std::string& message) {
-    constexpr std::string_view label = "Code: ";
-    int code = 0;
-    if (const auto at = message.find(label); at != std::string::npos)
-        std::from_chars(message.data() + at + label.size(), message.data() + message.size(), code);
-    return error{message, code};
-}
+inline error server_error(const std::string& message) { return error::from(message); }
 
 /// One session of the engine. It runs one statement at a time.
 class connection : pinned {

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "pushdown/connection.hpp"
 #include "pushdown/embedded/connection.hpp"
 #include "pushdown/embedded/explain.hpp"
 #include "pushdown/embedded/stream.hpp"
@@ -58,6 +59,8 @@ public:
         return {link_, sent, format};
     }
 
+    chunk_source stream_rows(const statement& sent) { return detail::as_one_result(stream(sent, row_format)); }
+
     /// How the engine would read each MergeTree table of a SELECT, in the order of its plan.
     std::vector<read> explain(std::string_view select, const parameters& values = {}) {
         return explain(statement{std::string(select), values});
@@ -82,5 +85,7 @@ private:
     std::shared_ptr<detail::connection> link_;
     server_version version_;
 };
+
+static_assert(connection<engine>);
 
 }  // namespace pushdown::embedded

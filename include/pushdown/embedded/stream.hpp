@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string_view>
 #include <utility>
 
+#include "pushdown/client/wire_column.hpp"
 #include "pushdown/embedded/connection.hpp"
 
 namespace pushdown::embedded {
@@ -45,4 +47,19 @@ private:
     detail::connection::answer block_;
 };
 
+namespace detail {
+
+/// chDB writes each block as a result of its own, so all but the first lose their header here.
+inline chunk_source as_one_result(block_stream blocks) {
+    return [blocks = std::make_shared<block_stream>(std::move(blocks)), header_size = std::size_t{0}]() mutable {
+        const std::string_view block = blocks->next();
+        if (header_size > 0 || block.empty()) return block.substr(std::min(header_size, block.size()));
+        pushdown::detail::byte_reader in{[rest = block]() mutable { return std::exchange(rest, {}); }};
+        read_header(in);
+        header_size = in.offset();
+        return block;
+    };
+}
+
+}  // namespace detail
 }  // namespace pushdown::embedded

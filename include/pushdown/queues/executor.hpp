@@ -20,11 +20,11 @@
 
 namespace pushdown::queues {
 
-/// Enforces a controller's decisions on the embedded engine. It must outlive its sessions.
+/// Enforces a controller's decisions on the embedded engine or on a server. It must outlive its sessions.
 class executor {
 public:
     /// The memory use of running queries is read every `poll_interval`, so a pool can overshoot for that long.
-    executor(controller& queues, const embedded::engine& database,
+    executor(controller& queues, const connection auto& database,
              std::chrono::milliseconds poll_interval = std::chrono::milliseconds{20})
         : queues_{queues}, database_{database.connect()}, monitor_{database.connect(), poll_interval} {}
 
@@ -32,7 +32,7 @@ private:
     friend class session;
 
     controller& queues_;
-    embedded::engine database_;
+    any_connection database_;
     detail::monitor monitor_;
 };
 
@@ -43,13 +43,13 @@ public:
         : owner_{&owner}, connection_{owner.database_.connect()}, profile_{std::move(profile)} {}
 
     /// Runs a queue statement, or any other once it has a slot. Throws `pushdown::error` for a mistake in the text,
-    /// `queues::error` for what the queues refuse, and `embedded::error` for what the engine does.
-    embedded::result query(std::string_view sql, std::string_view format = "TSV", const std::stop_token& cancel = {}) {
+    /// `queues::error` for what the queues refuse, and `clickhouse_error` for what the engine does.
+    query_result query(std::string_view sql, std::string_view format = "TSV", const std::stop_token& cancel = {}) {
         return run(parse(sql), {}, format, cancel);
     }
 
-    embedded::result run(const command& parsed, const embedded::parameters& values = {},
-                         std::string_view format = "TSV", const std::stop_token& cancel = {}) {
+    query_result run(const command& parsed, const named_texts& values = {}, std::string_view format = "TSV",
+                     const std::stop_token& cancel = {}) {
         if (parsed.statement) return administer(*parsed.statement, format);
 
         pushdown::detail::statement_splitter splitter{parsed.sql};
@@ -72,13 +72,13 @@ private:
         std::uint64_t priority = 0;
     };
 
-    embedded::result administer(const queue_statement& parsed, std::string_view format) {
+    query_result administer(const queue_statement& parsed, std::string_view format) {
         const listing shown = execute(owner_->queues_, parsed, profile_);
         if (shown.columns.empty()) return {};
-        return unrestricted().query(to_sql(shown), parsed.format.empty() ? format : parsed.format);
+        return unrestricted().query(to_sql(shown), {}, parsed.format.empty() ? format : parsed.format);
     }
 
-    embedded::result set(const command& parsed, const embedded::parameters& values) {
+    query_result set(const command& parsed, const named_texts& values) {
         if (!parsed.sql.empty()) {
             unrestricted().query(parsed.sql, values);
             own_ = current_limits();
@@ -89,7 +89,7 @@ private:
 
     /// A query's SETTINGS would win over the executor's, so those that it relies on are taken out of the text: the
     /// limits, which are returned, and the `log_comment` by which the monitor knows the query.
-    limits take_settings(const detail::lexed_statement& lexed, std::string& sql, const embedded::parameters& values) {
+    limits take_settings(const detail::lexed_statement& lexed, std::string& sql, const named_texts& values) {
         // In a definition, such as a workload's or a view's, the same names mean something to be stored.
         const bool defines =
             is(lexed.tokens[0], "CREATE") || is(lexed.tokens[0], "ALTER") || is(lexed.tokens[0], "ATTACH");
@@ -107,13 +107,12 @@ private:
     limits current_limits() {
         constexpr std::string_view both =
             "SELECT getSetting('max_memory_usage'), getSetting('priority') SETTINGS limit = 0, offset = 0 FORMAT TSV";
-        const embedded::row now = connection_.query(both).rows()[0];
+        const text_row now = connection_.query(both).rows()[0];
         return {std::stoull(now[0]), std::stoull(now[1])};
     }
 
-    embedded::result enforce(ticket& admitted, const limits& asked, const std::string& sql,
-                             const embedded::parameters& values, std::string_view format,
-                             const std::stop_token& cancel) {
+    query_result enforce(ticket& admitted, const limits& asked, const std::string& sql, const named_texts& values,
+                         std::string_view format, const std::stop_token& cancel) {
         const std::string queue = admitted.queue();
         limits allowed = asked;
         if (!queue.empty()) {
@@ -123,7 +122,7 @@ private:
         const detail::monitor::watch watch{owner_->monitor_, admitted, cancel};
         try {
             return limited(allowed, watch.tag()).query(sql, values, format);
-        } catch (const embedded::error& failure) {
+        } catch (const clickhouse_error& failure) {
             const auto code = static_cast<error_code>(failure.code());
             if (const auto sentence = watch.sentence(); sentence && code == error_code::killed) throw error{*sentence};
             if (code != error_code::out_of_memory || allowed.memory == asked.memory) throw;
@@ -133,15 +132,15 @@ private:
         }
     }
 
-    embedded::engine& limited(const limits& allowed, std::string_view tag) {
+    any_connection& limited(const limits& allowed, std::string_view tag) {
         connection_.query(fmt::format("SET max_memory_usage = {}, priority = {}, log_comment = {}", allowed.memory,
                                       allowed.priority, detail::sql_string(tag)));
         return connection_;
     }
-    embedded::engine& unrestricted() { return limited(own_, ""); }
+    any_connection& unrestricted() { return limited(own_, ""); }
 
     executor* owner_;
-    embedded::engine connection_;
+    any_connection connection_;
     request profile_;
     limits own_;  ///< What the user has SET, which a queue overrides only for the length of a query.
 };

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "pushdown/queues/definition.hpp"
-#include "pushdown/queues/detail/name_map.hpp"
 
 namespace pushdown::queues::detail {
 
@@ -44,7 +44,7 @@ private:
             best.push_back(offered);
     }
 
-    name_map<candidates> named_;
+    std::unordered_map<std::string_view, candidates> named_;
     candidates others_;
 };
 

@@ -11,12 +11,12 @@
 #include <list>
 #include <optional>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "pushdown/queues/detail/bindings.hpp"
 #include "pushdown/queues/detail/ledger.hpp"
-#include "pushdown/queues/detail/name_map.hpp"
 #include "pushdown/queues/detail/state.hpp"
 #include "pushdown/queues/request.hpp"
 #include "pushdown/queues/tuning.hpp"
@@ -235,7 +235,7 @@ private:
     std::function<clock::time_point()> now_;
 
     std::list<queue_state> queues_;
-    name_map<queue_state*> by_name_;
+    std::unordered_map<std::string_view, queue_state*> by_name_;
     std::optional<bindings<queue_state>> bindings_;
     queue_state unrestricted_{{"", {.memory = UINT64_MAX, .concurrency = UINT32_MAX, .isolate = 2}}};
 

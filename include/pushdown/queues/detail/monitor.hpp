@@ -1,8 +1,5 @@
 #pragma once
 
-#include <fmt/core.h>
-
-#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
@@ -15,7 +12,8 @@
 #include <utility>
 #include <vector>
 
-#include "pushdown/embedded/engine.hpp"
+#include "pushdown/connection.hpp"
+#include "pushdown/connection/unique_name.hpp"
 #include "pushdown/queues/detail/quoting.hpp"
 #include "pushdown/queues/ticket.hpp"
 
@@ -24,7 +22,7 @@ namespace pushdown::queues::detail {
 /// Copies the memory use of running queries from the engine into the books, and kills those that the books refuse.
 class monitor {
 public:
-    monitor(embedded::engine connection, std::chrono::milliseconds interval)
+    monitor(any_connection connection, std::chrono::milliseconds interval)
         : connection_{std::move(connection)},
           interval_{interval},
           thread_{[this](const std::stop_token& stop) { run(stop); }} {}
@@ -72,12 +70,10 @@ public:
             return sentence_.has_value();
         }
 
-        static inline std::atomic<std::uint64_t> count = 0;  // of all monitors, which may share an engine
-
         monitor& owner_;
         ticket& ticket_;
         std::stop_token cancel_;
-        std::string tag_ = fmt::format("resource queue ticket {}", ++count);
+        std::string tag_ = "resource queue ticket " + pushdown::detail::unique_name();  // others may share the server
         std::optional<error> sentence_;
     };
 
@@ -86,7 +82,7 @@ private:
         while (pause(stop)) {
             try {
                 kill(settle(measure()));
-            } catch (const embedded::error&) {
+            } catch (const clickhouse_error&) {
                 continue;  // an engine at its own limits refuses us too; the caps hold until the next round
             }
         }
@@ -104,7 +100,7 @@ private:
         std::map<std::string, std::uint64_t> usage;
         const auto processes =
             connection_.query("SELECT Settings['log_comment'], greatest(memory_usage, 0) FROM system.processes");
-        for (const embedded::row& each : processes.rows()) usage[each[0]] += std::stoull(each[1]);
+        for (const text_row& each : processes.rows()) usage[each[0]] += std::stoull(each[1]);
         return usage;
     }
 
@@ -129,7 +125,7 @@ private:
                               ") ASYNC");
     }
 
-    embedded::engine connection_;
+    any_connection connection_;
     std::chrono::milliseconds interval_;
     std::mutex mutex_;
     std::condition_variable_any has_work_;

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "pushdown/queues/detail/books.hpp"
-#include "pushdown/queues/detail/light_mutex.hpp"
 
 namespace pushdown::queues::detail {
 
@@ -56,13 +55,13 @@ public:
         }
 
         books& books_;
-        std::unique_lock<light_mutex> lock_;
+        std::unique_lock<std::mutex> lock_;
     };
 
     access lock() { return access{*this}; }
 
 private:
-    light_mutex mutex_;
+    std::mutex mutex_;
     books books_;
 };
 
