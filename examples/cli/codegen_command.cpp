@@ -2,7 +2,7 @@
 #include <memory>
 
 #include "commands.hpp"
-#include "input.hpp"
+#include "options.hpp"
 #include "pushdown/codegen.hpp"
 #include "terminal.hpp"
 
@@ -10,24 +10,22 @@ namespace pushdown::cli {
 
 void add_codegen_command(CLI::App& app) {
     struct codegen_options {
-        std::vector<std::string> schemas;
-        std::string database;
+        shared_options shared;
         std::string name_space = "schema";
         std::string output;
     };
     const auto options = std::make_shared<codegen_options>();
     CLI::App* const command = app.add_subcommand("codegen", "Print a C++ header that declares the tables and views");
-    command->add_option("--schema", options->schemas, "A file, or a directory of migrations; may be repeated")
-        ->required()
-        ->allow_extra_args(false)
-        ->type_name("PATH");
-    command->add_option("--database", options->database, "The database of the names that have none")->type_name("NAME");
+    options->shared.add_schema_option(*command);
+    options->shared.server.add_to(*command, "The server to take the schema from");
+    command->add_option("--database", options->shared.database, "The database of the names that have none")
+        ->type_name("NAME");
     command->add_option("--namespace", options->name_space, "The C++ namespace")
         ->capture_default_str()
         ->type_name("NAME");
     command->add_option("--output", options->output, "Write to this file instead")->type_name("FILE");
     command->callback([options] {
-        const auto schema = load_schema(options->schemas, options->database);
+        const auto schema = options->shared.load();
         const generated_header header = generate_header(schema, options->name_space);
         for (const error& why : header.left_out) diagnose("warning", why.where(), why.cause());
         if (options->output.empty())

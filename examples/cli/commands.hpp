@@ -7,6 +7,7 @@ namespace pushdown::cli {
 
 void add_sql_commands(CLI::App& app);
 void add_lint_commands(CLI::App& app);
+void add_server_commands(CLI::App& app);
 void add_codegen_command(CLI::App& app);
 void add_run_command(CLI::App& app);
 void add_ksql_command(CLI::App& app);

@@ -27,6 +27,7 @@ struct sql_options {
     std::vector<std::string> files;
     bool always_push_down = false;
     bool inline_views = false;
+    bool uses_statistics = false;
     std::vector<std::string> disabled_rules;
     std::vector<std::string> enabled_rules;
     std::optional<int> lookup_limit;
@@ -34,17 +35,13 @@ struct sql_options {
     catalog load() const { return shared.load(); }
 
     profile assumed() const {
-        profile result = shared.assumed().inline_views(inline_views);
+        profile result = shared.assumed(inline_views);
         for (const std::string& rule : enabled_rules) result = result.enable(rule);
         for (const std::string& rule : disabled_rules) result = result.disable(rule);
         return lookup_limit ? result.lookup_limit(*lookup_limit) : result;
     }
 
-    query parse(const profile& in) const {
-        const catalog schema = load();
-        const source_text given = query_text == "-" ? read_input("-") : source_text{"<query>", query_text};
-        return schema.parse(given, 0, given.text.size(), in);
-    }
+    query parse(const profile& in) const { return shared.parse(query_text, in); }
 };
 
 void explain_query(const sql_options& options) {
@@ -56,14 +53,10 @@ void explain_query(const sql_options& options) {
 }
 
 void rewrite_query(const sql_options& options) {
-    const profile assumed = options.assumed();
+    const auto sizes = options.uses_statistics ? std::optional{statistics{options.shared.connection()}} : std::nullopt;
+    const profile assumed = sizes ? options.assumed().with_statistics(*sizes) : options.assumed();
     const query written = options.parse(assumed);
-    for (const auto& [name, value] : options.shared.settings())
-        if (!profile::allows_rewrites(name, value))
-            std::cerr << "note: the setting `" << name << "` may change results, so the query stays as it is\n";
-    if (detail::on_each_version(assumed).empty())
-        std::cerr << detail::string_of("note: ", detail::beyond_measured{data_of(assumed)},
-                                       ", so the query stays as it is\n");
+    options.shared.explain_why_no_rewrite(assumed);
     const query result = options.always_push_down ? push_down(written, assumed) : rewrite(written, assumed);
     const std::vector<rule_use> uses = trace(result);
     for (const rule_use& use : uses)
@@ -75,7 +68,10 @@ void rewrite_query(const sql_options& options) {
 
 void compare_versions(const sql_options& options) {
     const catalog schema = options.load();
-    const profile before = with_versions(options.assumed(), options.from_version);
+    if (options.from_version.empty() && !options.shared.server) throw error{"--from or --server is required"};
+    const std::string from =
+        options.from_version.empty() ? detail::string_of(options.shared.snapshot().version()) : options.from_version;
+    const profile before = with_versions(options.assumed(), from);
     const profile after = with_versions(options.assumed(), options.to_version);
     std::map<effect, int> queries;
     int total = 0;
@@ -87,7 +83,7 @@ void compare_versions(const sql_options& options) {
                 std::cout << fmt::format("{}:{}:{}: {}: {}\n", one.where.file, one.where.line, one.where.column,
                                          to_string(made.effect), made.message);
         }
-    std::cout << fmt::format("from {} to {}, of {} queries: {} better, {} worse, {} unknown\n", options.from_version,
+    std::cout << fmt::format("from {} to {}, of {} queries: {} better, {} worse, {} unknown\n", from,
                              options.to_version, total, queries[effect::better], queries[effect::worse],
                              queries[effect::unknown]);
     if (queries[effect::worse] > 0) throw CLI::RuntimeError{1};
@@ -150,12 +146,18 @@ void add_sql_commands(CLI::App& app) {
         ->type_name("RULE");
     rewriting->add_option("--lookup-limit", options->lookup_limit, "The most matches that a key lookup may find")
         ->type_name("N");
+    rewriting
+        ->add_flag("--statistics", options->uses_statistics,
+                   "Decide on key lookups by the sizes of the server's tables")
+        ->needs("--server");
     add_query(rewriting);
 
     CLI::App* const upgrading =
         command("upgrade", "Say which queries another version of ClickHouse makes better or worse", compare_versions);
-    upgrading->remove_option(upgrading->get_option("--server-version"));
-    upgrading->add_option("--from", options->from_version, "The version that runs now")->required()->type_name("X.Y");
+    for (const char* one_version : {"--server-version", "--profile"})
+        upgrading->remove_option(upgrading->get_option(one_version));
+    upgrading->add_option("--from", options->from_version, "The version that runs now [the server's]")
+        ->type_name("X.Y");
     upgrading->add_option("--to", options->to_version, "The other version")->required()->type_name("X.Y");
     upgrading->add_option("files", options->files, "Files of queries, or - for standard input")->required();
 

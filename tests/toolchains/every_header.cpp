@@ -23,12 +23,19 @@
 #include <pushdown/report/dot.hpp>
 #include <pushdown/report/explain.hpp>
 #include <pushdown/report/json.hpp>
+#include <pushdown/tune/audit_page.hpp>
+#include <pushdown/tune/calibrate.hpp>
+#include <pushdown/tune/tune.hpp>
 #include <pushdown/upgrade.hpp>
 #include <pushdown/version.hpp>
 #include <pushdown/versions/probes.hpp>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+
+#if __has_include(<curl/curl.h>)  // as on the rows that take their libraries from Debian
+#include <pushdown/http/client.hpp>
+#endif
 
 static_assert(PUSHDOWN_VERSION >= 200);
 
@@ -87,6 +94,18 @@ void use_the_run_time_side(const catalog& schema) {
     expect(verdicts::prunes_partitions(built).is_yes(), "the built query prunes");
 }
 
+constexpr calibration later = read_calibration(
+    R"({"format": "pushdown-profile", "format_version": 1, "server_version": "29.1", "behaviours": {"filters_merge": true}})");
+static_assert(detail::on_rewrite_targets(detail::behaviours::filters_merge, data_of(profile{later})) == answer::yes);
+
+void use_the_server_side(embedded::engine& db) {
+    const server_snapshot server{db};
+    const query written = server.schema().parse(sql_text<decltype(recent)>);
+    expect_in(to_text(tune(db, written, server.assumed())), "rewritten");
+    expect_in(to_html(audit(db)), "query_log");
+    expect(read_calibration(calibrate(db)).version == db.version(), "the engine is calibrated");
+}
+
 void use_queues(embedded::engine& db) {
     using namespace queues;
     static constexpr queue web{"web", {.memory = 1_GiB, .concurrency = 2}, to_all};
@@ -124,6 +143,7 @@ int main() try {
 
     use_the_typed_side(db);
     use_the_run_time_side(catalog::from_text(definitions));
+    use_the_server_side(db);
     use_queues(db);
     use_ksql();
     fmt::print("pushdown {} works with C++ {} and fmt {}\n", PUSHDOWN_VERSION_STRING, __cplusplus, FMT_VERSION);

@@ -76,7 +76,7 @@ constexpr void note_doubts(prediction& found, table_read& read) {
     if (!active.varies_by_version.empty() && active.versions != default_versions)
         doubt("the effect of `", active.varies_by_version, "` was measured only on ClickHouse ", default_version);
     if (active.defer_partition_pruning_after_final != answer::unknown &&
-        behaviours::partition_pruning_has_setting.on(active.versions) != answer::yes)
+        active.answer_to(behaviours::partition_pruning_has_setting) != answer::yes)
         doubt("this version may lack `defer_partition_pruning_after_final`");
     if (active.unmeasured == misspelt_setting)
         doubt("a setting has a name that ClickHouse does not know");

@@ -62,5 +62,21 @@ struct behaviour {
     }
 };
 
+/// What one server answered to the probes itself.
+struct probed_behaviours {
+    static constexpr int capacity = 400;
+    unsigned clause_hashes[capacity]{};
+    bool is_present[capacity]{};
+    int count = 0;
+    bool has_neighbours = false;  ///< Measured versions lie on both sides, and speak for what it did not answer.
+
+    constexpr answer on(const behaviour& asked, version_set neighbours) const {
+        const unsigned hash = text{std::string_view{asked.clause}}.hash;
+        for (int i = 0; i < count; ++i)
+            if (clause_hashes[i] == hash) return is_present[i] ? answer::yes : answer::no;
+        return has_neighbours ? asked.on(neighbours) : answer::unknown;
+    }
+};
+
 }  // namespace detail
 }  // namespace pushdown

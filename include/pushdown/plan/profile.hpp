@@ -8,6 +8,7 @@
 #include "pushdown/plan/harmless_settings.hpp"
 #include "pushdown/plan/rule_names.hpp"
 #include "pushdown/plan/settings.hpp"
+#include "pushdown/plan/statistics.hpp"
 
 namespace pushdown {
 
@@ -39,6 +40,8 @@ struct profile_data {
     few<rule> rules;
     rule_set disabled = rules_off_by_default;
     int lookup_limit = 200;
+    bool names_lookup_limit = false;
+    range_of<table_statistics> statistics{};
     rewrite_leeway leeway;
     bool inlines_views = false;
 
@@ -53,11 +56,32 @@ struct profile_data {
 
 }  // namespace detail
 
+/// A server's version, its settings and its own answers to the probes. `read_calibration` makes one.
+struct calibration {
+    server_version version;
+    detail::settings values;
+    detail::rewrite_leeway leeway;
+    detail::probed_behaviours answers;
+};
+
 /// What verdicts hold for: a server's version and settings, and the user's own functions and rules.
 ///
 ///     inline constexpr auto tuned = profile{}.set("optimize_move_to_prewhere_if_final", 1).with(price_band);
 class profile {
 public:
+    constexpr profile() = default;
+
+    /// For the server that was calibrated, until another version is named. The calibration must outlive the profile.
+    constexpr explicit profile(const calibration& measured) {
+        data_.values = measured.values;
+        data_.values.is_calibrated = true;
+        data_.values.probed = &measured.answers;
+        data_.leeway = measured.leeway;
+        data_.first_version = data_.last_version = measured.version;
+        data_.names_version = true;
+    }
+    explicit profile(const calibration&&) = delete;
+
     /// The server's version. One that was not measured answers where those around it agree.
     [[nodiscard]] constexpr profile version(int year, int month) const {
         return versions({year, month}, {year, month});
@@ -72,6 +96,7 @@ public:
         changed.data_.first_version = first;
         changed.data_.last_version = last;
         changed.data_.names_version = true;
+        changed.data_.values.is_calibrated = false;
         return changed;
     }
 
@@ -125,6 +150,15 @@ public:
         if (most < 1 || most > 1'000'000) throw std::invalid_argument{"the lookup limit is from 1 to 1000000"};
         profile changed = *this;
         changed.data_.lookup_limit = most;
+        changed.data_.names_lookup_limit = true;
+        return changed;
+    }
+
+    /// The sizes of a server's tables, by which `rewrite` decides what gains only on some data. They must outlive it.
+    template <class Tables>
+    [[nodiscard]] constexpr profile with_statistics(Tables& tables) const {
+        profile changed = *this;
+        changed.data_.statistics = {std::data(tables), static_cast<int>(std::size(tables))};
         return changed;
     }
 

@@ -51,13 +51,21 @@ struct settings {
 
     version_set versions = 0;
     text* guessed = nullptr;  ///< Where to note one on which those versions do not agree.
+    bool is_calibrated = false;
+    const probed_behaviours* probed = nullptr;  ///< If so, the server's own answers, which come first.
+
+    constexpr answer answer_to(const behaviour& asked) const {
+        return is_calibrated ? probed->on(asked, versions) : asked.on(versions);
+    }
 
     /// Whether the engine behaves so. Ask only where it matters: a guess makes the verdict unknown.
     constexpr bool does(const behaviour& asked, answer switched = answer::unknown) const {
         if (switched != answer::unknown) return switched == answer::yes;
-        if ((versions & ~asked.present) == 0) return true;
-        if ((versions & ~asked.absent) != 0 && guessed != nullptr) *guessed = text{std::string_view{asked.clause}};
-        return false;
+        if (!is_calibrated && (versions & ~asked.present) == 0) return true;
+        if (!is_calibrated && (versions & ~asked.absent) == 0) return false;
+        const answer known = answer_to(asked);
+        if (known == answer::unknown && guessed != nullptr) *guessed = text{std::string_view{asked.clause}};
+        return known == answer::yes;
     }
 };
 

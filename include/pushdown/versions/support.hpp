@@ -23,12 +23,17 @@ inline constexpr version_set default_targets =
     versions_around(oldest_default_target, measured_versions[measured_count - 1]);
 
 constexpr version_set versions_for_verdicts(const profile_data& assumed) {
+    // A later server has answered the probes itself. What is known of functions is then that of the newest version.
+    if (assumed.values.is_calibrated && assumed.last_version > measured_versions[measured_count - 1])
+        return 1U << (measured_count - 1);
     return assumed.names_version ? versions_around(assumed.first_version, assumed.last_version) : default_versions;
 }
 
 /// The profile for each measured version that speaks for this one.
 constexpr list<profile> on_each_version(const profile& assumed) {
     list<profile> each;
+    if (data_of(assumed).values.is_calibrated && versions_for_verdicts(data_of(assumed)) != 0)
+        return each.push(assumed), each;
     for (int i = 0; i < measured_count; ++i)
         if ((versions_for_verdicts(data_of(assumed)) >> i & 1U) != 0)
             each.push(assumed.version(measured_versions[i].year, measured_versions[i].month));
@@ -37,6 +42,7 @@ constexpr list<profile> on_each_version(const profile& assumed) {
 
 /// Whether the behaviour is there on the servers for which a rewrite is made.
 constexpr answer on_rewrite_targets(const behaviour& asked, const profile_data& assumed) {
+    if (assumed.values.is_calibrated) return assumed.values.probed->on(asked, versions_for_verdicts(assumed));
     return asked.on(assumed.names_version ? versions_for_verdicts(assumed) : default_targets);
 }
 

@@ -57,7 +57,10 @@ public:
     constexpr bool allows(rule_id id) const { return assumed.allows(id); }
 
     /// How many matches a search of this table may find before it gives up. At 0, a search could not gain.
-    constexpr int search_limit(const relation& /*table*/) const { return assumed.lookup_limit; }
+    constexpr int search_limit(const relation& table) const {
+        const int known = assumed.names_lookup_limit ? none : find_statistics(assumed.statistics, table.id);
+        return known == none ? assumed.lookup_limit : search_limit_for(assumed.statistics[known]);
+    }
 
     /// Hands on `term`, which the rules in `by` have made of a predicate.
     constexpr void pass(predicates& out, const predicate& from, expr_id term, rule_set by = 0) {

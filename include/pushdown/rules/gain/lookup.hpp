@@ -99,7 +99,10 @@ public:
             if (used[i] == answer::no) continue;
             bool is_key = false;
             for (const expr_id key : keys) is_key = is_key || holds(key, columns[i]);
-            (holds(filter_, columns[i]) ? searched : is_key ? in_keys : others) += width_of(columns[i].result);
+            const int measured = measured_width(read_.c.assumed.statistics, read_.table().id, columns[i].name);
+            (holds(filter_, columns[i]) ? searched
+             : is_key                   ? in_keys
+                                        : others) += measured > 0 ? measured : width_of(columns[i].result);
         }
         const int searches = read_.c.scope.remote_reads == 0 ? 1 : 2;
         return others >= 16 && others + in_keys >= searched * searches;

@@ -1,0 +1,1 @@
+pushdown_add_test(server ENGINE CLI LIBRARIES cluster_harness)

@@ -1,0 +1,98 @@
+#include "pushdown/tune/audit_page.hpp"
+#include "server/fixture.hpp"
+
+namespace on_server {
+namespace {
+
+const audited_query& audited(const audit_report& report, std::string_view part) {
+    for (const audited_query& one : report.queries)
+        if (one.query.find(part) != std::string::npos) return one;
+    throw std::logic_error{"the audit lacks " + std::string{part}};
+}
+
+std::string definitions(const http::client& db) {
+    return db.query("SELECT create_table_query FROM system.tables WHERE database != 'system' ORDER BY 1").text();
+}
+
+}  // namespace
+
+TEST_CASE("an audit ranks a cluster's queries, and its advice gains and keeps their rows") {
+    const harness::cluster nodes{2, users, harness::query_log::on};
+    nodes.run_everywhere(shop + "SYSTEM FLUSH LOGS;");
+    const http::client db = as("default", nodes);
+    const auto empty = run_as(login("reader", nodes), {"audit", "--format", "json"});
+    CHECK(empty.status == 0);
+    CHECK_THAT(empty.err, contains("the query log is empty"));
+    CHECK(nlohmann::json::parse(empty.out)["queries"].empty());
+
+    const std::string hostile = "</pre><script>alert(1)</script>\x1B[2J\xFF";
+    const std::vector<std::pair<std::string, advice_kind>> workload{
+        {by_phone, advice_kind::skip_index},
+        {"SELECT sum(ms) FROM all_hits WHERE url = '/77'", advice_kind::skip_index},
+        {"SELECT max(url) FROM hits WHERE shop = 7", advice_kind::projection},
+        {"SELECT site, count(), sum(ms) FROM hits GROUP BY site", advice_kind::summary},
+        {by_age, advice_kind::view}};
+    for (const auto& one : workload) db.query(one.first);
+    for (int i = 0; i < 3; ++i)
+        nodes.connect("default", 1).query(fmt::format("SELECT * FROM orders FINAL WHERE phone = 'p{}'", 501 + i));
+    db.query("SELECT site, sum(load) FROM hits GROUP BY site /* " + hostile + " */");
+    db.query("SELECT url FROM hits WHERE id = 5");
+    db.query("CREATE TABLE gone ENGINE = MergeTree ORDER BY x AS SELECT 1 AS x");
+    db.query("SELECT x FROM gone");
+    db.query("DROP TABLE gone");
+    nodes.run_everywhere("SYSTEM FLUSH LOGS;");
+
+    const std::string before = definitions(db);
+    const audit_report report = audit(as("reader", nodes));
+    INFO(to_text(report));
+    CHECK(report.queries.size() == 8);
+    CHECK(report.queries.at(0).runs == 4);
+    CHECK(report.queries[0].read_bytes == 4 * db.query(by_phone).bytes_read());
+    CHECK(std::ranges::is_sorted(report.queries, std::greater{}, &audited_query::read_bytes));
+    CHECK(audited(report, "all_hits").runs == 1);
+    CHECK(sorted_rows(db, audited(report, "aged").rewritten.value()) == sorted_rows(db, by_age));
+    CHECK_FALSE(audited(report, "aged").findings.empty());
+    CHECK(audited(report, "id = 5").advice.empty());
+    CHECK(audited(report, "sum(load)").advice.empty());
+    CHECK_THAT(audited(report, "gone").cause, contains("no table or view `gone`"));
+    CHECK(audited(report, "phone").advice.at(0).is_measured);
+    CHECK_THAT(audited(report, "shop = 7").advice.at(0).gain, contains("An estimate"));
+
+    CHECK_THAT(to_html(report), contains("&#60;script&#62;") && !contains("<script") && !contains("\xFF"));
+    CHECK_THAT(to_text(report), !contains("\x1B"));
+
+    nodes.run_everywhere("SYSTEM FLUSH LOGS;");
+    const auto strict = run_as(login("strict", nodes), {"audit", "--format", "json", "--cluster", ""});
+    INFO(strict.err << strict.out);
+    const auto listed = nlohmann::json::parse(strict.out);
+    CHECK(listed["queries"].size() == 9);  // with the rewritten one, and with none of the audit's own
+    CHECK(listed["cluster"].is_null());
+    CHECK_THAT(strict.out, contains("ADD INDEX url_bloom"));
+    CHECK(definitions(db) == before);
+
+    const auto refused = run_as(login("guest", nodes), {"audit"});
+    CHECK(refused.status == 2);
+    CHECK_THAT(refused.err, contains("GRANT SELECT ON system.query_log"));
+
+    nodes.run_everywhere("SYSTEM START MERGES;");
+    for (const auto& [sql, kind] : workload) {
+        const advice given = audited(report, sql == by_phone ? "phone" : sql).advice.at(0);
+        INFO(given.statement);
+        CHECK(given.kind == kind);
+        const auto rows = sorted_rows(db, sql);
+        const std::uint64_t bytes = db.query(sql).bytes_read();
+        for (int i = 0; i < nodes.size(); ++i)
+            nodes.connect("default", i).query({given.statement, {}, {{"mutations_sync", "1"}}});
+        CHECK(sorted_rows(db, sql) == rows);
+        CHECK(4 * db.query(kind == advice_kind::view ? "SELECT * FROM aged_with_day WHERE day > '2026-04-08'" : sql)
+                      .bytes_read() <
+              bytes);
+    }
+}
+
+TEST_CASE("a server without a query log says so") {
+    const harness::cluster nodes{1};
+    CHECK_THAT(audit(nodes.connect()).log.notes.at(0), contains("there is no system.query_log"));
+}
+
+}  // namespace on_server
