@@ -65,6 +65,7 @@ void add_run_command(CLI::App& app) {
     const auto chosen = std::make_shared<run_options>();
     CLI::App& run = *app.add_subcommand("run", "Run a script on the embedded ClickHouse, resource queues included");
     run.add_option("FILE", chosen->file, "Statements separated by semicolons, or - for standard input")->required();
+    chosen->server.usual_timeout = {};  // a script may take any time
     CLI::Option* const server = chosen->server.add_to(run, "Run it on this server instead");
     run.add_option("--engine", chosen->engine, "The libchdb.so to load")->capture_default_str()->excludes(server);
     run.add_option("--format", chosen->format, "A ClickHouse output format")->capture_default_str();

@@ -36,6 +36,7 @@ struct tune_command {
     bool inline_views = false;
 
     void run() {
+        shared.server.usual_timeout += chosen.limits.time;
         const statistics sizes{shared.connection()};
         const profile assumed = shared.assumed(inline_views).with_statistics(sizes);
         const query written = shared.parse(query_text, assumed);
@@ -64,6 +65,7 @@ struct audit_command {
     std::string ranked_by = "bytes";
 
     void run() {
+        shared.server.usual_timeout = std::max<std::chrono::milliseconds>(std::chrono::minutes{10}, 2 * chosen.limits.time);
         chosen.base = shared.stated();
         chosen.log.ranked_by = ranked_by == "time" ? cost::time : cost::bytes;
         const audit_report report = [&] {

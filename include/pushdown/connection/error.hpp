@@ -33,8 +33,8 @@ namespace error_codes {
 inline constexpr int unknown_table = 60;
 inline constexpr int timeout_exceeded = 159;
 inline constexpr int too_slow = 160;
-inline constexpr int readonly = 164;
 inline constexpr int too_many_bytes = 307;
+inline constexpr int session_not_found = 372;
 inline constexpr int session_is_locked = 373;
 inline constexpr int query_was_cancelled = 394;
 inline constexpr int result_too_large = 396;

@@ -63,19 +63,19 @@ public:
         std::vector<workload_query> workload;
         std::vector<audited_query*> readable;
         for (audited_query& one : report.queries) {
-            try {
+            unless_refused(one, [&] {
                 workload.push_back(parse(one, server, sizes));
                 readable.push_back(&one);
-            } catch (const error& refused) {
-                one.cause = "It could not be analysed: " + refused.cause() + '.';
-            }
+            });
         }
         adviser advising{db_, server, sizes, workload,
                          chosen_.measures_advice ? std::optional{chosen_.limits} : std::nullopt};
         for (std::size_t i = 0; i < workload.size(); ++i) {
             tell(fmt::format("query {} of {}", i + 1, workload.size()));
-            analyse(workload[i], *readable[i], server);
-            readable[i]->advice = advising.advise(workload[i]);
+            unless_refused(*readable[i], [&] {
+                analyse(workload[i], *readable[i], server);
+                readable[i]->advice = advising.advise(workload[i]);
+            });
         }
         return report;
     }
@@ -83,6 +83,13 @@ public:
 private:
     void tell(const std::string& step) const {
         if (chosen_.progress) chosen_.progress(step);
+    }
+
+    /// One query that is beyond the library must not end the audit.
+    static void unless_refused(audited_query& subject, const std::function<void()>& step) try {
+        step();
+    } catch (const error& refused) {
+        subject.cause = "It could not be analysed: " + refused.cause() + '.';
     }
 
     workload_query parse(const logged_query& logged, const server_snapshot& server, const statistics& sizes) {

@@ -26,7 +26,7 @@ h3 { margin: 1.25rem 0 .4rem; font-size: .78rem; letter-spacing: .06em; text-tra
 p { margin: .4rem 0 } .faint { color: var(--faint) }
 section { margin: 1.25rem 0; padding: 1.25rem; background: var(--card); border: 1px solid var(--line); border-radius: 8px }
 pre, code { font: 13px/1.45 ui-monospace, monospace }
-pre { margin: .4rem 0; padding: .7rem; max-height: 20rem; overflow: auto; white-space: pre-wrap; background: var(--code);
+pre { margin: .4rem 0; padding: .7rem; max-height: 28rem; overflow: auto; white-space: pre-wrap; background: var(--code);
   border-radius: 6px }
 .rank { display: grid; grid-template-columns: 1.6rem minmax(0, 5fr) minmax(0, 4fr) 5.5rem; gap: .6rem; align-items: center;
   padding: .25rem; color: inherit; text-decoration: none; border-radius: 4px }
@@ -41,7 +41,8 @@ pre { margin: .4rem 0; padding: .7rem; max-height: 20rem; overflow: auto; white-
   border: solid var(--line); border-width: 0 0 2px 2px }
 .layer { width: fit-content; max-width: 100%; padding: .35rem .7rem; border: 1px solid var(--line); border-radius: 6px }
 .layer.table { border: 2px solid var(--faint) }
-.prunes { color: var(--good) } .idle { color: var(--idle) } .stopped, .wrong-rows { color: var(--bad) }
+.prunes { color: var(--good) } .idle { color: var(--idle) } .gain { font-weight: 600 } p code { padding: 0 .2em; background: var(--code) }
+.stopped, .wrong-rows { color: var(--bad) }
 )";
 
 /// Writes the page. It has no script and loads nothing, and every text of the report goes through `escaped`.
@@ -56,7 +57,7 @@ public:
 <title>The costliest queries</title><style>)");
         out_ += audit_style;
         add("</style></head><body>\n<h1>The costliest queries</h1><p class=\"faint\">{}</p>\n", headline_of(report_));
-        for (const std::string& note : report_.log.notes) add("<p class=\"idle\">Note: {}</p>\n", note);
+        for (const std::string& note : report_.log.notes) add_paragraph("idle", "Note: " + note);
         if (!report_.queries.empty()) add_chart();
         for (int rank = 0; const audited_query& one : report_.queries) add_query(one, ++rank);
         return out_ + "</body></html>\n";
@@ -73,6 +74,21 @@ private:
     template <class... Texts>
     void add(fmt::format_string<std::conditional_t<true, std::string, Texts>...> markup, const Texts&... texts) {
         out_ += fmt::format(markup, escaped(fmt::to_string(texts))...);
+    }
+
+    /// What stands between backticks is code.
+    void add_sentence(std::string_view words) {
+        for (std::size_t open = 0, close = 0;
+             (open = words.find('`')) != std::string_view::npos && (close = words.find('`', open + 1)) != std::string_view::npos;
+             words.remove_prefix(close + 1))
+            add("{}<code>{}</code>", words.substr(0, open), words.substr(open + 1, close - open - 1));
+        add("{}", words);
+    }
+
+    void add_paragraph(std::string_view style, std::string_view words) {
+        add("<p class=\"{}\">", style);
+        add_sentence(words);
+        add("</p>\n");
     }
 
     void add_chart() {
@@ -94,11 +110,11 @@ private:
 
     void add_query(const audited_query& one, int rank) {
         add("<section id=\"q{0}\"><h2>{0}. {1}</h2>\n<pre>{2}</pre>\n", rank, figures_of(report_, one), one.query);
-        add("<h3>Cause</h3><p>{}</p>\n", one.cause);
+        add("<h3>Cause</h3>");
+        add_paragraph("", one.cause);
         for (const finding& found : one.findings)
             if (says_more(found, one))
-                add("<p><span class=\"{0}\">{0}</span>: {1} <code>[{2}]</code></p>\n", to_string(found.severity),
-                    found.message, found.code);
+                add_paragraph(to_string(found.severity), fmt::format("{}: {} [{}]", to_string(found.severity), found.message, found.code));
         if (one.path && !one.path->layers.empty()) {
             add("<h3>Path</h3><ul class=\"path\">");
             add_layer(*one.path, 0);
@@ -107,10 +123,12 @@ private:
         if (one.rewritten)
             add("<h3>Rewritten</h3><pre>{}</pre><p class=\"faint\">The same rows, by {}.</p>\n", *one.rewritten,
                 fmt::format("{}", fmt::join(one.rules, ", ")));
-        if (!one.remark.empty()) add("<p class=\"faint\">{}</p>\n", one.remark);
-        for (const advice& given : one.advice)
-            add("<h3>Advice to review</h3><pre>{}</pre><p>{}</p><p><b>{}</b></p>\n", given.statement, given.reason,
-                given.gain);
+        if (!one.remark.empty()) add_paragraph("faint", one.remark);
+        for (const advice& given : one.advice) {
+            add("<h3>Advice to review</h3><pre>{}</pre>", given.statement);
+            add_paragraph("", given.reason);
+            add_paragraph("gain", given.gain);
+        }
         add("</section>\n");
     }
 

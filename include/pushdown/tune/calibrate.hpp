@@ -135,7 +135,7 @@ private:
     static std::optional<std::invoke_result_t<Ask>> unless_refused(const Ask& ask) try {
         return std::make_optional(ask());
     } catch (const clickhouse_error& refused) {
-        if (refused.code() == 0) throw;
+        if (refused.code() == 0 || refused.code() == error_codes::session_not_found) throw;
         return std::nullopt;
     }
 
