@@ -21,7 +21,8 @@ struct visit {
 
 double peak_megabytes_after(const http::client& db, int rows) {
     int seen = 0;
-    const statement select{fmt::format("SELECT number AS id, concat('/item/', toString(id)) AS url FROM numbers({})", rows)};
+    const statement select{
+        fmt::format("SELECT number AS id, concat('/item/', toString(id)) AS url FROM numbers({})", rows)};
     for (const visit& row : fetch<visit>(db, select)) seen += row.url.empty() ? 0 : 1;
     if (seen != rows) throw std::logic_error{"rows were lost"};
     rusage used{};
@@ -63,9 +64,10 @@ int main() {
     audit_report report;
     const double auditing = seconds_of([&] { report = audit(db); });
     const double grouping = seconds_of([&] {
-        db.query("SELECT argMax((query, Settings), read_bytes) FROM system.query_log GROUP BY normalized_query_hash", "Null");
+        db.query("SELECT argMax((query, Settings), read_bytes) FROM system.query_log GROUP BY normalized_query_hash",
+                 "Null");
     });
     fmt::print("audit of {} runs: {:.2f} s, {:.1f} x the server's grouping alone {}\n", report.log.runs, auditing,
-               auditing / grouping, target.at_most(auditing / grouping, 15));
+               auditing / grouping, target.at_most(auditing / grouping, 5));
     return target.exit_status();
 }

@@ -65,7 +65,8 @@ struct audit_command {
     std::string ranked_by = "bytes";
 
     void run() {
-        shared.server.usual_timeout = std::max<std::chrono::milliseconds>(std::chrono::minutes{10}, 2 * chosen.limits.time);
+        shared.server.usual_timeout =
+            std::max<std::chrono::milliseconds>(std::chrono::minutes{10}, 2 * chosen.limits.time);
         chosen.base = shared.stated();
         chosen.log.ranked_by = ranked_by == "time" ? cost::time : cost::bytes;
         const audit_report report = [&] {

@@ -38,7 +38,7 @@ public:
                              .password = from_environment("CLICKHOUSE_PASSWORD"),
                              .database = database,
                              .ca_file = ca_file_,
-.idle_timeout = timeout_ ? std::chrono::seconds{*timeout_} : usual_timeout}};
+                             .idle_timeout = timeout_ ? std::chrono::seconds{*timeout_} : usual_timeout}};
     }
 
 private:

@@ -30,7 +30,7 @@ TEST_CASE("an audit ranks a cluster's queries, and its advice gains and keeps th
         {by_phone, advice_kind::skip_index},
         {"SELECT sum(ms) FROM all_hits WHERE url = '/77'", advice_kind::skip_index},
         {"SELECT max(url) FROM hits WHERE shop = 7", advice_kind::projection},
-        {"SELECT site, count(), sum(ms) FROM hits GROUP BY site", advice_kind::summary},
+        {"SELECT site, count(), sum(ms) FROM all_hits GROUP BY ALL", advice_kind::summary},
         {by_age, advice_kind::view}};
     for (const auto& one : workload) db.query(one.first);
     for (int i = 0; i < 3; ++i)
@@ -49,7 +49,7 @@ TEST_CASE("an audit ranks a cluster's queries, and its advice gains and keeps th
     CHECK(report.queries.at(0).runs == 4);
     CHECK(report.queries[0].read_bytes == 4 * db.query(by_phone).bytes_read());
     CHECK(std::ranges::is_sorted(report.queries, std::greater{}, &audited_query::read_bytes));
-    CHECK(audited(report, "all_hits").runs == 1);
+    CHECK(audited(report, "/77").runs == 1);
     CHECK(sorted_rows(db, audited(report, "aged").rewritten.value()) == sorted_rows(db, by_age));
     CHECK_FALSE(audited(report, "aged").findings.empty());
     CHECK(audited(report, "id = 5").advice.empty());
@@ -67,7 +67,7 @@ TEST_CASE("an audit ranks a cluster's queries, and its advice gains and keeps th
     const auto listed = nlohmann::json::parse(strict.out);
     CHECK(listed["queries"].size() == 9);  // with the rewritten one, and with none of the audit's own
     CHECK(listed["cluster"].is_null());
-    CHECK_THAT(strict.out, contains("ADD INDEX url_bloom"));
+    CHECK_THAT(strict.out, contains("ADD INDEX IF NOT EXISTS url_bloom"));
     CHECK(definitions(db) == before);
 
     const auto refused = run_as(login("guest", nodes), {"audit"});
@@ -88,6 +88,24 @@ TEST_CASE("an audit ranks a cluster's queries, and its advice gains and keeps th
                       .bytes_read() <
               bytes);
     }
+}
+
+TEST_CASE("no two skip indexes are advised that one OR would use together") {
+    const http::client db = as();
+    db.query("CREATE DATABASE pair");
+    db.query(
+        "CREATE TABLE pair.t ENGINE = MergeTree ORDER BY k SETTINGS index_granularity = 64"
+        " AS SELECT number AS k, toString(k) AS a, toString(k) AS b FROM numbers(6400)");
+    for (const char* filter : {"a = '1'", "b = '2'", "a = '1' OR b = '2'"})
+        db.query(std::string{"SELECT k FROM pair.t WHERE "} + filter);
+    db.query("SYSTEM FLUSH LOGS");
+    const audit_report report = audit(db, {.log = {.most_queries = 1000}, .measures_advice = false});
+    db.query("DROP DATABASE pair SYNC");
+    std::multiset<advice_kind> kinds;
+    for (const audited_query& one : report.queries)
+        for (const advice& given : one.advice)
+            if (given.statement.find("pair.t") != std::string::npos) kinds.insert(given.kind);
+    CHECK(kinds == std::multiset{advice_kind::skip_index, advice_kind::projection});
 }
 
 TEST_CASE("a server without a query log says so") {

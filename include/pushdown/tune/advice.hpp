@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -62,6 +63,7 @@ public:
             weigh(one, made);
             if (made.share.value_or(0) > (one.kind == advice_kind::skip_index ? 0.5 : 0.25)) continue;
             served.emplace(one.table, one.subject);
+            if (one.kind != advice_kind::view) advised_[one.table] += one.statement + ";\n";
             given.push_back(std::move(made));
         }
         return given;
@@ -70,12 +72,12 @@ public:
 private:
     static constexpr int sample_rows = 1'000'000;
 
-    catalog schema_with(const proposal& one, const workload_query& subject) const {
-        return server_.schema_after(one.statement, names_below(subject.parsed), subject.database);
+    catalog schema_with(const std::string& changes, const workload_query& subject) const {
+        return server_.schema_after(changes, names_below(subject.parsed), subject.database);
     }
 
     bool helps(const proposal& one, const workload_query& subject) const try {
-        const catalog after = schema_with(one, subject);
+        const catalog after = schema_with(one.statement, subject);
         if (one.kind == advice_kind::view) return exposes_hidden_key(one, after, subject.assumed);
         const explanation found = explain(after.parse(to_sql(subject.parsed), subject.assumed), subject.assumed);
         return std::ranges::any_of(found.reads, [&](const read_report& read) {
@@ -98,16 +100,17 @@ private:
                verdicts::exposes_key(after.at(one.name), one.column, assumed).is_yes();
     }
 
-    /// An index can change rows where the engine is at fault, which the model's warnings tell.
+    /// An index can change rows where the engine is at fault, which the model's warnings tell. Two may do so together.
     bool harms_any(const proposal& one) const {
+        const std::string changes = (advised_.contains(one.table) ? advised_.at(one.table) : "") + one.statement;
         const auto hazards = [](const query& parsed, const profile& assumed) {
             return std::ranges::count(explain(parsed, assumed).warnings, severity::wrong_rows, &warning::severity) +
                    (may_confuse_skip_indexes(parsed, assumed) ? 1 : 0);
         };
         return one.kind != advice_kind::view && std::ranges::any_of(workload_, [&](const workload_query& other) {
                    return names_below(other.parsed).contains(one.table) &&
-                          hazards(schema_with(one, other).parse(to_sql(other.parsed), other.assumed), other.assumed) >
-                              hazards(other.parsed, other.assumed);
+                          hazards(schema_with(changes, other).parse(to_sql(other.parsed), other.assumed),
+                                  other.assumed) > hazards(other.parsed, other.assumed);
                });
     }
 
@@ -206,6 +209,7 @@ private:
     const statistics& sizes_;
     const std::vector<workload_query>& workload_;
     std::optional<run_limits> measuring_;
+    std::map<std::string, std::string> advised_;  ///< For each table, the statements so far.
     bool can_rehearse_ = true;  ///< Until the server refuses a hypothetical index, by its version or the user's rights.
 };
 

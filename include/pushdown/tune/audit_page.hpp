@@ -78,8 +78,8 @@ private:
 
     /// What stands between backticks is code.
     void add_sentence(std::string_view words) {
-        for (std::size_t open = 0, close = 0;
-             (open = words.find('`')) != std::string_view::npos && (close = words.find('`', open + 1)) != std::string_view::npos;
+        for (std::size_t open = 0, close = 0; (open = words.find('`')) != std::string_view::npos &&
+                                              (close = words.find('`', open + 1)) != std::string_view::npos;
              words.remove_prefix(close + 1))
             add("{}<code>{}</code>", words.substr(0, open), words.substr(open + 1, close - open - 1));
         add("{}", words);
@@ -114,7 +114,8 @@ private:
         add_paragraph("", one.cause);
         for (const finding& found : one.findings)
             if (says_more(found, one))
-                add_paragraph(to_string(found.severity), fmt::format("{}: {} [{}]", to_string(found.severity), found.message, found.code));
+                add_paragraph(to_string(found.severity),
+                              fmt::format("{}: {} [{}]", to_string(found.severity), found.message, found.code));
         if (one.path && !one.path->layers.empty()) {
             add("<h3>Path</h3><ul class=\"path\">");
             add_layer(*one.path, 0);

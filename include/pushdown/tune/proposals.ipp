@@ -118,6 +118,12 @@ private:
     /// The projection of a table that folds its rows would hold others than the table does.
     bool takes_projections() const { return table_.folds == folding::no_final; }
 
+    bool is_sharded() const {
+        const int above = found_.places[read_.place].above;
+        return above != none && found_.node_at(above).table().resolved &&
+               found_.node_at(above).table().source->kind == relation_kind::distributed;
+    }
+
     /// The one operand of a test against a constant that varies, or `no_expr`.
     expr_id tested_by(expr_id test) const {
         const range_of<expr_id> sides = terms_.operands(test);
@@ -171,12 +177,13 @@ private:
 
     /// The aggregates of a SELECT directly over the table, kept by its keys and by the columns that it filters on.
     void propose_summary() {
-        const int above = found_.places[read_.place].above;
+        const int source = is_sharded() ? found_.places[read_.place].above : read_.place;
+        const int above = found_.places[source].above;
         if (above == none) return;
         const node& select = found_.node_at(above);
         const plan_view& graph = found_.places[above].owner->body;
         if (!select.clauses().aggregates || select.clauses().groups != grouping::plain ||
-            select.input != found_.places[read_.place].node)
+            select.input != found_.places[source].node)
             return;
         bool is_exact = true;
         sql_list keys;
@@ -186,6 +193,8 @@ private:
             keys.add(sql_term(graph, key));
         };
         for (const expr_id key : graph.operands(select.clauses().group_by)) add_key(key);
+        for (const named_column& output : graph.columns_in(select.columns))
+            if (select.clauses().group_by_all && !graph[output.value].uses(has::aggregate)) add_key(output.value);
         for_each_term(graph, select.clauses().where, has::column, [&](expr_id term) {
             if (graph[term].kind == expr_kind::column) add_key(term);
         });
@@ -225,7 +234,7 @@ private:
         const qualified_name id{view.id.database, text{name}};
         const std::string body = string_of(view.query_text).insert(from, ", " + sql_name(column));
         proposal& made = add(advice_kind::view, full_name(id), sql_term(terms_, a.term),
-                             "CREATE VIEW " + sql_name(id) + " AS " + body);
+                             "CREATE VIEW IF NOT EXISTS " + sql_name(id) + " AS " + body);
         made.view = full_name(view.id);
         made.column = column;
     }
@@ -276,8 +285,8 @@ private:
     }
 
     std::string alteration(const std::string& what, const std::string& name, const std::string& definition) const {
-        const std::string named = what + ' ' + sql_name(name);
-        return "ALTER TABLE " + sql_name(read_.id) + " ADD " + named + ' ' + definition + ", MATERIALIZE " + named;
+        return "ALTER TABLE " + sql_name(read_.id) + " ADD " + what + " IF NOT EXISTS " + sql_name(name) + ' ' +
+               definition + ", MATERIALIZE " + what + ' ' + sql_name(name);
     }
 
     proposal& add(advice_kind kind, std::string name, std::string subject, std::string statement) {
@@ -285,16 +294,13 @@ private:
         for (const arrival& a : read_.arrivals)
             if (may_prune(a) && stands_alone(terms_[a.term])) pruning.add('(' + sql_term(terms_, a.term) + ')');
         pruning.add("1");
-        const int above = found_.places[read_.place].above;
-        const bool is_sharded = above != none && found_.node_at(above).table().resolved &&
-                                found_.node_at(above).table().source->kind == relation_kind::distributed;
         return out_.emplace_back(proposal{.kind = kind,
                                           .name = std::move(name),
                                           .statement = std::move(statement),
                                           .table = full_name(read_.id),
                                           .from = sql_name(read_.id) + " WHERE " + pruning.joined(" AND "),
                                           .subject = std::move(subject),
-                                          .is_sharded = is_sharded});
+                                          .is_sharded = is_sharded()});
     }
 
     const prediction& found_;

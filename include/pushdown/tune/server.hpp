@@ -62,7 +62,7 @@ public:
         return database == database_ ? schema_ : catalog{sources(), database};
     }
 
-    /// Only these tables and views, as `database.name`, after one more statement.
+    /// Only these tables and views, as `database.name`, after some more statements.
     catalog schema_after(const std::string& change, const std::set<std::string>& names,
                          const std::string& database) const {
         std::vector<source_text> changed = sources(names);
