@@ -29,7 +29,27 @@ CREATE VIEW daily_sales AS SELECT day, addDays(day, 1) AS next, sum(cents) AS ce
 CREATE TABLE summed (ts DateTime('UTC'), n UInt32, PROJECTION by_day (SELECT toDate(ts), sum(n) GROUP BY toDate(ts))) ENGINE = MergeTree ORDER BY ts;
 CREATE VIEW maybe_v AS SELECT id, profile FROM maybe;
 CREATE VIEW shop_v AS SELECT id, name AS item FROM shop;
+CREATE TABLE order_line (shop UInt32, order_no UInt32, cents UInt32, article String, rev UInt8) ENGINE = ReplacingMergeTree(rev) ORDER BY (shop, order_no) SETTINGS index_granularity = 32;
+CREATE TABLE state (tenant UInt8, id UInt32, owner Nullable(UInt32), seen DateTime('UTC'), notes String, rev UInt32) ENGINE = MergeTree ORDER BY (tenant, id) SETTINGS index_granularity = 32;
+CREATE VIEW state_now AS SELECT tenant, id, argMax(owner, rev) AS owner, argMax(notes, rev) AS notes FROM state GROUP BY tenant, id;
+CREATE TABLE line (at DateTime64(3, 'UTC'), host UInt8, body String, INDEX words lower(body) TYPE tokenbf_v1(512, 2, 0) GRANULARITY 1) ENGINE = MergeTree PARTITION BY toYYYYMM(at) ORDER BY (toStartOfHour(at), host) SETTINGS index_granularity = 32, min_bytes_for_wide_part = 0;
+CREATE TABLE far_line AS line;
+CREATE TABLE span (at DateTime64(9, 'UTC'), id UUID, sizes Map(String, UInt32), INDEX names mapKeys(sizes) TYPE bloom_filter(0.0001) GRANULARITY 1, INDEX ids id TYPE bloom_filter GRANULARITY 1) ENGINE = MergeTree ORDER BY toUnixTimestamp(at) SETTINGS index_granularity = 32;
+CREATE TABLE sparse (id UInt32, refund Nullable(UInt32), profile String) ENGINE = ReplacingMergeTree ORDER BY id SETTINGS index_granularity = 32;
+CREATE TABLE login (at UInt32, account UInt32, rev UInt8, PROJECTION by_account (SELECT * ORDER BY account)) ENGINE = ReplacingMergeTree(rev) ORDER BY at SETTINGS index_granularity = 32, deduplicate_merge_projection_mode = 'rebuild';
+CREATE DICTIONARY towns (shop UInt32, town String DEFAULT 'nowhere') PRIMARY KEY shop SOURCE(CLICKHOUSE(QUERY 'SELECT number AS shop, toString(number) AS town FROM numbers(150)')) LAYOUT(HASHED()) LIFETIME(0);
+CREATE VIEW sale_by_town AS SELECT *, dictGet('towns', 'town', shop) AS town FROM sale;
 SYSTEM STOP MERGES;
+INSERT INTO order_line SELECT number % 200, number, number % 99, repeat('a', 50), 1 FROM numbers(9000);
+INSERT INTO order_line SELECT number % 200, number, 7, repeat('b', 50), 2 FROM numbers(900);
+INSERT INTO state SELECT 1, number % 4000, nullIf(number, 4007), 1767225600 + number, repeat('n', 99), number FROM numbers(6000);
+INSERT INTO line SELECT toDateTime64('2026-01-01', 3, 'UTC') + number * 200, number % 3, concat(if(number = 77, 'Disk Quota gone ', 'fine '), toString(number)) FROM numbers(9000);
+INSERT INTO far_line SELECT * FROM line UNION ALL SELECT '2205-09-01', 1, 'far';
+INSERT INTO span SELECT toDateTime64('2026-01-01', 9, 'UTC') + number, reinterpretAsUUID(number), if(number = 9, map('rare', 7), map('usual', 1)) FROM numbers(4000);
+INSERT INTO sparse SELECT number, if(number % 1500 = 0, 1, NULL), repeat('x', 99) FROM numbers(4000);
+INSERT INTO sparse SELECT number * 3000, NULL, 'y' FROM numbers(2);
+INSERT INTO login SELECT number, number % 2000, 1 FROM numbers(4000);
+INSERT INTO login SELECT number * 2, number, 2 FROM numbers(2000);
 INSERT INTO sale SELECT number % 200, toDate('2026-01-01') + intDiv(number, 100), toString(number), number, [concat('t', toString(intDiv(number, 3000)))], repeat('n', 40) FROM numbers(18000);
 INSERT INTO shop SELECT number, number % 8, toString(number) FROM numbers(400);
 INSERT INTO page SELECT concat('/', hex(number)), if(number = 77, '100% off', toString(number)) FROM numbers(2000);
@@ -153,6 +173,88 @@ SELECT sum(n) FROM stamp WHERE day = '2026-01-09';
 -- case: follow_materialized_column from its source
 SELECT sum(n) FROM dated WHERE ts >= '2026-03-20 10:00:00';
 
+-- case: look_up_join_keys through GROUP BY, with a tenant on both sides
+SELECT name, total FROM shop LEFT JOIN (SELECT shop, sum(cents) AS total, max(article) FROM order_line FINAL GROUP BY shop) AS t ON t.shop = shop.id WHERE name = '17';
+-- case: look_up_join_keys in a latest-state view
+SELECT notes FROM sale JOIN state_now ON state_now.id = sale.cents WHERE shop = 3 AND day < '2026-01-20' AND tenant = 1;
+-- case: look_up_join_keys by a value that the view picks
+SELECT notes FROM shop JOIN state_now ON state_now.owner = shop.id + 4000 WHERE region = 3 AND name = '11' AND tenant = 1;
+-- case: look_up_join_keys of the groups that a latest-state query keeps
+SELECT a.id, profile FROM (SELECT id, argMax(owner, rev) AS o FROM state WHERE tenant = 1 AND id < 900 GROUP BY id) AS a JOIN client FINAL ON client.id = a.id WHERE o = 4011;
+-- case: look_up_set_keys
+SELECT notes FROM state WHERE tenant = 1 AND id < 4000 AND seen = '2026-01-01 01:07:00' AND (id, rev, notes) IN (SELECT id, max(rev), max(notes) FROM state WHERE tenant = 1 GROUP BY id);
+-- case: look_up_page for the right side of a join
+SELECT id, total FROM shop LEFT JOIN (SELECT shop, sum(cents) AS total FROM order_line FINAL GROUP BY shop) AS t ON t.shop = shop.id ORDER BY name DESC LIMIT 3 OFFSET 2;
+-- case: look_up_page with ties
+SELECT region, notes FROM shop LEFT JOIN (SELECT * FROM state_now WHERE tenant = 1) AS s ON s.id = shop.region WHERE shop.id < 40 ORDER BY region LIMIT 3;
+-- case: look_up_page in a CTE
+WITH first AS (SELECT id FROM shop ORDER BY id LIMIT 4) SELECT first.id, profile FROM first JOIN client_v USING (id);
+-- case: look_up_page for its own groups
+SELECT id, argMax(notes, rev), max(seen) AS last FROM state WHERE tenant = 1 GROUP BY id ORDER BY last DESC LIMIT 3;
+-- case: look_up_page under LIMIT BY
+SELECT id, notes FROM state WHERE tenant = 1 ORDER BY rev DESC LIMIT 1 BY id LIMIT 3;
+-- case: bound_page
+SELECT * FROM client_v ORDER BY id DESC LIMIT 5;
+-- case: bound_page where the key rounds the column
+SELECT at, body FROM line ORDER BY at DESC LIMIT 1 BY body LIMIT 5;
+-- case: order_by_key
+SELECT at, body FROM line ORDER BY at DESC LIMIT 5;
+-- case: order_by_key between near dates
+SELECT at, body FROM line WHERE at >= '2026-01-02' AND at < '2026-01-20' ORDER BY at DESC LIMIT 5;
+-- case: look_up_groups of a Nullable value, with a fixed key
+SELECT id, notes FROM state_now WHERE tenant = 1 AND owner = 4011;
+-- case: look_up_groups in a tuple
+SELECT argMax(notes, rev) FROM state WHERE tenant = 1 GROUP BY id HAVING ifNull(argMax(tuple(owner), rev).1 = 4011, 0);
+-- case: look_up_groups by both bounds
+SELECT argMax(notes, rev), count() FROM state WHERE tenant = 1 GROUP BY id HAVING max(seen) BETWEEN '2026-01-01 01:00:00' AND '2026-01-01 01:00:09';
+-- case: look_up_keys of a sparse column
+SELECT * FROM sparse FINAL WHERE refund IS NOT NULL;
+-- case: look_up_keys through a projection
+SELECT at FROM login FINAL WHERE account = 7;
+-- case: look_up_any_keys
+SELECT * FROM client FINAL WHERE phone NOT LIKE 'p%' AND phone NOT LIKE 'q__%';
+-- case: fold_case
+SELECT at FROM line WHERE body ILIKE '% QUOTA %';
+-- case: fold_case of a token
+SELECT at FROM line WHERE hasToken(body, 'Disk');
+-- case: parse_spelled_key
+SELECT at FROM span WHERE toString(id) = '00000000-0000-0007-0000-000000000000';
+-- case: require_map_key
+SELECT at FROM span WHERE sizes['rare'] > 3;
+-- case: strip_time_zone
+SELECT max(body) FROM line WHERE toTimeZone(at, 'Asia/Seoul') >= '2026-01-20 09:00:00';
+-- case: add_key_image in seconds
+SELECT max(id) FROM span WHERE at > '2026-01-01 01:00:00.5';
+-- case: filter_by_aggregates
+SELECT sumIf(cents, shop = 3), count(CASE WHEN shop = 9 THEN 1 END) FROM sale;
+-- case: bound_by_one_row
+WITH edge AS (SELECT max(id) - 200 AS least FROM shop) SELECT sum(cents), any(least) FROM sale CROSS JOIN edge WHERE shop >= least;
+-- case: bound_by_one_row of constants
+WITH given AS (SELECT toDate('2026-06-20') AS since) SELECT sum(cents) FROM sale, given WHERE day > since;
+-- case: spell_dictionary_test
+SELECT sum(cents) FROM sale_by_town WHERE town IN ('7', '9');
+-- case: evaluate_once
+WITH busy AS (SELECT DISTINCT shop FROM sale WHERE note LIKE 'n%') SELECT min(shop) FROM busy UNION ALL SELECT max(shop) FROM busy;
+-- case: evaluate_groups_once
+WITH totals AS (SELECT shop, sum(cents) AS total FROM sale GROUP BY shop) SELECT min(total) FROM totals UNION ALL SELECT max(total) FROM totals;
+-- case: none for a page of an inner join
+SELECT id, total FROM shop JOIN (SELECT shop, sum(cents) AS total FROM order_line FINAL GROUP BY shop) AS t ON t.shop = shop.id ORDER BY name DESC LIMIT 3;
+-- case: none for a page by a value that is picked among equals
+SELECT id, argMax(notes, rev) FROM state WHERE tenant = 1 GROUP BY id ORDER BY argMax(seen, rev) DESC LIMIT 3;
+-- case: none where a group without a value passes
+SELECT id, notes FROM state_now WHERE tenant = 1 AND ifNull(owner, 7) = 7;
+-- case: none where a row that fails makes a group
+SELECT day, sumIf(cents, shop = 3) FROM sale GROUP BY day;
+-- case: none where the map's default passes
+SELECT at FROM span WHERE sizes['rare'] < 3;
+-- case: none where the dictionary's default passes
+SELECT sum(cents) FROM sale_by_town WHERE town IN ('7', 'nowhere');
+-- case: none where the only letters have twins beyond ASCII
+SELECT at FROM line WHERE body ILIKE '% SK %';
+-- case: none for a CTE that is random
+WITH some AS (SELECT DISTINCT shop FROM sale WHERE rand() % 99 = 0) SELECT min(shop) FROM some UNION ALL SELECT max(shop) FROM some;
+-- case: none for a CTE that a filter enters
+WITH busy AS (SELECT DISTINCT shop FROM sale) SELECT shop FROM busy WHERE shop = 3 UNION ALL SELECT shop FROM busy WHERE shop = 4;
 -- case: none where the engine prunes by itself
 SELECT sum(cents) FROM sale_v WHERE day = '2026-03-04' AND shop = 3;
 -- case: none where a stricter condition is written

@@ -15,9 +15,10 @@ conformance::twin gain_cases() {
 
 TEST_CASE("each rule makes the engine read less, returns the same rows, and can be switched off") {
     conformance::twin both = gain_cases();
-    const auto all_rules = pushdown::profile{}.version(26, 7).enable("follow_materialized_column");
+    const auto defaults = pushdown::profile{}.version(26, 7).enable("follow_materialized_column");
     for (const auto& [name, sql] : both.queries) {
         const std::string rule = name.substr(0, name.find(' '));
+        const auto all_rules = rule == "none" ? defaults : defaults.enable(rule);
         const pushdown::query written = both.schema.parse(sql);
         const pushdown::query better = rewrite(written, all_rules);
         const std::string better_sql = rules::sql_of(better);
@@ -45,6 +46,54 @@ TEST_CASE("a key lookup finds the same rows on either side of its limit") {
         CHECK_THAT(rules::sql_of(better), harness::contains("LIMIT 6"));
         CHECK(rules::answer_to(both.server, rules::sql_of(better)) == rules::answer_to(both.server, sql));
     }
+}
+
+TEST_CASE("far dates keep their place in a page and their rows in a range") {
+    conformance::twin both = gain_cases();
+    const std::string sql =
+        GENERATE("SELECT at, body FROM far_line ORDER BY at DESC LIMIT 2",
+                 "SELECT at, body FROM far_line ORDER BY at DESC LIMIT 1 BY body LIMIT 2",
+                 "SELECT max(at) FROM far_line WHERE toTimeZone(at, 'UTC') >= '2026-01-20 09:00:00'");
+    const std::string better = rules::sql_of(rewrite(both.schema.parse(sql)));
+    CHECK(better != sql);
+    CHECK_THAT(both.server.query(better).text(), harness::contains("2205-09-01"));
+    CHECK(rules::answer_to(both.server, better, {}, true) == rules::answer_to(both.server, sql, {}, true));
+}
+
+TEST_CASE("a page keeps its rows whatever its length, and however many ties or replaced rows lie at its edge") {
+    conformance::twin both = gain_cases();
+    const std::string sql = GENERATE(
+        "SELECT id, phone FROM client_v WHERE phone LIKE 'p%' ORDER BY id DESC LIMIT {rows:Int32} OFFSET "
+        "{skipped:UInt8}",
+        "SELECT region, notes FROM shop LEFT JOIN state_now ON state_now.id = region AND tenant = 1 ORDER BY region "
+        "LIMIT {rows:Int32} OFFSET {skipped:UInt8}");
+    const int limit = GENERATE(1, 200);
+    const std::string better = rules::sql_of(rewrite(both.schema.parse(sql), pushdown::profile{}.lookup_limit(limit)));
+    CHECK(better != sql);
+    for (const std::string rows : {"0", "3", "60", "20000", "-2"}) {
+        const pushdown::embedded::parameters values{{"rows", rows}, {"skipped", "2"}};
+        CHECK(rules::answer_to(both.server, better, values, true) == rules::answer_to(both.server, sql, values, true));
+    }
+}
+
+TEST_CASE("a CTE with more rows than are held is computed for each use") {
+    conformance::twin both = gain_cases();
+    const std::string sql =
+        "WITH every AS (SELECT DISTINCT cents FROM sale) "
+        "SELECT count() FROM every UNION ALL SELECT sum(cents) FROM every";
+    const pushdown::query better = rewrite(both.schema.parse(sql));
+    CHECK(rules::fired(better, "evaluate_once"));
+    CHECK(rules::answer_to(both.server, rules::sql_of(better)) == rules::answer_to(both.server, sql));
+}
+
+TEST_CASE("an order that would make the engine pass a projection over is not read in order") {
+    conformance::twin both = gain_cases();
+    const std::string sql = "SELECT at FROM login WHERE account = 7 ORDER BY at";
+    const std::string better = rules::sql_of(rewrite(both.schema.parse(sql)));
+    CHECK_THAT(both.server.query("EXPLAIN " + better).text(), harness::contains("by_account"));
+    CHECK_THAT(better, harness::contains("optimize_read_in_order = 0"));
+    CHECK(rules::answer_to(both.server, better, {}, true) == rules::answer_to(both.server, sql, {}, true));
+    CHECK(trace(rewrite(both.schema.parse(sql + " LIMIT 1"))).empty());
 }
 
 TEST_CASE("a rewrite keeps parameters and the order of rows") {

@@ -174,6 +174,8 @@ private:
         if (e.role == op::empty || e.role == op::not_empty)
             return truth_constant(subject.empty() == (e.role == op::empty));
         if (e.role == op::length) return integer_constant(subject.size);
+        if (e.role == op::parse_or_default && subject.empty() && e.result.is_number())
+            return e.callee->result.nullable ? null_value : default_of(e.result.bare());
         if (e.role == op::lower || e.role == op::upper) return subject.empty() ? string_constant({}) : value{};
         const value other = e.operands.count == 2 ? argument(id, 1) : value{};
         if (other.kind != value_kind::string) return {};

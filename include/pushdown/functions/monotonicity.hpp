@@ -64,6 +64,12 @@ constexpr bool maps_ranges(const plan_view& graph, expr_id call, expr_id variabl
 /// `toUnixTimestamp`, which unlike other conversions does not keep the number of a Date.
 constexpr bool counts_seconds(const expr& conversion) { return conversion.callee->length.seconds == 1; }
 
+/// The same of a time. It throws where other conversions wrap around, so no table holds such a time in its key.
+constexpr bool is_in_seconds(const plan_view& graph, expr_id call) {
+    return graph[call].role == op::convert && counts_seconds(graph[call]) && graph[call].operands.count == 1 &&
+           graph[graph.operand(call, 0)].result.is(type_family::datetime);
+}
+
 /// Whether that is also true of every value. Days go on after a DateTime's seconds have run out.
 constexpr bool keeps_order(const plan_view& graph, expr_id call, expr_id variable) {
     const expr& e = graph[call];

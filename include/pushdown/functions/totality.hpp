@@ -89,6 +89,10 @@ private:
             return t.is(type_family::string) ? graph_[first].result.element().is(type_family::string)
                                              : is_machine_integer(t) && graph_[first].result.element().is_integer();
         case 'm': return as_map(t).key.bare() == types::string && as_map(t).value == types::string;
+        case 'k':
+            return as_map(t).key.bare() == types::string &&
+                   (as_map(t).value.is(type_family::string) || is_machine_number(as_map(t).value));
+        case 'T': return e.is_string_literal() && is_one_token(e.name);
         case 'I': return e.is_constant() && is_machine_integer(t);
         case 'P': return e.is_integer_literal() && e.integer > 0 && e.integer <= INT32_MAX;
         case 'B': return e.is_integer_literal() && e.integer >= 0 && e.integer <= 18;
@@ -127,6 +131,10 @@ private:
     static constexpr bool compare(const type& a, const type& b) {
         const auto is_plain_number = [](const type& t) { return t.is_integer() || t.is(type_family::floating); };
         if ((is_plain_number(a) && is_plain_number(b)) || (a.is_string() && b.is_string())) return true;
+        const auto counts_seconds = [](const type& moment, const type& number) {
+            return moment.is(type_family::datetime) && is_narrow_moment(moment) && is_machine_integer(number);
+        };
+        if (counts_seconds(a, b) || counts_seconds(b, a)) return true;
         if (!has_exact_equality(a)) return false;
         if (!a.is_temporal() || !b.is_temporal()) return a.bare() == b.bare();
         // Nanoseconds end in 2262, before the other wide types do.
@@ -147,6 +155,12 @@ private:
         if (t.is_temporal()) return is_moment(literal.name, t);
         if (t.is(type_family::enumeration)) return is_label(literal.name, t);
         return t.bare() == types::uuid && has_shape(literal.name, "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx");
+    }
+
+    static constexpr bool is_one_token(const text& word) {
+        for (const char c : word)
+            if (!is_digit(c) && (to_lower(c) < 'a' || to_lower(c) > 'z')) return false;
+        return !word.empty();
     }
 
     static constexpr bool is_moment(const text& spelled, const type& t) {

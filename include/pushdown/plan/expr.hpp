@@ -23,7 +23,8 @@ struct slice {
 };
 
 enum class expr_kind : std::uint8_t {
-    literal,    ///< `name` is a string's content or a float's spelling; `integer` is an integer's value.
+    literal,  ///< `name` is a string's content or a float's spelling; `integer` is an integer's value.
+    ///< The name of a dictionary has a read of it as `node`.
     parameter,  ///< `{name:type}`. If it stands for a C++ value, `index` is that value's place in the statement.
     column,     ///< Column `index` of the source `node`. A virtual column, or one of an open source, has no index.
     call,       ///< The first `index` operands are an aggregate's parameters. `integer` is 1 under OVER.

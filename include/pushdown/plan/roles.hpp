@@ -60,6 +60,7 @@ enum class op : std::uint8_t {
     to_nullable,
     to_low_cardinality,
     to_bool,
+    parse_or_default,  ///< `toUInt8OrZero`, `toDateOrNull`.
     type_name,
     shows_names,  ///< Its value holds the names of its arguments.
     setting,
@@ -73,6 +74,7 @@ enum class op : std::uint8_t {
     substring,
     left,
     position,
+    position_in_any_case,
     ends_with,
     has_token,
     has_token_in_any_case,
@@ -156,6 +158,7 @@ constexpr bool takes(op role, int operands) {
     case op::day_of_week: return operands > 0;
     case op::substring:
     case op::position:
+    case op::position_in_any_case:
     case op::has_tokens:
     case op::has_phrase:
     case op::array_exists:
@@ -175,6 +178,7 @@ constexpr bool takes(op role, int operands) {
     case op::to_nullable:
     case op::to_low_cardinality:
     case op::to_bool:
+    case op::parse_or_default:
     case op::type_name:
     case op::setting:
     case op::length:

@@ -21,6 +21,8 @@ inline constexpr unsigned key = 1U << 6U;       ///< On each `atom_and_key`, for
 inline constexpr unsigned residual =
     1U << 7U;                                 ///< On the `filtered_read` again, once it is known what no index serves.
 inline constexpr unsigned branch = 1U << 8U;  ///< On each `branch_crossing` of a set operation.
+inline constexpr unsigned set = 1U << 9U;     ///< On each `subquery_crossing`.
+inline constexpr unsigned query = 1U << 10U;  ///< On the `finished_query`.
 }  // namespace tried_at
 
 enum class rule_switch : std::uint8_t {
@@ -57,20 +59,35 @@ inline constexpr rule_entry library_rules[] = {
     {"bound_running_window", tried_at::step},
     {"bound_latest_state", tried_at::step},
     {"search_joined_array", tried_at::step},
+    {"filter_by_aggregates", tried_at::step},
+    {"bound_by_one_row", tried_at::join | tried_at::read},
     {"expand_tuple_comparison"},
+    {"strip_time_zone"},
     {"add_preimage", tried_at::atom},
     {"choose_branch", tried_at::atom},
     {"add_string_pattern", tried_at::atom},
+    {"parse_spelled_key", tried_at::atom},
+    {"require_map_key", tried_at::atom},
     {"follow_materialized_column", tried_at::atom | tried_at::key, rule_switch::off},
     {"list_short_range", tried_at::read},
     {"add_key_image", tried_at::key},
+    {"fold_case", tried_at::key},
     {"prune_partitions_before_final", tried_at::read},
+    {"prefer_projection", tried_at::read},
     {"filter_keys_before_final", tried_at::residual},
+    {"bound_page", tried_at::residual},
+    {"look_up_page", tried_at::residual},
     {"look_up_keys", tried_at::residual},
+    {"look_up_join_keys", tried_at::join | tried_at::residual},
+    {"look_up_set_keys", tried_at::set | tried_at::residual},
     {"look_up_groups", tried_at::step | tried_at::residual},
-    {"look_up_join_keys", tried_at::join},
+    {"look_up_any_keys", tried_at::residual, rule_switch::by_measure},
     {"split_or_into_union", tried_at::residual},
     {"decorrelate_exists", tried_at::select},
+    {"spell_dictionary_test", tried_at::select},
+    {"order_by_key", tried_at::select},
+    {"evaluate_once", tried_at::query},
+    {"evaluate_groups_once", tried_at::query, rule_switch::by_measure},
     {"filter_outside_view"},
     {"filter_inside_view"},
     {"wrap_view"},

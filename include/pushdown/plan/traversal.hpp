@@ -36,10 +36,10 @@ constexpr bool same(const plan_view& a, expr_id x, const plan_view& b, expr_id y
     if (left.kind == expr_kind::column) return same_column(left, right);
     if (left.name != right.name && (left.kind != expr_kind::call || !is_same_function(*left.callee, *right.callee)))
         return false;
-    if (left.integer != right.integer || left.operands.count != right.operands.count || left.node != right.node ||
-        left.index != right.index)
+    if (left.integer != right.integer || left.operands.count != right.operands.count || left.index != right.index)
         return false;
     if (left.kind == expr_kind::literal) return left.result == right.result;
+    if (left.node != right.node) return false;
     if (left.kind == expr_kind::subquery) return left.span == right.span;
     for (int i = 0; i < left.operands.count; ++i)
         if (!same(a, a.operand(x, i), b, b.operand(y, i), same_column)) return false;

@@ -166,7 +166,7 @@ private:
         for (const expr_id filter : {s.prewhere, s.where})
             for_each_term(graph, filter, has::subquery, [&](expr_id id) {
                 const expr& e = graph[id];
-                if (!is_named_subquery(e) || defined_.contains(e.name)) return;
+                if (!is_named_subquery(e) || in_setting_ || defined_.contains(e.name)) return;
                 out << (defined_.push(e.name) == before ? text{"WITH "} : text{", "});
                 print_subquery(e.node);
                 out << " AS " << identifier{e.name};

@@ -34,9 +34,10 @@ enum class action : std::uint8_t {
     move,            ///< The conjunct goes to the `clause` of `target`, as `condition`.
     require_groups,  ///< Only those groups count, alike in `keys`, of which some row passes `condition`.
     precede,         ///< `condition` may be tested before FINAL.
-    look_up,     ///< `condition` tests a key against a search: of the read `target` in the SELECT `query`, if given.
-    set_clause,  ///< `condition` becomes the `clause` of `target`.
-    set_source,  ///< `query` takes the place of the source `target`.
+    look_up,         ///< `condition` tests a key against a search.
+    set_clause,      ///< `condition` becomes the `clause` of `target`.
+    set_source,      ///< `query` takes the place of the source `target`.
+    share_source,    ///< The same, and `query` gives its rows from a constant that others use too.
 };
 
 struct candidate {
@@ -45,9 +46,10 @@ struct candidate {
     node_id target = no_node;
     expr_id select_clauses::* clause = &select_clauses::where;
     node_id query = no_node;
-    expr_id keys = no_expr;     ///< A list.
-    expr_id part_of = no_expr;  ///< The predicate of which `condition` is a part,
-    bool is_whole = false;      ///< or all.
+    expr_id keys = no_expr;       ///< A list.
+    expr_id picked_by = no_expr;  ///< What picks the row of a group that must pass.
+    expr_id part_of = no_expr;    ///< The predicate of which `condition` is a part,
+    bool is_whole = false;        ///< or all.
 };
 
 using candidates = list<candidate>;

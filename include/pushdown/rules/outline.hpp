@@ -26,6 +26,12 @@ public:
     /// Whether some expression is not known to have a value for every row.
     constexpr bool may_throw() const { return may_throw_; }
 
+    /// Whether it reads a table, and no evaluation of it is meant to differ from another.
+    constexpr bool is_worth_sharing() const {
+        return is_complete_ && reads_merge_tree_ &&
+               (traits_ & (has::randomness | has::state | has::unknown_function | has::correlation)) == 0;
+    }
+
     constexpr bool has_row_policy() const { return has_row_policy_; }
 
     /// How many sources go by this name, in whichever database; `none` if it may read more than can be seen.
@@ -38,6 +44,7 @@ private:
             return for_each_node(source.body, source.root, [&](node_id id) { note(source.body, id); });
         for (const index_definition& index : indexes_of(source))
             has_text_index_ = has_text_index_ || index.kind == index_kind::text;
+        reads_merge_tree_ = reads_merge_tree_ || source.is_merge_tree();
         if (source.kind == relation_kind::distributed) ++remote_reads_;
         if (source.targets.count == 0 && !source.is_merge_tree() && !holds_its_rows(source.engine)) note_unknown();
         for (const node_id id : source.targets) {
@@ -109,6 +116,7 @@ private:
     bool may_throw_ = false;
     bool has_row_policy_ = false;
     bool has_text_index_ = false;
+    bool reads_merge_tree_ = false;
     bool is_complete_ = true;
 };
 

@@ -7,6 +7,12 @@
 
 namespace pushdown::detail {
 
+/// A node that a copy has in the place of another.
+struct substitute {
+    node_id id = no_node;
+    node instead;
+};
+
 /// Copies a query into the plan that the rules work on. Each use of a CTE gets a copy of its own, to be filtered apart.
 class query_copier {
 public:
@@ -18,6 +24,8 @@ public:
     constexpr node_id copy(node_id id) {
         if (id == no_node) return no_node;
         node n = from_.nodes[id];
+        for (const substitute& one : substitutes)
+            if (one.id == id) n = one.instead;
         const node_id copied = into_.add(n);
         at(nodes_, id) = copied;
         n.input = copy(n.input);
@@ -38,6 +46,7 @@ public:
         return copied;
     }
 
+    list<substitute> substitutes;
     bool has_exact_arguments = true;
 
 private:
@@ -59,7 +68,7 @@ private:
         if (at(rounds_of_terms_, id) == round_) return terms_[id];
         expr e = from_[id];
         if (e.kind == expr_kind::column) e.node = at(nodes_, e.node);
-        if (e.kind == expr_kind::subquery) e.node = copy(e.node);
+        if (e.kind == expr_kind::subquery || e.kind == expr_kind::literal) e.node = copy(e.node);
         if (is_undescribed_call(e))
             if (const function& own = assumed_.find(e.name); own.is_described) {
                 e.callee = &own;

@@ -10,7 +10,7 @@ inline constexpr function containers[] = {
     described("getSubcolumn", op::subcolumn),
 
     described("array", op::array).returns(array).total("q*"),
-    described("arrayElement", op::element).returns(element).total("ai|ms"),
+    described("arrayElement", op::element).returns(element).total("ai|ks"),
     described("arrayJoin", op::array_join).varies(determinism::pure).returns(element),
     described("has", op::has).total("ae|ms"),
     described("hasAny", op::has_any).total("aa"),
@@ -30,7 +30,7 @@ inline constexpr function containers[] = {
     described("map").returns(map),
     described("mapKeys", op::map_keys).returns(keys).total("m"),
     described("mapValues", op::map_values).returns(values).total("m"),
-    described("mapContainsKey", op::has_key).total("ms"),
+    described("mapContainsKey", op::has_key).total("ks"),
     described("mapContainsValue", op::has_value).total("ms"),
     described("mapContainsKeyLike", op::has_key_like),
     described("mapContainsValueLike", op::has_value_like),

@@ -14,7 +14,7 @@ constexpr function conversion(const text& name, const period& unit = {}) {
     f.total_for = "p";
     return f;
 }
-constexpr function lenient(const text& name) { return described(name).total("s"); }
+constexpr function lenient(const text& name) { return described(name, op::parse_or_default).total("s"); }
 constexpr function to_decimal(const text& name, const text& up_to_scale, bool or_null = false) {
     return described(name).returns({.base = up_to_scale, .family = type_family::decimal, .nullable = or_null}, sized);
 }

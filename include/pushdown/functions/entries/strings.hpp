@@ -26,7 +26,7 @@ inline constexpr function strings[] = {
     described("match", op::match),
     as_test(described("empty", op::empty)).total("s|f|a|m"),
     as_test(described("notEmpty", op::not_empty)).total("s|f|a|m"),
-    token_search("hasToken", op::has_token),
+    token_search("hasToken", op::has_token).total("sT"),
     token_search("hasTokenOrNull", op::has_token),
     token_search("hasTokenCaseInsensitive", op::has_token_in_any_case),
     token_search("hasAnyTokens", op::has_tokens).returns(types::uint8),
@@ -38,7 +38,7 @@ inline constexpr function strings[] = {
     described("isValidUTF8"),
     described("isIPAddressInRange"),
     described("position", op::position).total("ss"),
-    described("positionCaseInsensitive").total("ss"),
+    described("positionCaseInsensitive", op::position_in_any_case).total("ss"),
     described("length", op::length).total("s|f|a|m"),
     of_string("lengthUTF8"),
 

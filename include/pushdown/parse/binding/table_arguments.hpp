@@ -22,6 +22,19 @@ constexpr text with_database(binding_state& state, const text& dictionary) {
     return state.context.store.keep(whole << state.context.names.entries[index].found->id);
 }
 
+/// A read of the dictionary that a query names, for the rules to see its attributes by; or `no_node`.
+constexpr node_id add_read_of_dictionary(binding_state& state, const text& name) {
+    const int index =
+        state.context.names.find(split_name(name), state.context.home_database, state.context.current_database);
+    if (index == none || state.here().from == no_node || state.in_stored_function) return no_node;
+    const relation& found = *state.context.names.entries[index].found;
+    if (found.engine != "Dictionary" || !found.body.operands(found.engine_arguments).empty()) return no_node;
+    return state.graph.add({.kind = node_kind::read,
+                            .database = found.id.database,
+                            .name = found.id.name,
+                            .details = table_details{.source = &found, .resolved = true}});
+}
+
 /// The name as a string, unless it is computed. The engine gives a dictionary in a view or a table the
 /// database in which that is created, and leaves a Join table to the one in which it is read.
 constexpr expr_id table_argument(binding_state& state, term_binder& terms, const text& function_name, expr_id id) {
@@ -39,7 +52,8 @@ constexpr expr_id table_argument(binding_state& state, term_binder& terms, const
     }
     if (state.in_view && !state.in_stored_function && function_name[0] == 'd' && !name.contains('.'))
         name = with_database(state, name);
-    return state.graph.add({.name = name, .result = types::string, .span = written.span});
+    return state.graph.add(
+        {.node = add_read_of_dictionary(state, name), .name = name, .result = types::string, .span = written.span});
 }
 
 }  // namespace pushdown::detail::binding

@@ -181,7 +181,11 @@ constexpr void dictionary(parser& p, relation& head) {
     p.tokens.expect("(");
     do {
         attributes.push({.name = p.tokens.name("an attribute's name"), .result = type_parser{p.tokens}.parse()});
-        p.source_until([&] { return p.tokens.at(","); });
+        const auto ends = [&] { return p.tokens.at(",") || p.tokens.at("DEFAULT"); };
+        for (p.source_until(ends); p.tokens.accept("DEFAULT"); p.source_until(ends)) {
+            attributes.back().kind = column_kind::defaulted;
+            attributes.back().value = p.expression();
+        }
     } while (p.tokens.accept(",") && !p.tokens.at(")"));
     p.tokens.expect(")");
     head.declared = p.graph.add_columns(attributes);

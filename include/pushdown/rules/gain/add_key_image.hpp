@@ -42,21 +42,52 @@ public:
         const expr& e = graph_[atom];
         const comparison c = comparison_in(graph_, atom);
         const expr_id subject = c ? c.subject : e.operands.count == 2 ? graph_.operand(atom, 0) : no_expr;
+        if (c && is_in_seconds(graph_, function_) && is_wide_moment(graph_[subject].result)) return in_seconds(c);
         if (subject == no_expr || !is_argument(subject)) return no_expr;
-        if (e.role == op::like || e.role == op::starts_with) return of_pattern(atom, subject);
+        if (e.role == op::like || e.role == op::starts_with) return of_pattern(atom);
         if (e.role == op::in) return of_list(subject, members_of(graph_, atom));
         if (!c || !is_comparison(c.role) || c.role == op::not_equals) return no_expr;
         if (c.role != op::equals && !is_ordered_by(function_, subject)) return no_expr;
         // A constant out of range would wrap around, which an equality can afford and a bound cannot.
         if (c.role != op::equals && graph_[subject].result.is_integer()) return no_expr;
         const expr_id image = of_constant(subject, c.constant);
-        const op role = c.role == op::less      ? op::less_or_equals
-                        : c.role == op::greater ? op::greater_or_equals
-                                                : c.role;
-        return image == no_expr ? no_expr : add_predicate(graph_, name_of(role), stored_, image);
+        return image == no_expr ? no_expr : add_predicate(graph_, name_of(inclusive(c.role)), stored_, image);
+    }
+
+    /// `lower` and `upper` change ASCII letters one by one, so they keep a match if the pattern changes alike.
+    constexpr expr_id of_pattern(expr_id atom) {
+        const op role = graph_[function_].role;
+        const expr& pattern = graph_[graph_.operand(atom, 1)];
+        if ((role != op::lower && role != op::upper) ||
+            !same(graph_, graph_.operand(function_, 0), graph_.operand(atom, 0)) || !pattern.is_string_literal())
+            return no_expr;
+        string_buffer changed;
+        for (const char letter : pattern.name) {
+            const char small = to_lower(letter);
+            changed << (role == op::upper && small >= 'a' && small <= 'z' ? static_cast<char>(small - 'a' + 'A')
+                                                                          : small);
+        }
+        return add_predicate(graph_, graph_[atom].name, stored_, graph_.add_string(store_.keep(changed)));
     }
 
 private:
+    /// A bound on a DateTime64 as one on its whole seconds. `toInt64` counts those of any constant, and does not throw.
+    constexpr expr_id in_seconds(const comparison& c) {
+        const expr& constant = graph_[c.constant];
+        if (!is_comparison(c.role) || c.role == op::not_equals || constant.result.nullable ||
+            !same(graph_, graph_.operand(function_, 0), c.subject) || graph_[c.subject].result.nullable ||
+            (!constant.result.is(type_family::datetime) && !constant.result.is(type_family::string)))
+            return no_expr;
+        const expr_id moment =
+            constant.result.is_string() ? add_cast(graph_, c.constant, graph_[c.subject].result.bare()) : c.constant;
+        return add_predicate(graph_, name_of(inclusive(c.role)), stored_,
+                             add_call_of(graph_, "toInt64", types::int64, moment));
+    }
+
+    static constexpr op inclusive(op role) {
+        return role == op::less ? op::less_or_equals : role == op::greater ? op::greater_or_equals : role;
+    }
+
     constexpr bool is_argument(expr_id subject) const {
         const type& own = graph_[subject].result;
         const type& result = graph_[function_].result;
@@ -84,22 +115,6 @@ private:
         if (images.empty() || images.size() > 200 || images.contains(no_expr)) return no_expr;
         return add_predicate(graph_, "in", stored_,
                              images.size() == 1 ? images[0] : add_call(graph_, "tuple", {}, images));
-    }
-
-    /// `lower` and `upper` change ASCII letters one by one, so they keep a match if the pattern changes alike.
-    constexpr expr_id of_pattern(expr_id atom, expr_id subject) {
-        const op role = graph_[function_].role;
-        const expr& pattern = graph_[graph_.operand(atom, 1)];
-        if ((role != op::lower && role != op::upper) || !same(graph_, graph_.operand(function_, 0), subject) ||
-            !pattern.is_string_literal())
-            return no_expr;
-        string_buffer changed;
-        for (const char letter : pattern.name) {
-            const char small = to_lower(letter);
-            changed << (role == op::upper && small >= 'a' && small <= 'z' ? static_cast<char>(small - 'a' + 'A')
-                                                                          : small);
-        }
-        return add_predicate(graph_, graph_[atom].name, stored_, graph_.add_string(store_.keep(changed)));
     }
 
     plan& graph_;

@@ -17,12 +17,12 @@ constexpr expr_id containing(rewrite_context& c, expr_id haystack, const text& n
     return add_predicate(c.graph, "like", haystack, c.graph.add_string(c.store.keep(pattern << '%')));
 }
 
-/// `position(s, needle)` by itself, or compared so that 0 fails.
-constexpr expr_id found_in(rewrite_context& c, expr_id atom) {
+/// `position(s, needle)` or its kin by itself, or compared so that 0 fails.
+constexpr expr_id found_in(rewrite_context& c, expr_id atom, op searches = op::position) {
     plan& graph = c.graph;
     const comparison test = comparison_in(graph, atom);
     const expr_id search = test ? test.subject : atom;
-    if (graph[search].role != op::position || graph[search].operands.count != 2) return no_expr;
+    if (graph[search].role != searches || graph[search].operands.count != 2) return no_expr;
     const expr_id haystack = graph.operand(search, 0);
     const expr_id needle = graph.operand(search, 1);
     if (!graph[haystack].result.is(type_family::string) || !graph[needle].is_constant() ||

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "pushdown/analysis/demand.hpp"
-#include "pushdown/rules/gain/predicate.hpp"
+#include "pushdown/rules/gain/searches.hpp"
+#include "pushdown/rules/gain/sought_keys.hpp"
 #include "pushdown/rules/inline_view.hpp"
 
 namespace pushdown::detail {
@@ -110,6 +111,23 @@ public:
         return demand_analysis{found}.at(step_of(id));
     }
 
+    /// A copy of a part of the query, with its views closed.
+    constexpr node_id copy_as_sent(node_id query) {
+        query_copier copier{graph, graph, assumed, false};
+        for (const opened_view& view : views_) copier.substitutes.push({view.id, view.read});
+        return copier.copy(query);
+    }
+
+    /// Whether a part of the query could mean something else in another part, by the SETTINGS of either.
+    constexpr bool has_inner_settings() const {
+        const node_id root = rewritten_.head.root;
+        return any_node(graph, root, [&](node_id id) {
+            for (const expr_id item : graph.operands(graph.nodes[id].clauses().settings))
+                if (id != root && graph[item].name != "empty_result_for_aggregation_by_empty_set") return true;
+            return false;
+        });
+    }
+
     /// A name that no column, alias or other lookup of the query has.
     constexpr text fresh_name(const text& stem) {
         if (!std::exchange(has_names_, true)) note_names();
@@ -156,6 +174,8 @@ public:
     qualified_name place;  ///< The view that the pass is in.
     list<change> changes;
     list<wanted_filter> wanted;
+    list<key_source> sources;
+    list<node_id> searches;  ///< Copies of parts of the query, within searches. Each is rewritten by itself.
 
 private:
     constexpr void note_names() {
@@ -183,6 +203,23 @@ private:
     name_index names_;
     bool has_names_ = false;
 };
+
+/// The witnesses of each picked row as one.
+constexpr list<group_predicate> witnessed_together(plan& graph, const list<group_predicate>& groups) {
+    list<group_predicate> together;
+    for (const group_predicate& group : groups) {
+        bool is_new = true;
+        for (group_predicate& known : together) {
+            if (!same(graph, known.picked_by, group.picked_by) || is_sought(graph[known.witness.term]) ||
+                is_sought(graph[group.witness.term]))
+                continue;
+            known.witness.term = joined(graph, op::and_, known.witness.term, group.witness.term);
+            is_new = false;
+        }
+        if (is_new) together.push(group);
+    }
+    return together;
+}
 
 /// A SELECT that may be changed.
 struct whole_select {

@@ -11,7 +11,7 @@ constexpr bool leads_an_open_key(rewrite_context& c, expr_id column, node_id sel
     const traced_column traced = trace_column(c, column, select);
     if (!traced) return false;
     scan read{c, traced.read, traced.select};
-    return read && read.is_local() && (read.bounded_keys() & key_bit(0)) == 0 &&
+    return read && read.is_local() && !read.assumes_near_dates() && (read.bounded_keys() & key_bit(0)) == 0 &&
            place_among(c.graph, read.over_own_row(traced.column), read.table().body, primary_key_of(read.table())) == 0;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pushdown/analysis/model.hpp"
+#include "pushdown/rules/gain/evaluate_once.hpp"
 #include "pushdown/rules/gain/filter_inside_view.hpp"
 #include "pushdown/rules/gain/opened_views.hpp"
 #include "pushdown/rules/gain/pass.hpp"
@@ -28,6 +29,8 @@ public:
         while (rounds < most_rounds && add_filters()) ++rounds;
         add_inside();
         views_.close(trace_);
+        while (names_a_cte_twice(graph_, query_.head.root) && share_a_cte()) {
+        }
         return rounds < most_rounds && trace_.size() > traced_before;
     }
 
@@ -50,7 +53,42 @@ private:
                 views_.note_change_in(as_written.places[at].node);
             trace(made.served, made.place);
         }
+        if (!context.searches.empty()) rewrite_apart(context.searches);
         return !context.changes.empty();
+    }
+
+    /// The copies within searches, which no round looks into.
+    constexpr void rewrite_apart(const list<node_id>& copies) {
+        const node_id root = query_.head.root;
+        profile_data assumed = scope_.assumed;
+        apply_settings(assumed.values, graph_, graph_.nodes[root].clauses().settings);
+        const rewrite_scope scope{assumed, scope_.leeway, scope_.remote_reads, scope_.may_throw};
+        for (const node_id copy : copies) {
+            if (!any_node(graph_, root, [copy](node_id id) { return id == copy; })) continue;
+            query_.head.root = copy;
+            rewrite_driver{query_, store_, scope, false, trace_}.run();
+            query_.head.root = root;
+        }
+    }
+
+    /// Says whether it has changed the plan.
+    constexpr bool share_a_cte() {
+        prediction as_written;
+        predict(as_written, query_.get(), scope_.assumed, detail_level::indexes);
+        const list<opened_view> closed;
+        rewrite_context context{query_, store_, scope_, as_written, closed};
+        finished_query at{context, query_.get()};
+        return as_written.side_effects.empty() &&
+               try_rules<tried_at::query>(at, scope_.assumed, [&](rule_id rule, const candidates& proposed) {
+                   trace_.push({name_of(rule, scope_.assumed), no_expr, {{}, graph_.nodes[proposed[0].target].name}});
+                   for (const candidate& one : proposed) share_source(context, one);
+                   return true;
+               });
+    }
+
+    static constexpr bool searches_own_table(const predicate& filter) {
+        return (filter.rules & (bit_of("look_up_keys") | bit_of("look_up_any_keys") | bit_of("look_up_groups"))) != 0 &&
+               (filter.rules & (bit_of("look_up_join_keys") | bit_of("look_up_set_keys"))) == 0;
     }
 
     /// A filter stands outside its view where it can. A lookup would rather be inside: it then searches the table only
@@ -62,7 +100,8 @@ private:
         list<expr_id> outside;
         for (const wanted_filter& one : wanted) {
             const bool stays_inside =
-                graph_[one.filter.term].uses(has::subquery) && (inside.suits(one) || scope_.remote_reads > 0);
+                graph_[one.filter.term].uses(has::subquery) &&
+                (scope_.remote_reads > 0 || (searches_own_table(one.filter) && inside.suits(one)));
             outside.push(stays_inside ? no_expr : said_of_view(c, one, view));
         }
         list<wanted_filter> left;

@@ -51,6 +51,8 @@ public:
     }
 
 private:
+    static constexpr text setting = "additional_table_filters";
+
     struct candidate {
         wanted_filter wanted;
         const relation* table = nullptr;
@@ -62,11 +64,14 @@ private:
     }
 
     /// The server fills in no parameter within the setting's text. `to_statement` does, for the values that it has.
+    /// A copy of a part of the query may read the view itself.
     constexpr bool is_expressible(const wanted_filter& wanted) const {
         const qualified_name& key = key_of(wanted);
-        return is_possible_ && !wanted.in_expression && check_.covers(*graph_.nodes[wanted.read].table().source) &&
-               !key.name.contains('.') && !key.database.contains('.') &&
-               !any_parameter(graph_, wanted.filter.term, [](const expr& parameter) {
+        constexpr rule_set copying = bit_of("look_up_page") | bit_of("bound_page") | bit_of("bound_by_one_row");
+        const bool has_copy = (wanted.filter.rules & copying) != 0 && graph_[wanted.filter.term].uses(has::subquery);
+        return is_possible_ && !has_copy && !wanted.in_expression &&
+               check_.covers(*graph_.nodes[wanted.read].table().source) && !key.name.contains('.') &&
+               !key.database.contains('.') && !any_parameter(graph_, wanted.filter.term, [](const expr& parameter) {
                    return parameter.index == none || parameter.result.family == type_family::floating;
                });
     }
@@ -99,16 +104,13 @@ private:
             if (graph_[id].kind != expr_kind::subquery) return;
             for_each_node(graph_, graph_[id].node, [&](node_id at) {
                 const node& n = graph_.nodes[at];
-                if (n.kind == node_kind::select && is_table(graph_, n.input) && n.clauses().settings == no_expr)
+                if (n.kind == node_kind::select && is_table(graph_, n.input) && !has_setting(graph_, at, setting))
                     set_table_filters(at, graph_.add({.kind = expr_kind::table_filters}));
             });
         });
     }
 
-    constexpr void set_table_filters(node_id select, expr_id value) {
-        const expr_id setting = graph_.add({.kind = expr_kind::binding, .name = "additional_table_filters"}, value);
-        graph_.edit(select).edit_clauses().settings = graph_.add_list({&setting, 1});
-    }
+    constexpr void set_table_filters(node_id select, expr_id value) { add_setting(graph_, select, setting, value); }
 
     plan& graph_;
     text_store& store_;

@@ -8,7 +8,7 @@ namespace pushdown::detail {
 
 /// A written PREWHERE stops the engine from moving what guards a condition that may throw.
 constexpr bool may_write_prewhere(const scan& read) {
-    return read.is_final() && !read.is_merge() && !read.is_in_kept_view() &&
+    return read.is_final() && !read.is_merge() && !read.is_in_kept_view() && !read.assumes_near_dates() &&
            read.c.allows("filter_keys_before_final") && settings_allow_prewhere(read.active(), true) &&
            !read.active().apply_prewhere_after_final && !read.has_filter_that_may_throw();
 }

@@ -33,13 +33,15 @@ public:
 
     constexpr bool is_padded(join_side side) const { return facts_of(j, side).is_padded; }
 
-    /// Hands on the part of a predicate that is said of one side's columns as they are inside it.
+    /// Whether a term is of one side's columns as they are inside it.
+    constexpr bool is_own(expr_id term, join_side side) const {
+        return belongs_to(term, side) &&
+               all_columns(graph, term, [this](const expr& used) { return !is_converted(used); });
+    }
+
+    /// Hands on the part of a predicate that is such a term.
     constexpr void pass_own(rewrite_context& c, predicates& out, const predicate& n, join_side side) const {
-        imply_from_or(c, out, n, 0, [&](expr_id atom) {
-            const bool is_own = belongs_to(atom, side) &&
-                                all_columns(graph, atom, [this](const expr& used) { return !is_converted(used); });
-            return is_own ? atom : no_expr;
-        });
+        imply_from_or(c, out, n, 0, [&](expr_id atom) { return is_own(atom, side) ? atom : no_expr; });
     }
 
     /// Whether a condition on one side keeps out every row in which that side is padded.
@@ -115,6 +117,8 @@ constexpr expr_id said_of(plan& graph, expr_id atom, expr_id from, expr_id to) {
     const type& new_type = graph[to].result;
     if (!has_exact_equality(old_type)) return no_expr;
     if (old_type.bare() == new_type.bare()) return replaced(graph, atom, from, to);
+    if (is_sought(graph[atom]) && same(graph, graph.operand(atom, 0), from))
+        return match_exactly(old_type, new_type) ? replaced(graph, atom, from, to) : no_expr;
     const comparison c = comparison_in(graph, atom);
     const bool is_listed = graph[atom].role == op::in && same(graph, graph.operand(atom, 0), from);
     if (!old_type.is_integer() || !new_type.is_integer() || (!is_listed && (!c || !same(graph, c.subject, from))))

@@ -4,9 +4,11 @@
 #include "pushdown/rules/gain/add_preimage.hpp"
 #include "pushdown/rules/gain/add_string_pattern.hpp"
 #include "pushdown/rules/gain/choose_branch.hpp"
+#include "pushdown/rules/gain/fold_case.hpp"
 #include "pushdown/rules/gain/follow_materialized_column.hpp"
 #include "pushdown/rules/gain/imply_from_or.hpp"
-#include "pushdown/rules/gain/scan.hpp"
+#include "pushdown/rules/gain/parse_spelled_key.hpp"
+#include "pushdown/rules/gain/require_map_key.hpp"
 
 namespace pushdown::detail {
 
@@ -40,24 +42,23 @@ public:
 
     /// The condition in a form that loses no far date.
     constexpr expr_id shielded(expr_id term) {
-        const expr_id column = ranges_.misjudge(graph_, term).open_column;
+        const expr_id column = loses_far_dates(term);
         return column == no_expr ? term : with_far_dates(graph_, term, column);
     }
 
-    /// What a derived condition prunes by, once it is shielded.
-    constexpr index_set use_of(expr_id term) const {
-        const misjudgement fault = ranges_.misjudge(graph_, term);
-        if (fault.is_lasting) return 0;
-        const index_use use = read_.use_of(term, final_);
-        // An index sees each part's own value, which is not the sum that FINAL may return.
-        const bool tells_versions_apart = use.drops_versions || !read_.final_picks_rows();
-        if (!use.is_transparent || (final_ && tells_versions_apart && !read_.is_uniform(term))) return 0;
-        if (!fault) return use.prunes;
-        key_set bare = 0;
-        for (int i = 0; i < read_.table().body.operands(read_.table().order_by).size; ++i)
-            if (graph_[read_.indexed()[i]].kind == expr_kind::column) bare |= key_bit(i);
-        return use.prunes & (by_index::keys(bare) | ~by_index::any_key);
+    /// The same in a form that the key's functions of the column serve too, or `no_expr`.
+    constexpr expr_id unless_far_dates(expr_id term) {
+        const expr_id column = loses_far_dates(term);
+        return column == no_expr || use_of(term) == shielded_use_of(term) ? no_expr
+                                                                          : read_.unless_far_dates(term, column);
     }
+
+    /// The column in which a condition may, or `no_expr`.
+    constexpr expr_id loses_far_dates(expr_id term) const { return ranges_.misjudge(graph_, term).open_column; }
+
+    /// What a derived condition prunes by, in one of those forms.
+    constexpr index_set use_of(expr_id term) const { return use_of(term, true); }
+    constexpr index_set shielded_use_of(expr_id term) const { return use_of(term, false); }
 
     constexpr bool picks_whole_partitions(expr_id atom) const {
         const relation& table = read_.table();
@@ -71,6 +72,12 @@ public:
         if (is_plain_test(atom)) return read_.use_of(atom, false).is_transparent;
         const auto is_followed = [this](expr_id id) { return graph_[id].callee->to_engine != monotonicity::none; };
         return !touches_index(atom) && !any_term(graph_, atom, has::column, is_followed);
+    }
+
+    /// The same of a test whether a term is in a set.
+    constexpr bool is_safe_in_a_set(expr_id term) const {
+        const expr_id set = graph_.add({.kind = expr_kind::subquery, .traits = has::subquery});
+        return is_safe_for_indexes(add_predicate(graph_, "in", term, set));
     }
 
     /// Whether a condition is of the kind that is derived: the indexes can use it as it is.
@@ -87,6 +94,29 @@ public:
 private:
     static constexpr int most_steps = 6;
 
+    constexpr index_set use_of(expr_id term, bool may_check) const {
+        const misjudgement fault = ranges_.misjudge(graph_, term);
+        if (fault.is_lasting) return 0;
+        const index_use use = read_.use_of(term, final_);
+        // An index sees each part's own value, which is not the sum that FINAL may return.
+        const bool tells_versions_apart = use.drops_versions || !read_.final_picks_rows();
+        if (!use.is_transparent || (final_ && tells_versions_apart && !read_.is_uniform(term))) return 0;
+        if (!fault || (may_check && read_.can_check_far_dates(fault.open_column))) return use.prunes;
+        key_set bare = 0;
+        for (int i = 0; i < read_.table().body.operands(read_.table().order_by).size; ++i)
+            if (graph_[read_.indexed()[i]].kind == expr_kind::column) bare |= key_bit(i);
+        return use.prunes & (by_index::keys(bare) | ~by_index::any_key);
+    }
+
+    /// The table has computed its sorting key of each row.
+    constexpr bool is_total(expr_id atom) const {
+        const comparison c = comparison_in(graph_, atom);
+        const bool tests_key =
+            c && is_in_seconds(graph_, c.subject) && graph_[c.constant].result.is_integer() && read_.is_local() &&
+            place_among(graph_, c.subject, read_.table().body, primary_key_of(read_.table())) != none;
+        return tests_key ? is_deterministic(graph_[atom]) : is_movable(graph_, atom);
+    }
+
     constexpr bool touches_index(expr_id term) const {
         for (const expr_id element : read_.indexed())
             if (share_a_column(graph_, element, graph_, term)) return true;
@@ -102,7 +132,7 @@ private:
 
     /// The atom itself, if it is a plain test that is safe to add.
     constexpr expr_id if_plain(expr_id atom) const {
-        const bool is_sound = is_plain_test(atom) && is_movable(graph_, atom) && !misleads_indexes(graph_, atom);
+        const bool is_sound = is_plain_test(atom) && is_total(atom) && !misleads_indexes(graph_, atom);
         return is_sound ? atom : no_expr;
     }
 

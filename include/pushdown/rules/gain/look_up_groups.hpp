@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pushdown/rules/gain/bound_latest_state.hpp"
+#include "pushdown/rules/gain/key_search.hpp"
 #include "pushdown/rules/gain/look_up_keys.hpp"
 
 namespace pushdown::detail {
@@ -11,32 +12,40 @@ namespace pushdown::detail {
 /// `argMax`, `max` and a window's row take their value from one row of the group, so a group that passes has a row
 /// that does. Whole groups are kept: `WHERE state = 'late'` inside would make an old state the newest.
 /// Not through a Distributed table: a group's rows may lie on shards whose own search finds nothing.
-constexpr expr_id look_up_group(scan& read, const predicates& rows, const group_predicate& group) {
+constexpr predicate look_up_group(scan& read, const predicates& rows, const group_predicate& group) {
     plan& graph = read.graph;
-    if (!read.is_local() || !lookup::is_possible(read) || !looks_selective(graph, group.witness.term)) return no_expr;
-    list<expr_id> keys;
-    for (const expr_id element : primary_key_of(read.table())) {
-        const expr_id key = read.own(element);
-        if (!decided_by(graph, key, group.keys) || !has_exact_equality(graph[key].result)) break;
-        keys.push(key);
-    }
-    if (!lookup::leaves_a_key_open(read, keys.size()) || lookup::may_stop_early(read)) return no_expr;
-
+    if (!read.is_local() || !lookup::is_possible(read)) return {};
+    const sought_elements keys{read, group.keys, true};
+    if (!keys) return {};
     predicates all = rows;
-    all.push(group.witness);
+    predicate served = group.witness;
+    if (is_sought(graph[served.term])) {
+        const sought_key key = sought_in(graph, served);
+        lookup search{read, rows};
+        if (read.c.scope.remote_reads > 0 || read.c.sources[key.source].is == key_source::kind::one_row ||
+            !read.is_alike_in_each_read(key.term) || !key_conditions{read, false}.is_safe_in_a_set(key.term))
+            return {};
+        served = key_search{read, {&key, 1}, key.source}.on_terms();
+        if (served.term == no_expr) return {};
+        search.require(served.term);
+        const int limit = search.repays_a_scan() ? read.c.search_limit(read.table()) * pruned_lookup_factor : 0;
+        return served.term = search.on_own_keys({keys.all, limit, true}), served;
+    }
+    const int first = all.size();
+    read.c.pass(all, served, served.term);
     lookup search{read, all};
-    const bool is_cheap = search.finds_neighbours(keys) &&
-                          (lookup{read, predicates{1, group.witness}}.prunes() & by_index::partitions) != 0;
-    if (!search.searches_by(group.witness) || (!is_cheap && !search.repays_a_scan(keys))) return no_expr;
-    const int limit = read.c.search_limit(read.table()) * (is_cheap ? pruned_lookup_factor : 1);
-    return search.gate(keys, limit, true);
+    for (int i = first; i < all.size(); ++i) {
+        const int limit = search.searches_by(all[i]) ? limit_if_it_repays(read, search, all[i], keys.all) : 0;
+        if (limit > 0) return served.term = search.on_own_keys({keys.all, limit, true}), served;
+    }
+    return {};
 }
 
 template <>
 constexpr candidates propose<"look_up_groups">(filtered_read& at) {
     for (const group_predicate& group : at.groups)
-        if (const expr_id gate = look_up_group(at.read, at.rows, group); gate != no_expr)
-            return {1, {action::look_up, {gate, group.witness.origin, group.witness.rules}}};
+        if (const predicate gate = look_up_group(at.read, at.rows, group); gate.term != no_expr)
+            return {1, {action::look_up, gate}};
     return {};
 }
 
@@ -51,13 +60,24 @@ constexpr expr_id keys_of_picking_step(const step_crossing& at) {
 
 /// What a condition on an aggregate says of the row that it picks, or `no_expr`.
 constexpr expr_id said_of_picked_row(plan& graph, expr_id condition, expr_id call, range_of<expr_id> keys) {
-    const expr_id value = (own_traits(graph[call]) & has::aggregate) == 0 ? no_expr : pick_in(graph, call).value;
-    if (value == no_expr) return no_expr;
-    list<expr_id> known{1, call};
-    known.append(keys);
+    if (graph[call].role != op::pick && graph[call].role != op::pick_by) return no_expr;
+    const expr_id value = graph.operand(call, 0);
+    if ((own_traits(graph[call]) & has::aggregate) == 0) return no_expr;
+    bool skips_rows = false;
+    for (const expr_id argument : graph.operands(call)) {
+        if (!holds_no_null(graph[argument].result)) return no_expr;
+        skips_rows = skips_rows || graph[argument].result.nullable;
+    }
+    const auto is_known = [&](expr_id id) {
+        return same(graph, id, call) || (has_exact_equality(graph[id].result) && contains_same(graph, keys, id));
+    };
     const expr_id part =
-        implied(graph, condition, [&](expr_id atom) { return decided_by(graph, atom, known) ? atom : no_expr; });
-    return part == no_expr ? no_expr : replaced(graph, part, call, value);
+        implied(graph, condition, [&](expr_id atom) { return built_from(graph, atom, is_known) ? atom : no_expr; });
+    if (part != no_expr && !any_term(graph, part, has::aggregate, is_known)) return no_expr;
+    if (part == no_expr) return no_expr;
+    // Rows with a NULL are skipped. If all are, the value is NULL and of no row.
+    const expr_id if_none = replaced(graph, part, call, graph.add({.result = types::null}));
+    return skips_rows && evaluator{graph}(if_none).keeps() != answer::no ? no_expr : replaced(graph, part, call, value);
 }
 
 /// Where the groups are formed, it asks for those with a row that passes.
@@ -66,18 +86,20 @@ constexpr candidates propose<"look_up_groups">(step_crossing& at) {
     plan& graph = at.c.graph;
     const expr_id keys = keys_of_picking_step(at);
     candidates groups;
-    const auto require = [&](const predicate& from, expr_id witness) {
+    const auto require = [&](const predicate& from, expr_id witness, expr_id picked_by) {
         if (witness != no_expr)
-            groups.push(
-                {.does = action::require_groups, .condition = {witness, from.origin, from.rules}, .keys = keys});
+            groups.push({.does = action::require_groups,
+                         .condition = {witness, from.origin, from.rules},
+                         .keys = keys,
+                         .picked_by = picked_by});
     };
     for (const predicate& n : at.above) {
         if (keys == no_expr || at.has_crossed(n)) continue;
         if (at.crossed.kind != step_kind::aggregate)
-            require(n, n.term);
+            require(n, n.term, keys);
         else
             for_each_term(graph, n.term, has::aggregate,
-                          [&](expr_id call) { require(n, said_of_picked_row(graph, n.term, call, at.keys())); });
+                          [&](expr_id call) { require(n, said_of_picked_row(graph, n.term, call, at.keys()), call); });
     }
     return groups;
 }

@@ -4,26 +4,32 @@
 
 namespace pushdown::detail {
 
-/// Whether a condition may well hold for few rows. Flags, remainders and exclusions rarely do.
-constexpr bool looks_selective(const plan_view& graph, expr_id term) {
-    const expr& e = graph[term];
-    if (e.role == op::and_ || e.role == op::or_) {
-        for (const expr_id part : graph.operands(term))
-            if (!graph[part].is_constant() && looks_selective(graph, part) == (e.role == op::and_))
-                return e.role == op::and_;
-        return e.role == op::or_;
+/// A lookup by the first residual predicate for which `repays(search, predicate, keys)` gives a limit.
+constexpr candidates look_up_residual(filtered_read& at, const auto& repays) {
+    scan& read = at.read;
+    if (at.residual.empty() || !read.is_final() || !lookup::is_possible(read)) return {};
+    const list<expr_id> keys = lookup::whole_key(read);
+    if (!lookup::leaves_a_key_open(read, keys.size())) return {};
+    lookup search{read, at.rows};
+    for (const predicate& n : at.residual) {
+        const int limit = search.searches_by(n) ? repays(search, n, keys) : 0;
+        const expr_id gate = limit == 0 ? no_expr : search.on_own_keys({keys, limit});
+        if (gate == no_expr) continue;
+        predicate served{gate, n.origin, n.rules};
+        for (const predicate& other : at.rows)
+            if (search.searches_by(other)) served.rules |= other.rules;
+        return {1, {action::look_up, served}};
     }
-    constexpr op exclusions[] = {op::not_,      op::not_equals,  op::not_in,   op::not_like,
-                                 op::not_ilike, op::is_not_null, op::not_empty};
-    for (const op role : exclusions)
-        if (e.role == role) return false;
-    if (const comparison c = comparison_in(graph, term)) {
-        const expr& subject = graph[c.subject];
-        const bool is_flag = subject.result.is_integer() && subject.result.bytes == 1 &&
-                             graph[c.constant].is_integer_literal() && graph[c.constant].integer >> 1 == 0;
-        if (is_flag || subject.role == op::modulo) return false;
-    }
-    return e.kind != expr_kind::column;
+    return {};
+}
+
+/// How many keys a search by this predicate may find, or 0 if it is not likely to gain.
+constexpr int limit_if_it_repays(scan& read, const lookup& search, const predicate& n, range_of<expr_id> keys) {
+    if (!looks_selective(read.graph, n.term) || lookup::may_stop_early(read)) return 0;
+    const int limit = read.c.search_limit(read.table());
+    if (search.finds_neighbours(keys) && (lookup{read, predicates{1, n}}.prunes() & by_index::partitions) != 0)
+        return limit * pruned_lookup_factor;
+    return search.repays_a_scan() || search.has_own_index(n, keys) ? limit : 0;
 }
 
 ///     SELECT * FROM t FINAL WHERE phone = 'p300'
@@ -34,31 +40,17 @@ constexpr bool looks_selective(const plan_view& graph, expr_id term) {
 /// rows that no part holds, so there the search would miss.
 template <>
 constexpr candidates propose<"look_up_keys">(filtered_read& at) {
-    scan& read = at.read;
-    const relation& table = read.table();
-    if (at.residual.empty() || !read.is_final() || !lookup::is_possible(read) ||
-        !lookup::leaves_a_key_open(read, table.body.operands(table.primary_key).size) || lookup::may_stop_early(read))
-        return {};
-    for (const expr_id element : sorting_key_of(table))
-        if (!has_exact_equality(table.body[without_modifiers(table.body, element)].result)) return {};
-    list<expr_id> keys;
-    for (const expr_id element : primary_key_of(table)) keys.push(read.own(element));
+    return look_up_residual(at, [&](const lookup& search, const predicate& n, range_of<expr_id> keys) {
+        return limit_if_it_repays(at.read, search, n, keys);
+    });
+}
 
-    lookup search{read, at.rows};
-    for (const predicate& n : at.residual) {
-        if (!search.searches_by(n) || !looks_selective(read.graph, n.term)) continue;
-        const bool is_cheap =
-            search.finds_neighbours(keys) && (lookup{read, predicates{1, n}}.prunes() & by_index::partitions) != 0;
-        if (!is_cheap && !search.repays_a_scan(keys)) continue;
-        const int limit = read.c.search_limit(table) * (is_cheap ? pruned_lookup_factor : 1);
-        const expr_id gate = search.gate(keys, limit, false);
-        if (gate == no_expr) continue;
-        predicate served{gate, n.origin, n.rules};
-        for (const predicate& other : at.rows)
-            if (search.searches_by(other)) served.rules |= other.rules;
-        return {1, {action::look_up, served}};
-    }
-    return {};
+/// The same for a flag, an exclusion, a narrow SELECT or one with a LIMIT, which gain only if few rows pass.
+template <>
+constexpr candidates propose<"look_up_any_keys">(filtered_read& at) {
+    return look_up_residual(at, [&](const lookup& /*search*/, const predicate& /*n*/, range_of<expr_id> /*keys*/) {
+        return at.read.c.search_limit(at.read.table());
+    });
 }
 
 }  // namespace pushdown::detail

@@ -1,20 +1,11 @@
 #pragma once
 
 #include "pushdown/rules/gain/key_conditions.hpp"
+#include "pushdown/rules/gain/key_order.hpp"
 #include "pushdown/rules/gain/lookup_gate.hpp"
+#include "pushdown/rules/gain/read_cost.hpp"
 
 namespace pushdown::detail {
-
-/// About how many bytes a value takes to read.
-constexpr int width_of(const type& t) {
-    if (t.is_array() || t.is(type_family::map)) return 64;
-    if (t.low_cardinality) return 1;
-    if (t.is(type_family::string)) return 24;
-    return t.bytes > 0 ? t.bytes : t.is(type_family::enumeration) ? 1 : 16;
-}
-
-/// A search that prunes is cheap however many rows it finds, and they may lie close together. It may find more.
-inline constexpr int pruned_lookup_factor = 50;
 
 /// A search of a table, without FINAL, for the keys of the rows that pass some predicates.
 class lookup {
@@ -39,7 +30,9 @@ public:
         for (const predicate& n : derived) {
             const index_set use = indexes.use_of(n.term);
             prunes_ |= use;
-            if ((use & ~as_written) != 0) filter_ = joined(graph_, op::and_, filter_, indexes.shielded(n.term));
+            if ((use & ~as_written) == 0) continue;
+            const expr_id checked = indexes.unless_far_dates(n.term);
+            filter_ = joined(graph_, op::and_, filter_, checked == no_expr ? indexes.shielded(n.term) : checked);
         }
         disjunction_hazard hazard{read.table()};
         for (const expr_id conjunct : conjuncts_of(graph_, filter_)) hazard.add(graph_, conjunct);
@@ -52,16 +45,30 @@ public:
                (!read.is_final() || read.final_picks_rows());
     }
 
-    static constexpr bool is_possible(const scan& read) {
+    static constexpr bool is_possible(const scan& read) { return finds_whole_rows(read) && may_be_added(read); }
+
+    /// Not to a read whose keys the query looks up already, by a rewrite or by hand.
+    static constexpr bool may_be_added(const scan& read) {
         constexpr int most_reads = 200;  // a lookup takes about 1 kB of the 256 that a query may have
-        return read.c.found.reads.size() <= most_reads && finds_whole_rows(read) && !is_present(read);
+        const plan_view& terms = read.c.found.terms;
+        const auto tests_set = [&](expr_id id) {
+            return is_membership(terms[id].role) && terms[terms.operand(id, 1)].kind == expr_kind::subquery;
+        };
+        for (const arrival& a : read.as_written().arrivals)
+            if ((a.primary.reaches != answer::no || prunes_by(a) != 0) &&
+                any_term(terms, a.term, has::subquery, tests_set))
+                return false;
+        return read.c.found.reads.size() <= most_reads && read.c.reads_as_sender(read.id);
     }
 
-    /// Whether the query looks this read's keys up already, by a rewrite or by hand.
-    static constexpr bool is_present(const scan& read) {
-        for (const arrival& a : read.as_written().arrivals)
-            if (read.c.found.terms[a.term].uses(has::subquery) && a.primary.reaches != answer::no) return true;
-        return false;
+    /// The primary key, if rows whose keys are equal are versions of one row.
+    static constexpr list<expr_id> whole_key(scan& read) {
+        const relation& table = read.table();
+        list<expr_id> keys;
+        for (const expr_id element : sorting_key_of(table))
+            if (!has_exact_equality(table.body[without_modifiers(table.body, element)].result)) return keys;
+        for (const expr_id element : primary_key_of(table)) keys.push(read.own(element));
+        return keys;
     }
 
     /// Whether a search has anything to add to what the query says of the first `count` key elements.
@@ -70,12 +77,20 @@ public:
     }
 
     /// Whether a LIMIT may end the read early, or spare it the wide columns. A search would be read in full.
+    /// FINAL merges all keys, unless it can hand them on in the order that is asked for.
     static constexpr bool may_stop_early(const scan& read) {
         const plan_view& graph = read.graph;
+        const auto sorts_all = [&](const node& n) {
+            if (!read.is_final() || n.clauses().order_by == no_expr) return false;
+            const expr_id first = graph.operand(n.clauses().order_by, 0);
+            return descends(graph, first) || all_columns(graph, first, [&](const expr& used) {
+                       return !names_column(read.table().body, read.table().order_by, used.name);
+                   });
+        };
         return read.c.any_above(
             read.id, [&](const node& n) { return limits_rows(graph, n); },
-            [](const node& n, node_id below) {
-                return n.clauses().aggregates || (n.clauses().traits & has::window) != 0 ||
+            [&](const node& n, node_id below) {
+                return n.clauses().aggregates || (n.clauses().traits & has::window) != 0 || sorts_all(n) ||
                        (n.kind == node_kind::join && n.right == below);
             });
     }
@@ -85,57 +100,66 @@ public:
     /// What the search itself prunes by.
     constexpr index_set prunes() const { return filter_ == no_expr ? 0 : prunes_; }
 
-    /// Whether the query reads enough besides the searched columns and the keys to repay a scan of those.
-    constexpr bool repays_a_scan(range_of<expr_id> keys) {
-        const range_of<named_column> columns = columns_of(graph_, read_.id);
-        const list<answer> used = read_.c.demand_for(read_.id);
-        const auto holds = [&](expr_id term, const named_column& column) {
-            return !all_columns(graph_, term, [&](const expr& e) { return e.name != column.name; });
-        };
-        int searched = 0;
-        int in_keys = 0;
-        int others = 0;
-        for (int i = 0; i < columns.size; ++i) {
-            if (used[i] == answer::no) continue;
-            bool is_key = false;
-            for (const expr_id key : keys) is_key = is_key || holds(key, columns[i]);
-            const int measured = measured_width(read_.c.assumed.statistics, read_.table().id, columns[i].name);
-            (holds(filter_, columns[i]) ? searched
-             : is_key                   ? in_keys
-                                        : others) += measured > 0 ? measured : width_of(columns[i].result);
-        }
-        const int searches = read_.c.scope.remote_reads == 0 ? 1 : 2;
-        return others >= 16 && others + in_keys >= searched * searches;
+    /// Whether an index serves the search.
+    constexpr bool is_indexed() const { return prunes() != 0; }
+
+    /// The same of one predicate, by a skip index or a projection, which FINAL or a group keeps from the read itself.
+    constexpr bool has_own_index(const predicate& n, range_of<expr_id> keys) const {
+        list<expr_id> needed{1, filter_};
+        needed.append(keys);
+        return (lookup{read_, predicates{1, n}}.prunes() & by_index::any_skip) != 0 ||
+               (read_.table().projections != no_expr && read_.has_projection_for(n.term, needed));
     }
+
+    constexpr int width_with(range_of<expr_id> keys) const {
+        list<expr_id> terms{1, filter_};
+        terms.append(keys);
+        return width_of(read_, terms);
+    }
+
+    /// Whether the query reads enough besides the searched columns to repay a scan of those.
+    constexpr bool repays_a_scan() const {
+        const int searched = width_with({});
+        const int others = width_as_written(read_) - searched;
+        return others >= least_saving && others >= searched * (read_.c.scope.remote_reads == 0 ? 1 : 2);
+    }
+
+    /// Makes the search find only rows that pass a further condition.
+    constexpr void require(expr_id condition) { filter_ = joined(graph_, op::and_, filter_, condition); }
 
     /// Whether the rows of a few partitions may well have neighbouring keys, as numbers that count up do.
     /// Random ids, texts and hashes lie in every granule.
     constexpr bool finds_neighbours(range_of<expr_id> keys) const {
-        for (int i = 0; i < keys.size; ++i) {
-            const expr& key = graph_[keys[i]];
-            if ((read_.bounded_keys() & key_bit(i)) == 0)
+        for (const expr_id one : keys) {
+            const expr& key = graph_[one];
+            const int place = place_among(graph_, one, read_.table().body, primary_key_of(read_.table()));
+            if (place == none || (read_.bounded_keys() & key_bit(place)) == 0)
                 return key.result.is_temporal() || (key.kind == expr_kind::column && key.result.is_integer());
         }
         return false;
     }
 
-    /// The condition that `tested` is among the `keys` that the search finds, or that it finds more than `limit`; or
-    /// `no_expr`.
-    constexpr expr_id gate(range_of<expr_id> keys, range_of<expr_id> tested, int limit, bool distinct) {
-        return lookup_gate{read_, filter_, keys, limit, distinct}.on(tested);
-    }
+    constexpr lookup_gate gate(const search_shape& shape) const { return {read_, filter_, shape}; }
 
-    /// The same on the searched read itself. A key that some index would misjudge is tested unseen by them all.
-    constexpr expr_id gate(range_of<expr_id> keys, int limit, bool distinct) {
+    /// A key that some index would misjudge is tested unseen by them all.
+    constexpr list<expr_id> as_tested(range_of<expr_id> keys) const {
         const range_indexes ranges = read_.ranges(read_.is_final());
         list<expr_id> tested;
-        key_set seen = 0;
-        for (const expr_id key : keys) {
-            const bool is_misjudged = ranges.misjudge(graph_, key).is_lasting;
-            if (!is_misjudged) seen |= key_bit(tested.size());
-            tested.push(is_misjudged ? hidden_from_indexes(graph_, key) : key);
+        for (const expr_id key : keys)
+            tested.push(ranges.misjudge(graph_, key).is_lasting ? hidden_from_indexes(graph_, key) : key);
+        return tested;
+    }
+
+    /// The condition on the searched read itself that its keys are among those found, or `no_expr`.
+    constexpr expr_id on_own_keys(const search_shape& shape) const {
+        const list<expr_id> tested = as_tested(shape.keys);
+        bool adds = false;
+        for (const expr_id key : tested) {
+            const int place = place_among(graph_, key, read_.table().body, primary_key_of(read_.table()));
+            adds = adds || (!is_hidden_from_indexes(graph_[key]) &&
+                            (place == none || (read_.bounded_keys() & key_bit(place)) == 0));
         }
-        return (seen & ~read_.bounded_keys()) == 0 ? no_expr : gate(keys, tested, limit, distinct);
+        return adds ? gate(shape).on(tested) : no_expr;
     }
 
 private:

@@ -61,6 +61,7 @@ private:
 
     /// `kept` is the kept view that the query lies in. Views within it are opened for good, and go when it closes.
     constexpr void open_views(node_id query, settings active, int kept) {
+        if (is_search(graph_, query)) return;
         apply_settings(active, graph_, graph_.nodes[query].clauses().settings);
         for_each_source(graph_, graph_.nodes[query].input, [&](node_id source) {
             const node read = graph_.nodes[source];

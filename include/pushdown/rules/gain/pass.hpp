@@ -4,8 +4,9 @@
 #include "pushdown/rules/gain/copy_across_join.hpp"
 #include "pushdown/rules/gain/copy_through_set_operation.hpp"
 #include "pushdown/rules/gain/decorrelate_exists.hpp"
-#include "pushdown/rules/gain/look_up_join_keys.hpp"
+#include "pushdown/rules/gain/order_by_key.hpp"
 #include "pushdown/rules/gain/read_choice.hpp"
+#include "pushdown/rules/gain/spell_dictionary_test.hpp"
 
 namespace pushdown::detail {
 
@@ -15,6 +16,7 @@ public:
     constexpr explicit predicate_pass(rewrite_context& context) : c_{context}, graph_{context.graph} {}
 
     constexpr void visit_query(node_id id, const requirement& above, settings active) {
+        if (is_search(graph_, id)) return;
         const node query = graph_.nodes[id];
         apply_settings(active, graph_, query.clauses().settings);
         if (query.kind == node_kind::set_operation) {
@@ -23,8 +25,9 @@ public:
             return;
         }
         if (c_.kept_view_around(id) == none) reshape(id);
-        visit_subqueries(id, active);
-        if (query.input != no_node) visit_source(query.input, id, select_predicates{c_, id}.below(above), active);
+        const requirement rows = select_predicates{c_, id}.below(above);
+        visit_subqueries(id, rows, active);
+        if (query.input != no_node) visit_source(query.input, id, rows, active);
     }
 
 private:
@@ -34,7 +37,10 @@ private:
         try_rules<tried_at::select>(at, c_.assumed, [&](rule_id /*rule*/, const candidates& proposed) {
             for (const candidate& one : proposed) {
                 const expr_id term = one.does == action::replace ? with_replacement(one) : one.condition.term;
-                graph_.edit(one.target).edit_clauses().*one.clause = term;
+                if (one.does == action::imply)
+                    add_conjunct(graph_, one.target, one.clause, term, one.condition, c_.scope);
+                else
+                    graph_.edit(one.target).edit_clauses().*one.clause = term;
                 c_.record(one.target, one.condition);
             }
             return false;
@@ -50,9 +56,17 @@ private:
     }
 
     /// A correlated subquery becomes a join, of which the engine supports only some shapes.
-    constexpr void visit_subqueries(node_id id, const settings& active) {
-        for (const expr_id term : subqueries_of(graph_, graph_.nodes[id]))
-            if (!graph_[term].uses(has::correlation)) visit_query(graph_[term].node, {}, active);
+    constexpr void visit_subqueries(node_id id, const requirement& rows, const settings& active) {
+        for (const expr_id term : subqueries_of(graph_, graph_.nodes[id])) {
+            if (graph_[term].uses(has::correlation)) continue;
+            subquery_crossing at{c_, id, term, rows};
+            requirement inside;
+            try_rules<tried_at::set>(at, c_.assumed, [&](rule_id /*rule*/, const candidates& proposed) {
+                for (const candidate& one : proposed) inside.rows.push(one.condition);
+                return false;
+            });
+            visit_query(graph_[term].node, inside, active);
+        }
     }
 
     constexpr void visit_source(node_id id, node_id select, const requirement& above, const settings& active) {
@@ -87,10 +101,7 @@ private:
                 if (facts_of(join.j, side).is_independent) join.pass_own(c_, at.to[side], n, side);
         try_rules<tried_at::join>(at, c_.assumed, [&](rule_id /*rule*/, const candidates& proposed) {
             for (const candidate& one : proposed)
-                if (one.does == action::imply)
-                    merge_into(graph_, at.to[one.target == join.j.input ? left_input : right_input], one.condition);
-                else if (scan read{c_, one.target, one.query})
-                    read_choice{read, {}}.take({1, one});
+                merge_into(graph_, at.to[one.target == join.j.input ? left_input : right_input], one.condition);
             return false;
         });
         for (const join_side side : join_inputs) visit_source(top_of(join.j, side), select, {at.to[side]}, active);

@@ -8,6 +8,7 @@ namespace pushdown::detail {
 struct group_predicate {
     predicate witness;
     list<expr_id> keys{};
+    expr_id picked_by = no_expr;  ///< Witnesses that have this in common are one row.
 };
 
 /// All that a node hands to the one below it.

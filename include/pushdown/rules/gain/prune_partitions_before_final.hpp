@@ -19,7 +19,7 @@ constexpr candidates propose<"prune_partitions_before_final">(filtered_read& at)
     rewrite_context& c = read.c;
     const table_read& written = read.as_written();
     const relation& table = read.table();
-    if (!read.is_final() || !read.is_local() ||
+    if (!read.is_final() || !read.is_local() || read.assumes_near_dates() ||
         on_rewrite_targets(behaviours::partition_pruning_has_setting, c.assumed) != answer::yes ||
         !c.scope.leeway.may_change_settings || read.is_in_kept_view() || !written.may_get_more.empty() ||
         read.graph.nodes[read.select()].input != read.id)
@@ -43,15 +43,13 @@ constexpr candidates propose<"prune_partitions_before_final">(filtered_read& at)
     for (const blocked_predicate& stop : c.found.stops)
         is_alone = is_alone && (stop.why == barrier::aggregate || stop.why == barrier::limit ||
                                 !c.found.leads_to(stop.place, written.place));
-    list<expr_id> settings;
-    settings.append(read.graph.operands(read.graph.nodes[read.select()].clauses().settings));
     constexpr text name = "defer_partition_pruning_after_final";
-    for (const expr_id item : settings) is_alone = is_alone && read.graph[item].name != name;
-    if (!is_alone) return {};
+    if (!is_alone || has_setting(read.graph, read.select(), name)) return {};
 
-    settings.push(read.graph.add({.kind = expr_kind::binding, .name = name}, read.graph.add_integer(0)));
+    const expr_id settings =
+        with_setting(read.graph, read.graph.nodes[read.select()].clauses().settings, name, read.graph.add_integer(0));
     const expr_id origin = copy_expr(terms, c.found.written(gaining).term, read.graph);
-    return {1, {action::set_clause, {read.graph.add_list(settings), origin}, read.select(), &select_clauses::settings}};
+    return {1, {action::set_clause, {settings, origin}, read.select(), &select_clauses::settings}};
 }
 
 }  // namespace pushdown::detail

@@ -69,14 +69,21 @@ public:
     /// Takes note of one end of a range that lies between two near dates.
     constexpr void assume_near(expr_id bound) { near_bounds_.push(bound); }
 
+    /// Takes it that no row has a far date in this column.
+    constexpr void assume_no_far_dates(int column) { near_start_.push(column), near_end_.push(column); }
+
+    constexpr bool has_only_near_dates(int column) const {
+        return near_start_.contains(column) && near_end_.contains(column);
+    }
+
     /// By the indexes whose answer depends on the rest of the filter, so that any change to that may tip it: the
     /// primary key by its search, and skip indexes by the granules that FINAL takes back.
-    constexpr bool may_tip(const plan_view& graph, const arrival& a) const {
+    constexpr misjudgement tipping(const plan_view& graph, const arrival& a) const {
         misjudgement found;
         if (a.primary.reaches != answer::no) judge(graph, a.term, {table_.operands(read_.table->order_by)}, found);
         for (int i = 0; final_ && i < a.skips.size(); ++i)
             if (a.skips[i].reaches != answer::no) ask_skip_index(graph, a.term, i, found);
-        return bool{found};
+        return found;
     }
 
     /// By any index.
@@ -150,8 +157,7 @@ private:
                 wraps = wraps || breaks_ranges(table_, call, variable);
             });
         const int column = graph[subject].index;
-        if (!wraps || near_bounds_.contains(range) || (near_start_.contains(column) && near_end_.contains(column)))
-            return;
+        if (!wraps || near_bounds_.contains(range) || has_only_near_dates(column)) return;
         if (graph[subject].kind != expr_kind::column ||
             (found.open_column != no_expr && !same(graph, found.open_column, subject)))
             found.is_lasting = true;

@@ -1,9 +1,13 @@
 #pragma once
 
-#include "pushdown/plan/projection.hpp"
+#include "pushdown/rules/gain/bound_by_one_row.hpp"
+#include "pushdown/rules/gain/bound_page.hpp"
 #include "pushdown/rules/gain/filter_keys_before_final.hpp"
 #include "pushdown/rules/gain/list_short_range.hpp"
 #include "pushdown/rules/gain/look_up_groups.hpp"
+#include "pushdown/rules/gain/look_up_page.hpp"
+#include "pushdown/rules/gain/look_up_set_keys.hpp"
+#include "pushdown/rules/gain/prefer_projection.hpp"
 #include "pushdown/rules/gain/prune_partitions_before_final.hpp"
 #include "pushdown/rules/gain/split_or_into_union.hpp"
 
@@ -31,23 +35,6 @@ constexpr bool may_be_answered_unread(scan& read) {
     return by_partition;
 }
 
-/// A read with the predicates that arrive at it.
-constexpr filtered_read filtered(scan& read, const requirement& above) {
-    filtered_read at{read};
-    for (const predicate& n : above.rows) {
-        const int first = at.rows.size();
-        read.c.pass(at.rows, n, read.over_own_row(n.term));
-        for (int i = first; i < at.rows.size(); ++i) at.rows[i].is_verbatim = n.is_verbatim;
-    }
-    for (const group_predicate& group : above.groups) {
-        group_predicate own{group.witness};
-        own.witness.term = read.over_own_row(group.witness.term);
-        for (const expr_id key : group.keys) own.keys.push(read.over_own_row(key));
-        at.groups.push(own);
-    }
-    return at;
-}
-
 /// Chooses among the candidates for one read, by bounds that hold for any data. A condition is added if it prunes by an
 /// index that the written one does not, and PREWHERE is written if it takes a residual predicate. Of the candidates
 /// that cost a search or reshape the read, only the first is taken.
@@ -67,18 +54,20 @@ public:
         try_rules<tried_at::residual>(at_, c_.assumed, choose);
     }
 
+private:
     /// Says whether the choice is made.
     constexpr bool take(const candidates& proposed) {
         for (const candidate& one : proposed) {
             switch (one.does) {
             case action::precede: early_.push(one); break;
-            case action::look_up: return add_lookup(one.condition), true;
+            case action::look_up: return add_lookup(one.condition);
             case action::set_clause:
                 c_.graph.edit(one.target).edit_clauses().*one.clause = one.condition.term;
                 return c_.record(read_.id, one.condition), true;
             case action::set_source:
                 replace_source(c_.graph, one.target, one.query);
                 return c_.record(read_.id, one.condition), true;
+            case action::share_source: share_source(c_, one); break;
             default: c_.pass(implied_, one.condition, one.condition.term);
             }
         }
@@ -86,7 +75,6 @@ public:
         return false;
     }
 
-private:
     /// A later key element prunes well only if those before it are pinned.
     constexpr index_set serving_indexes() const {
         const key_set pinned = read_.pinned_keys();
@@ -104,12 +92,16 @@ private:
         predicates derived;
         indexes_.derive(derived, from);
         if (from.is_verbatim && derived.empty() && !c_.graph[from.term].uses(has::randomness)) derived.push(from);
-        for (predicate& n : derived) {
+        for (const predicate& n : derived) {
             const index_set use = indexes_.use_of(n.term);
+            const index_set shielded_use = indexes_.shielded_use_of(n.term);
             served |= use;
-            n.term = indexes_.shielded(n.term);
-            if (n.rules != 0 && (use & ~unaided) != 0 && !read_.has(n.term) && !read_.has_stricter(n.term))
-                read_.add(&select_clauses::where, n);
+            const auto add = [&](expr_id term) {
+                if (n.rules != 0 && !read_.has(term) && !read_.has_stricter(term))
+                    read_.add(&select_clauses::where, {term, n.origin, n.rules, n.leads, n.is_verbatim});
+            };
+            if ((shielded_use & ~unaided) != 0) add(indexes_.shielded(n.term));
+            if ((use & ~shielded_use & ~unaided) != 0) add(indexes_.unless_far_dates(n.term));
         }
         return served;
     }
@@ -128,12 +120,12 @@ private:
         if (gains) write_prewhere();
     }
 
-    /// A lookup's condition is alike for all versions of a row.
-    constexpr void add_lookup(const predicate& gate) {
-        if (!may_write_prewhere(read_))
+    constexpr bool add_lookup(const predicate& gate) {
+        if (!may_write_prewhere(read_) || !read_.is_uniform(gate.term))
             read_.add(&select_clauses::where, gate);
         else if (read_.add(&select_clauses::prewhere, gate))
             write_prewhere();
+        return true;
     }
 
     /// A written PREWHERE stops the engine's own moves, so it gets all that may go there.

@@ -1,44 +1,14 @@
 #pragma once
 
-#include <cstdint>
-
 #include "pushdown/analysis/passes/optimize_primary_key.hpp"
+#include "pushdown/plan/projection.hpp"
 #include "pushdown/print/expression_printer.hpp"
-#include "pushdown/rules/gain/context.hpp"
+#include "pushdown/rules/gain/far_dates.hpp"
 #include "pushdown/rules/gain/filtered_source.hpp"
 #include "pushdown/rules/gain/index_faults.hpp"
-#include "pushdown/rules/gain/range_indexes.hpp"
+#include "pushdown/rules/gain/index_set.hpp"
 
 namespace pushdown::detail {
-
-/// A set of the ways in which a table can be pruned: by partitions, by each key element, by each skip index.
-using index_set = std::uint64_t;
-
-namespace by_index {
-inline constexpr index_set partitions = 1;
-inline constexpr index_set first_key = 2;
-inline constexpr index_set any_key = 0xFFFF'FFFE;
-inline constexpr index_set any_skip = ~index_set{0xFFFF'FFFF};
-
-constexpr index_set keys(key_set places) { return (places << 1U) & any_key; }
-constexpr index_set skip(int place) { return place < 32 ? index_set{1} << (32 + place) : 0; }
-}  // namespace by_index
-
-/// The indexes by which a condition may prune.
-constexpr index_set prunes_by(const arrival& a) {
-    index_set uses = a.primary.excludes == answer::no ? 0 : by_index::keys(a.primary.perhaps);
-    if (either(a.minmax.excludes, a.partition.excludes) != answer::no) uses |= by_index::partitions;
-    for (int i = 0; i < a.skips.size(); ++i)
-        if (a.skips[i].excludes != answer::no) uses |= by_index::skip(i);
-    return uses;
-}
-
-/// What one condition does for a scan.
-struct index_use {
-    index_set prunes = 0;
-    bool drops_versions = false;  ///< It may hide some versions of a row from FINAL, if it tells them apart.
-    bool is_transparent = true;   ///< No index that it reaches may change its meaning.
-};
 
 /// One read of a MergeTree table, directly or through a Distributed or Merge table. Conditions on it are written over
 /// the table's own row.
@@ -47,16 +17,20 @@ public:
     /// `select` is the SELECT whose FROM holds the read.
     constexpr scan(rewrite_context& context, node_id read_node, node_id select)
         : c{context}, graph{context.graph}, id{read_node}, written_id_{read_node}, select_{select} {
+        // This pass may have put it in a subquery of its own.
+        if (graph.nodes[id].kind == node_kind::subquery && graph.nodes[graph.nodes[id].input].passes_input)
+            id = graph.nodes[select_ = graph.nodes[id].input].input;
         const node& read = graph.nodes[id];
         if (!read.table().resolved || !read.table().sample.empty() || read.table().source->has_row_policy) return;
         int count = 0;
         bool is_known = true;
-        c.for_each_scan(id, [&](const table_read& one) {
+        c.for_each_scan(written_id_, [&](const table_read& one) {
             const bool differs = ++count > 1 && (one.final || as_written_->final);
             is_known = is_known && !differs && one.doubt.empty() && !one.table->has_row_policy;
             const range_indexes ranges = ranges_of(one, one.final);
             for (const arrival& a : one.arrivals)
-                is_known = is_known && !converts_to_bool(c.found.terms, a.term) && !ranges.may_tip(c.found.terms, a);
+                is_known = is_known && !converts_to_bool(c.found.terms, a.term) &&
+                           can_assume_away(ranges.tipping(c.found.terms, a));
             if (count == 1) as_written_ = &one;
         });
         if (!is_known) return;
@@ -69,6 +43,7 @@ public:
         usable_ = count > 0 && (is_proxy || read.table().source->kind == relation_kind::table) &&
                   !as_written_->reads_nothing();
         source_ = read.table().source;
+        usable_ = usable_ && (!assumes_near_dates() || can_check_far_dates(far_column_));
     }
 
     constexpr explicit operator bool() const { return usable_; }
@@ -168,8 +143,59 @@ public:
         return use;
     }
 
+    /// Whether a projection that stores the columns of `needed` is sorted by what a condition tests.
+    constexpr bool has_projection_for(expr_id term, range_of<expr_id> needed) const {
+        table_read read{.table = &table(), .active = active()};
+        read.arrivals.push({.term = term});
+        for (const projection& stored : projections_of(table())) {
+            bool serves =
+                active().optimize_use_projections && stored.kind == projection_kind::sorted && stored.where == no_expr;
+            for (const expr_id one : needed)
+                serves = serves && all_columns(graph, one, [&](const expr& used) {
+                             return stores_column(table(), stored, used.index);
+                         });
+            if (serves && (index_analysis{graph, read}.uses_of_key(table().body.operands(stored.key))[0].bounded &
+                           key_bit(0)) != 0)
+                return true;
+        }
+        return false;
+    }
+
     /// Those of this read, or of one without FINAL.
-    constexpr range_indexes ranges(bool final) const { return ranges_of(*as_written_, final, is_merge()); }
+    constexpr range_indexes ranges(bool final) const {
+        range_indexes indexes = ranges_of(*as_written_, final, is_merge());
+        if (assumes_near_dates()) indexes.assume_no_far_dates(far_column_);
+        return indexes;
+    }
+
+    /// Whether the written filter may lose far dates, and any change to it others. The rules then take it that there
+    /// are none, and all that they add lets every row pass if there are.
+    constexpr bool assumes_near_dates() const { return far_column_ != none; }
+
+    constexpr bool is_bounded_by_near_dates(expr_id column) const {
+        return ranges_of(*as_written_, is_final()).has_only_near_dates(graph[column].index);
+    }
+
+    constexpr bool can_check_far_dates(expr_id column) const { return can_check_far_dates(graph[column].index); }
+
+    /// `name` is for one that is used twice.
+    constexpr expr_id add_far_check(expr_id column, const text& name) {
+        const node_id stored = add_read_of_table();
+        return detail::add_far_check(c, active(), stored, over(stored, column), name);
+    }
+
+    constexpr expr_id unless_far_dates(expr_id term, expr_id column) {
+        if (graph[column].index != checked_column_) far_check_ = add_far_check(column, c.fresh_name("_far"));
+        checked_column_ = graph[column].index;
+        return joined(graph, op::or_, term, far_check_);
+    }
+
+    /// That there are far dates, or `no_expr` if nothing was assumed of them.
+    constexpr expr_id far_dates_if_assumed_away() {
+        if (!assumes_near_dates()) return no_expr;
+        const expr_id column = graph.add_column_use(own_row, far_column_, columns_of(table())[far_column_]);
+        return unless_far_dates(graph.add_integer(0), column);
+    }
 
     /// What the engine surely makes of one written conjunct, without help.
     constexpr index_set engine_use(expr_id origin) const {
@@ -246,8 +272,9 @@ public:
             if (is_in_kept_view() && !c.found.written(a.predicate).own) return false;
             served.leads = true;
         }
-        const expr_id bare = std::exchange(served.term, unless_session_has_zone(graph, served.term));
-        if (served.term != bare && has(served.term, clause == &select_clauses::prewhere)) return false;
+        served.term = unless_session_has_zone(graph, served.term);
+        if (assumes_near_dates()) served.term = joined(graph, op::or_, served.term, far_dates_if_assumed_away());
+        if (has(served.term, clause == &select_clauses::prewhere)) return false;
         if (!c.scope.leeway.may_vary && graph[served.term].uses(has::query_value)) return false;
         if (ranges(is_final()).misjudge(graph, served.term).is_lasting) return false;
         if (c.scope.may_throw && is_true_by_type(graph, served.term)) return false;
@@ -298,6 +325,21 @@ private:
         return indexes;
     }
 
+    constexpr bool can_assume_away(const misjudgement& fault) {
+        if (!fault || fault.is_lasting) return !fault;
+        const int column = c.found.terms[fault.open_column].index;
+        const int before = std::exchange(far_column_, column);
+        return before == none || before == column;
+    }
+
+    constexpr bool can_check_far_dates(int column) const {
+        bool is_in_partition_key = false;
+        for (const expr_id one : partition_columns_of(table()))
+            is_in_partition_key = is_in_partition_key || table().body[one].index == column;
+        return is_in_partition_key && is_local() && c.scope.remote_reads == 0 && c.reads_as_sender(id) &&
+               search_writer{c, active()}.is_allowed();
+    }
+
     /// A set is built before any row is read.
     constexpr bool may_throw(const arrival& a) const {
         const plan_view& terms = c.found.terms;
@@ -343,6 +385,9 @@ private:
     const relation* source_ = nullptr;
     const table_read* as_written_ = nullptr;
     bool usable_ = false;
+    int far_column_ = none;
+    int checked_column_ = none;
+    expr_id far_check_ = no_expr;
 };
 
 /// A read, and the predicates that arrive at it, over its table's own row.
@@ -350,8 +395,28 @@ struct filtered_read {
     scan& read;
     predicates rows{};
     list<group_predicate> groups{};
+    list<sought_key> sought{};
     predicates residual{};  ///< Those of `rows` that no index serves.
 };
+
+constexpr filtered_read filtered(scan& read, const requirement& above) {
+    filtered_read at{read};
+    for (const predicate& n : above.rows) {
+        const predicate own{read.over_own_row(n.term), n.origin, n.rules};
+        const int first = at.rows.size();
+        if (is_sought(read.graph[own.term]))
+            at.sought.push(sought_in(read.graph, own));
+        else
+            read.c.pass(at.rows, n, own.term);
+        for (int i = first; i < at.rows.size(); ++i) at.rows[i].is_verbatim = n.is_verbatim;
+    }
+    for (group_predicate group : witnessed_together(read.graph, above.groups)) {
+        group.witness.term = read.over_own_row(group.witness.term);
+        for (expr_id& key : group.keys) key = read.over_own_row(key);
+        at.groups.push(group);
+    }
+    return at;
+}
 
 /// One atom of such a predicate.
 struct read_atom {

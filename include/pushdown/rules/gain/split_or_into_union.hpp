@@ -17,8 +17,8 @@ constexpr node_id split_by(scan& read, const predicate& either) {
     plan& graph = read.graph;
     const node s = graph.nodes[read.select()];
     if (graph[either.term].role != op::or_ || read.is_final() || !read.is_local() || read.is_in_kept_view() ||
-        s.input != read.id || s.clauses().limit != no_expr || s.passes_input || !is_movable(graph, either.term) ||
-        !read.tolerates(either.term) || !read.is_alike_in_each_read(either.term) ||
+        read.assumes_near_dates() || s.input != read.id || s.clauses().limit != no_expr || s.passes_input ||
+        !is_movable(graph, either.term) || !read.tolerates(either.term) || !read.is_alike_in_each_read(either.term) ||
         has_zoneless_time(graph, either.term))
         return no_node;
     key_conditions indexes{read, false};

@@ -4,8 +4,11 @@
 #include "pushdown/rules/gain/copy_through_limit_by.hpp"
 #include "pushdown/rules/gain/copy_through_subtotals.hpp"
 #include "pushdown/rules/gain/expand_tuple_comparison.hpp"
+#include "pushdown/rules/gain/filter_by_aggregates.hpp"
 #include "pushdown/rules/gain/look_up_groups.hpp"
+#include "pushdown/rules/gain/page.hpp"
 #include "pushdown/rules/gain/search_joined_array.hpp"
+#include "pushdown/rules/gain/strip_time_zone.hpp"
 
 namespace pushdown::detail {
 
@@ -18,7 +21,9 @@ constexpr void pass_repeatable(rewrite_context& c, predicates& out, const predic
         if (!is_repeatable(c.graph[atom])) return no_expr;
         const expr_id expanded = c.allows("expand_tuple_comparison") ? expand_tuple_comparison(c.graph, atom) : atom;
         if (expanded != atom) own.rules |= bit_of("expand_tuple_comparison");
-        return expanded;
+        const expr_id stripped = c.allows("strip_time_zone") ? strip_time_zone(c.graph, expanded) : expanded;
+        if (stripped != expanded) own.rules |= bit_of("strip_time_zone");
+        return stripped;
     });
     for (int i = first; i < out.size(); ++i) out[i].rules |= own.rules;
 }
@@ -31,13 +36,13 @@ constexpr void add_conjuncts(rewrite_context& c, predicates& out, expr_id clause
 
 /// Hands on the groups of which some row passes `witness`, unless their keys decide that.
 constexpr void require_groups(rewrite_context& c, list<group_predicate>& out, const predicate& witness,
-                              range_of<expr_id> keys) {
+                              range_of<expr_id> keys, expr_id picked_by) {
     predicates parts;
     pass_repeatable(c, parts, witness, witness.term);
     for (const predicate& part : parts)
         if (!c.graph[part.term].uses(has::window | has::aggregate | has::array_join) &&
             !decided_by(c.graph, part.term, keys))
-            out[out.push({part})].keys.append(keys);
+            out[out.push({part, {}, picked_by})].keys.append(keys);
 }
 
 /// Takes across a step what its facts admit, and then all that the rules propose: a further predicate costs nothing
@@ -46,7 +51,10 @@ constexpr requirement cross(step_crossing at) {
     rewrite_context& c = at.c;
     const crossing admits = facts_of(at.crossed.kind).admits;
     // Without keys, an aggregation makes a row even of none.
-    if (at.above.empty() || (at.crossed.kind == step_kind::aggregate && at.keys().empty())) return {};
+    if (at.crossed.kind == step_kind::aggregate && at.keys().empty())
+        at.above = {};
+    else if (at.above.empty())
+        return {};
     if (admits == crossing::by_sources) {
         for (const predicate& n : at.above)
             if (!at.uses_element(n.term))
@@ -65,7 +73,7 @@ constexpr requirement cross(step_crossing at) {
     try_rules<tried_at::step>(at, c.assumed, [&](rule_id /*rule*/, const candidates& proposed) {
         for (const candidate& one : proposed)
             if (one.does == action::require_groups)
-                require_groups(c, groups, one.condition, c.graph.operands(one.keys));
+                require_groups(c, groups, one.condition, c.graph.operands(one.keys), one.picked_by);
             else
                 merge_into(c.graph, at.below, one.condition);
         return false;
@@ -87,6 +95,15 @@ public:
         return std::move(own_);
     }
 
+    /// A term over the SELECT's result, over its FROM. `now()` is one value throughout a query, unless it has an alias.
+    constexpr expr_id inside(expr_id term) {
+        return replace_columns(graph_, term, [this](expr_id use) {
+            if (graph_[use].index == none) return add_opaque(graph_);
+            const expr_id value = value_of_column(graph_, s_, graph_[use].index);
+            return graph_[value].callee->determinism == determinism::per_query ? add_opaque(graph_) : value;
+        });
+    }
+
 private:
     /// Any further filter would change the blocks that a stateful function sees.
     constexpr bool sees_other_rows() const {
@@ -100,6 +117,7 @@ private:
         const crossing admits = facts_of(one.kind).admits;
         if (one.kind == step_kind::project) return through_select_list();
         if (one.kind == step_kind::filter) return through_filter(one.subject, one.written_in);
+        if (one.kind == step_kind::sort && s_.clauses().limit != no_expr) return seek_page();
         if (admits == crossing::all) return;
         requirement crossed = cross({c_, id_, s_, one, std::move(own_.rows)});
         own_.rows = std::move(crossed.rows);
@@ -107,13 +125,9 @@ private:
         if (admits != crossing::by_sources) own_.groups = std::move(crossed.groups);
     }
 
-    /// `now()` is one value throughout a query, unless it has an alias.
-    constexpr expr_id inside(expr_id term) {
-        return replace_columns(graph_, term, [this](expr_id use) {
-            if (graph_[use].index == none) return add_opaque(graph_);
-            const expr_id value = value_of_column(graph_, s_, graph_[use].index);
-            return graph_[value].callee->determinism == determinism::per_query ? add_opaque(graph_) : value;
-        });
+    constexpr void seek_page() {
+        if (!c_.allows("look_up_page") && !c_.allows("bound_page")) return;
+        if (page first_rows{c_, id_}; first_rows && first_rows.may_waste()) own_.rows.append(first_rows.sought());
     }
 
     constexpr void through_select_list() {
@@ -123,7 +137,7 @@ private:
             list<expr_id> keys;
             for (const expr_id key : group.keys) keys.push(inside(key));
             require_groups(c_, own_.groups, {inside(group.witness.term), group.witness.origin, group.witness.rules},
-                           keys);
+                           keys, group.picked_by);
         }
     }
 
@@ -135,6 +149,10 @@ private:
         for (const expr_id conjunct : conjuncts_of(graph_, written)) all.push({conjunct, conjunct});
         for (int i = 0; i < all.size(); ++i) {
             const predicate seen = all[i];
+            if (is_sought(graph_[seen.term])) {
+                own_.rows.push(seen);
+                continue;
+            }
             placed_conjunct at{graph_, c_.store, c_.assumed, c_.assumed.values,
                                id_,    which,    seen.term,  c_.view_at(s_.input)};
             if (try_own_rules(
