@@ -103,6 +103,7 @@ private:
             .gate({.keys = found,
                    .limit = c_.search_limit(read_.table()) * pruned_lookup_factor,
                    .distinct = !is_indexed,
+                   .matches_null = false,
                    .needless = is_same_table
                                    ? no_expr
                                    : write.scalar(write.search(no_node, costs_more), 1, c_.fresh_name("_small"))})

@@ -10,6 +10,7 @@ struct search_shape {
     int limit = 0;
     bool distinct = false;
     expr_id order_by = no_expr;
+    bool matches_null = true;    ///< As a row's own key does, and no key of a join.
     expr_id needless = no_expr;  ///< A constant. Where it holds, nothing is searched and all rows pass.
 };
 
@@ -102,7 +103,7 @@ private:
     /// `groupArray` and IN drop a NULL, but not a tuple that holds one.
     constexpr expr_id as_one(range_of<expr_id> keys) {
         if (keys.size > 1) return add_call(graph_, "tuple", {}, keys);
-        const bool holds_null = graph_[shape_.keys[0]].result.nullable && graph_[keys[0]].result.nullable;
+        const bool holds_null = shape_.matches_null && graph_[shape_.keys[0]].result.nullable;
         return holds_null ? add_call(graph_, "tuple", {}, keys[0], graph_.add_integer(1)) : keys[0];
     }
 

@@ -20,12 +20,16 @@ inline std::string read_file(const std::filesystem::path& path) {
     return text.str();
 }
 
-/// A script of cases, with its tables filled.
-struct workload {
-    explicit workload(const std::filesystem::path& file) : schema{pushdown::catalog::from_files({file})} {
+/// With these the engine does by itself some of what the rules do.
+inline const std::string best_settings =
+    " SETTINGS query_plan_optimize_lazy_final = 1, optimize_move_to_prewhere_if_final = 1";
+
+/// A schema, the statements that fill it, and cases. The case `X-rewritten` is the twin of `X`: its fix by hand.
+struct script {
+    explicit script(const std::filesystem::path& file) : schema{pushdown::catalog::from_files({file})} {
         for (const auto& statement : pushdown::embedded::statements(read_file(file))) {
             if (statement.case_name.empty())
-                server.query(statement.sql);
+                setup.push_back(statement.sql);
             else
                 cases.push_back(statement);
         }
@@ -35,9 +39,24 @@ struct workload {
         return std::string{to_sql(rewrite(schema.parse(sql), assumed))};
     }
 
+    const std::string* twin_of(const std::string& name) const {
+        const auto twin =
+            std::ranges::find(cases, name + "-rewritten", &pushdown::embedded::script_statement::case_name);
+        return twin == cases.end() ? nullptr : &twin->sql;
+    }
+
     pushdown::catalog schema;
-    pushdown::embedded::engine server;
+    std::vector<std::string> setup;
     std::vector<pushdown::embedded::script_statement> cases;
+};
+
+/// The same on the embedded engine.
+struct workload : script {
+    explicit workload(const std::filesystem::path& file) : script{file} {
+        for (const std::string& statement : setup) server.query(statement);
+    }
+
+    pushdown::embedded::engine server;
 };
 
 struct cost {

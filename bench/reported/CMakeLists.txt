@@ -1,0 +1,1 @@
+pushdown_add_benchmark(reported ENGINE)

@@ -1,0 +1,2 @@
+pushdown_add_cluster_harness()
+pushdown_add_benchmark(scale ENGINE LIBRARIES cluster_harness)
