@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "pushdown/catalog.hpp"
 #include "pushdown/embedded/engine.hpp"
 #include "pushdown/pushdown.hpp"
 #include "pushdown/report/explain.hpp"
@@ -58,6 +59,19 @@ void create_warehouse(embedded::engine& db) {
     load("'click'", "2026-06-11", 40'000);
 }
 
+/// A kind of slow query that people often report: one page of a list, joined to totals that are computed for all.
+query page_with_totals(embedded::engine& db) {
+    const std::string tables[] = {
+        "CREATE TABLE basket (no UInt32, buyer String) ENGINE = MergeTree ORDER BY no",
+        "CREATE TABLE line (no UInt32, line UInt8, cents UInt64) ENGINE = ReplacingMergeTree ORDER BY (no, line)"};
+    for (const std::string& definition : tables) db.query(definition);
+    db.query("INSERT INTO basket SELECT number, toString(number % 977) FROM numbers(200000)");
+    db.query("INSERT INTO line SELECT intDiv(number, 8), number % 8, number % 991 FROM numbers(1600000)");
+    return catalog::from_text(tables[0] + ";" + tables[1])
+        .parse("SELECT no, buyer, total FROM basket LEFT JOIN (SELECT no, sum(cents) AS total FROM line FINAL GROUP BY no) "
+               "AS totals USING no ORDER BY no DESC LIMIT 25");
+}
+
 /// Prints predictions beside measurements, and remembers whether all agreed.
 class comparison {
 public:
@@ -90,7 +104,7 @@ public:
              fmt::format(": {} rows without it, {} with it", all, some));
     }
 
-    void before_and_after(std::string_view title, const static_query auto& written) {
+    void before_and_after(std::string_view title, const auto& written) {
         const std::string before = to_sql(written);
         const std::string after = to_sql(rewrite(written));
         const embedded::result slow = db_.query(before);
@@ -165,6 +179,7 @@ int main() {
                              from<dds_event>.where(age < lit<1>).order_by(col<"watch_id">));
     compare.before_and_after("`rewrite` on one row under FINAL",
                              from<event_dist>.final().where(col<"WatchID"> == lit<77>));
+    compare.before_and_after("`rewrite` on a page that is joined to totals", page_with_totals(db));
 
     fmt::print("\n{}\n", compare.all_agreed() ? "Every prediction held." : "The library and the engine disagree.");
     return compare.all_agreed() ? 0 : 1;

@@ -50,6 +50,18 @@ TEST_CASE("the compiler and the running program rewrite alike") {
     CHECK_THAT(std::string{to_sql(refunds)}, harness::contains("groupArray"));
 }
 
+TEST_CASE("the compiler rewrites a page and aggregates as the running program does") {
+    using namespace static_rules;
+    const auto schema = catalog::from_text(STATIC_RULES_TABLE ";" STATIC_RULES_VIEW);
+    const auto check_alike = [&](const auto& written, std::string_view rule) {
+        const auto better = rewrite(written);
+        CHECK(to_sql(better) == to_sql(rewrite(schema.parse(to_sql(written)))));
+        CHECK(trace(better).at(0).rule == rule);
+    };
+    check_alike(sql<"SELECT body FROM e FINAL ORDER BY id DESC LIMIT 5", e>, "bound_page");
+    check_alike(sql<"SELECT sumIf(v, id = 3) FROM e", e>, "filter_by_aggregates");
+}
+
 TEST_CASE("push_down takes each condition as low as it may go, and says how") {
     const auto schema = pushdown::catalog::from_text(STATIC_RULES_TABLE ";" STATIC_RULES_VIEW);
     const auto steps = [&](std::string_view sql) {
