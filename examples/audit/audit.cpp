@@ -47,7 +47,7 @@ outcome run(const http::client& db, const std::string& sql) {
 
 /// Returns whether the rows stayed the same.
 bool show_gain(std::size_t rank, std::string_view cure, const outcome& before, const outcome& after) {
-    fmt::print("{}. {:<12} {:>9} -> {:>9}  {:4.0f} times less, {}\n", rank, cure, detail::size_in_words(before.bytes),
+    fmt::print("#{} {:<12} {:>9} -> {:>9}  {:4.0f} times less, {}\n", rank, cure, detail::size_in_words(before.bytes),
                detail::size_in_words(after.bytes), static_cast<double>(before.bytes) / static_cast<double>(after.bytes),
                before.rows == after.rows ? "the same rows" : "OTHER ROWS");
     return before.rows == after.rows;

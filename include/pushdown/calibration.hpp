@@ -50,7 +50,7 @@ class calibration_reader {
     }
 
 public:
-    constexpr explicit calibration_reader(std::string_view json) : tokens_{json, store_, problem_} {}
+    constexpr explicit calibration_reader(std::string_view source) : tokens_{source, store_, problem_} {}
 
     constexpr calibration run() && {
         members([this](const text& name) { member(name); });

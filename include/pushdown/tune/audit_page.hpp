@@ -109,7 +109,7 @@ private:
     }
 
     void add_query(const audited_query& one, int rank) {
-        add("<section id=\"q{0}\"><h2>{0}. {1}</h2>\n<pre>{2}</pre>\n", rank, figures_of(report_, one), one.query);
+        add("<section id=\"q{0}\"><h2>#{0} · {1}</h2>\n<pre>{2}</pre>\n", rank, figures_of(report_, one), one.query);
         add("<h3>Cause</h3>");
         add_paragraph("", one.cause);
         for (const finding& found : one.findings)

@@ -100,7 +100,7 @@ inline std::string to_text(const audit_report& report) {
     using detail::labelled;
     std::string out = detail::headline_of(report) + '\n';
     for (int rank = 0; const audited_query& one : report.queries) {
-        out += fmt::format("\n{}. {}\n", ++rank, detail::figures_of(report, one));
+        out += fmt::format("\n#{} {}\n", ++rank, detail::figures_of(report, one));
         out += labelled("query", one.query) + labelled("cause", one.cause);
         for (const finding& found : one.findings)
             if (detail::says_more(found, one))
