@@ -54,7 +54,7 @@ struct comparison {
 
 int main() {
     bench::targets figures;
-    const comparison reported{source_dir / "tests/conformance/reported", 0.5, 1.5};
+    const comparison reported{source_dir / "bench/reported/slow", 0.5, 1.5};
     fmt::print("reported queries within 1.5 times the fix by hand: {} of {} {}\n", reported.matched, reported.count,
                figures.at_least(reported.share_matched(), 0.8));
     fmt::print("times fewer bytes: {:.1f} {}; by hand {:.1f}\n\n", reported.ours.value(),

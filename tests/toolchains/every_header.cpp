@@ -59,6 +59,10 @@ constexpr auto aged =
     ddl<"CREATE VIEW aged AS SELECT cents, dateDiff('day', day, toDate('2026-06-29')) AS age FROM orders FINAL",
         orders>;
 constexpr auto recent = from<aged>.where(col<"age"> < lit<3>);
+constexpr auto page =
+    sql<"SELECT id, total FROM orders LEFT JOIN (SELECT day, sum(cents) AS total FROM orders FINAL "
+        "GROUP BY day) AS days USING day ORDER BY cents LIMIT 5",
+        orders>;
 constexpr std::chrono::sys_days last_day = std::chrono::year{2026} / 6 / 28;
 
 static_assert(!prunes_partitions(recent));
@@ -84,6 +88,7 @@ void use_the_typed_side(embedded::engine& db) {
 void use_the_run_time_side(const catalog& schema) {
     const query written = schema.parse(sql_text<decltype(recent)>);
     expect(to_sql(rewrite(written)) == sql_text<decltype(rewrite(recent))>, "both ways in rewrite alike");
+    expect_in(sql_text<decltype(rewrite(page))>, "WITH TIES");
     expect_in(fmt::format("{}", explain(written)), "no index");
     expect_in(to_dot(explain(written)), "digraph");
     expect_in(to_json(schema), "toYYYYMM(day)");

@@ -10,8 +10,8 @@ namespace pushdown::detail {
 class key_search {
 public:
     /// The terms of `sought` are over the table's own row.
-    constexpr key_search(scan& read, range_of<sought_key> sought, int source)
-        : read_{read}, c_{read.c}, graph_{read.graph}, index_{source} {
+    constexpr key_search(const filtered_read& at, range_of<sought_key> sought, int source)
+        : read_{at.read}, c_{read_.c}, graph_{read_.graph}, own_rows_{at.rows}, index_{source} {
         for (const sought_key& key : sought) {
             if (key.source != source || !is_movable(graph_, key.term) || contains_same(graph_, terms_, key.term) ||
                 !match_exactly(graph_[key.term].result, graph_[c_.sources[source].values[key.value]].result))
@@ -70,6 +70,13 @@ private:
         return search.gate(tested, found);
     }
 
+    constexpr bool is_own_too(expr_id term) const {
+        const string_buffer wanted = spelled(graph_, term);
+        for (const predicate& own : own_rows_)
+            if (spelled(graph_, own.term).view() == wanted.view()) return true;
+        return false;
+    }
+
     constexpr expr_id by_table(const key_source& source, range_of<expr_id> tested) {
         scan searched{c_, source.read, source.select};
         if (!searched || !searched.is_local() || !lookup::finds_whole_rows(searched)) return no_expr;
@@ -85,7 +92,7 @@ private:
         for (const predicate& n : rows) {
             // A test of the keys has been copied already, and both sides often have a tenant's.
             if (!search.searches_by(n) || !looks_selective(graph_, n.term) || decided_by(graph_, n.term, found) ||
-                read_.has(n.term))
+                is_own_too(n.term))
                 continue;
             narrows = true;
             is_indexed = is_indexed || lookup{searched, predicates{1, n}}.is_indexed();
@@ -113,6 +120,7 @@ private:
     scan& read_;
     rewrite_context& c_;
     plan& graph_;
+    const predicates& own_rows_;
     int index_;
     list<sought_key> keys_;
     list<expr_id> terms_;

@@ -6,46 +6,48 @@
 
 namespace pushdown::detail {
 
+/// The groups of which some row has a value that is sought elsewhere, by a search within the search.
+constexpr predicate look_up_sought_groups(filtered_read& at, const group_predicate& group, range_of<expr_id> keys) {
+    scan& read = at.read;
+    const sought_key key = sought_in(read.graph, group.witness);
+    if (read.c.scope.remote_reads > 0 || read.c.sources[key.source].is == key_source::kind::one_row ||
+        !read.is_alike_in_each_read(key.term) || !key_conditions{read, false}.is_safe_in_a_set(key.term) ||
+        lookup::may_stop_early(read))
+        return {};
+    predicate served = key_search{at, {&key, 1}, key.source}.on_terms();
+    if (served.term == no_expr) return {};
+    lookup search{read, at.rows};
+    search.require(served.term);
+    const int limit = search.repays_a_scan() ? read.c.search_limit(read.table()) * pruned_lookup_factor : 0;
+    served.term = search.on_own_keys({keys, limit, true});
+    return served;
+}
+
 ///     SELECT * FROM (SELECT loan, argMax(state, day) AS now FROM e GROUP BY loan) WHERE now = 'late'
 ///     ... FROM e WHERE (the loans that have a row with state = 'late') GROUP BY loan ...
 ///
 /// `argMax`, `max` and a window's row take their value from one row of the group, so a group that passes has a row
 /// that does. Whole groups are kept: `WHERE state = 'late'` inside would make an old state the newest.
 /// Not through a Distributed table: a group's rows may lie on shards whose own search finds nothing.
-constexpr predicate look_up_group(scan& read, const predicates& rows, const group_predicate& group) {
-    plan& graph = read.graph;
+constexpr predicate look_up_group(filtered_read& at, const group_predicate& group) {
+    scan& read = at.read;
     if (!read.is_local() || !lookup::is_possible(read)) return {};
     const sought_elements keys{read, group.keys, true};
     if (!keys) return {};
-    predicates all = rows;
-    predicate served = group.witness;
-    if (is_sought(graph[served.term])) {
-        const sought_key key = sought_in(graph, served);
-        lookup search{read, rows};
-        if (read.c.scope.remote_reads > 0 || read.c.sources[key.source].is == key_source::kind::one_row ||
-            !read.is_alike_in_each_read(key.term) || !key_conditions{read, false}.is_safe_in_a_set(key.term))
-            return {};
-        served = key_search{read, {&key, 1}, key.source}.on_terms();
-        if (served.term == no_expr) return {};
-        search.require(served.term);
-        const int limit = search.repays_a_scan() ? read.c.search_limit(read.table()) * pruned_lookup_factor : 0;
-        return served.term = search.on_own_keys({keys.all, limit, true}), served;
-    }
-    const int first = all.size();
-    read.c.pass(all, served, served.term);
-    lookup search{read, all};
-    for (int i = first; i < all.size(); ++i) {
-        const int limit = search.searches_by(all[i]) ? limit_if_it_repays(read, search, all[i], keys.all) : 0;
-        if (limit > 0) return served.term = search.on_own_keys({keys.all, limit, true}), served;
-    }
+    if (is_sought(read.graph[group.witness.term])) return look_up_sought_groups(at, group, keys.all);
+    predicates all = at.rows;
+    read.c.pass(all, group.witness, group.witness.term);
+    const lookup search{read, all};
+    for (int i = at.rows.size(); i < all.size(); ++i)
+        if (const int limit = search.searches_by(all[i]) ? limit_if_it_repays(read, search, all[i], keys.all) : 0)
+            return {search.on_own_keys({keys.all, limit, true}), group.witness.origin, group.witness.rules};
     return {};
 }
 
 template <>
 constexpr candidates propose<"look_up_groups">(filtered_read& at) {
     for (const group_predicate& group : at.groups)
-        if (const predicate gate = look_up_group(at.read, at.rows, group); gate.term != no_expr)
-            return {1, {action::look_up, gate}};
+        if (const predicate gate = look_up_group(at, group); gate.term != no_expr) return {1, {action::look_up, gate}};
     return {};
 }
 

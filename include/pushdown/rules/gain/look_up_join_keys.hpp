@@ -10,7 +10,7 @@ constexpr candidates look_up_sought(filtered_read& at, rule_id sought_by) {
         if ((key.from.rules & bit_of(sought_by)) == 0 || at.read.c.sources[key.source].is != key_source::kind::table ||
             !key_search::is_possible(at.read) || lookup::may_stop_early(at.read))
             continue;
-        if (const predicate gate = key_search{at.read, at.sought, key.source}.on_indexes(); gate.term != no_expr)
+        if (const predicate gate = key_search{at, at.sought, key.source}.on_indexes(); gate.term != no_expr)
             return {1, {action::look_up, gate}};
     }
     return {};

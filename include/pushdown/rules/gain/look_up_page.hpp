@@ -26,7 +26,7 @@ constexpr candidates propose<"look_up_page">(filtered_read& at) {
         if (source.is != key_source::kind::page || !key_search::is_possible(at.read) ||
             (source.read == at.read.id && !reads_all_wide_rows(at.read, source.page)))
             continue;
-        if (const predicate gate = key_search{at.read, at.sought, key.source}.on_indexes(); gate.term != no_expr)
+        if (const predicate gate = key_search{at, at.sought, key.source}.on_indexes(); gate.term != no_expr)
             return {1, {action::look_up, gate}};
     }
     return {};

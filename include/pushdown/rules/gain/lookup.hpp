@@ -34,9 +34,7 @@ public:
             const expr_id checked = indexes.unless_far_dates(n.term);
             filter_ = joined(graph_, op::and_, filter_, checked == no_expr ? indexes.shielded(n.term) : checked);
         }
-        disjunction_hazard hazard{read.table()};
-        for (const expr_id conjunct : conjuncts_of(graph_, filter_)) hazard.add(graph_, conjunct);
-        if (hazard) filter_ = no_expr;
+        if (is_hazardous(filter_)) filter_ = no_expr;
     }
 
     /// Whether FINAL returns only rows that some part holds, and a search can read the parts that the query reads.
@@ -125,7 +123,10 @@ public:
     }
 
     /// Makes the search find only rows that pass a further condition.
-    constexpr void require(expr_id condition) { filter_ = joined(graph_, op::and_, filter_, condition); }
+    constexpr void require(expr_id condition) {
+        const expr_id both = joined(graph_, op::and_, filter_, condition);
+        filter_ = is_hazardous(both) ? hidden_from_indexes(graph_, both) : both;
+    }
 
     /// Whether the rows of a few partitions may well have neighbouring keys, as numbers that count up do.
     /// Random ids, texts and hashes lie in every granule.
@@ -163,6 +164,12 @@ public:
     }
 
 private:
+    constexpr bool is_hazardous(expr_id filter) const {
+        disjunction_hazard hazard{read_.table()};
+        for (const expr_id conjunct : conjuncts_of(graph_, filter)) hazard.add(graph_, conjunct);
+        return bool{hazard};
+    }
+
     constexpr bool is_safe(expr_id atom) const {
         if (graph_[atom].is_constant()) return never_throws(graph_, atom);
         return is_movable(graph_, atom) && read_.is_alike_in_each_read(atom);
