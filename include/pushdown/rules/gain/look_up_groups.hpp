@@ -1,8 +1,8 @@
 #pragma once
 
 #include "pushdown/rules/gain/bound_latest_state.hpp"
-#include "pushdown/rules/gain/key_search.hpp"
 #include "pushdown/rules/gain/look_up_keys.hpp"
+#include "pushdown/rules/gain/sought_lookup.hpp"
 
 namespace pushdown::detail {
 
@@ -14,7 +14,7 @@ constexpr predicate look_up_sought_groups(filtered_read& at, const group_predica
         !read.is_alike_in_each_read(key.term) || !key_conditions{read, false}.is_safe_in_a_set(key.term) ||
         lookup::may_stop_early(read))
         return {};
-    predicate served = key_search{at, {&key, 1}, key.source}.on_terms();
+    predicate served = sought_lookup{at, {&key, 1}, key.source}.on_terms();
     if (served.term == no_expr) return {};
     lookup search{read, at.rows};
     search.require(served.term);

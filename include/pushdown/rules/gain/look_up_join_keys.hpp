@@ -8,9 +8,9 @@ namespace pushdown::detail {
 constexpr candidates look_up_sought(filtered_read& at, rule_id sought_by) {
     for (const sought_key& key : at.sought) {
         if ((key.from.rules & bit_of(sought_by)) == 0 || at.read.c.sources[key.source].is != key_source::kind::table ||
-            !key_search::is_possible(at.read) || lookup::may_stop_early(at.read))
+            !sought_lookup::is_possible(at.read) || lookup::may_stop_early(at.read))
             continue;
-        if (const predicate gate = key_search{at, at.sought, key.source}.on_indexes(); gate.term != no_expr)
+        if (const predicate gate = sought_lookup{at, at.sought, key.source}.on_indexes(); gate.term != no_expr)
             return {1, {action::look_up, gate}};
     }
     return {};

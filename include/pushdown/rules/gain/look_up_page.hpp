@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pushdown/rules/gain/key_search.hpp"
+#include "pushdown/rules/gain/sought_lookup.hpp"
 
 namespace pushdown::detail {
 
@@ -23,10 +23,10 @@ template <>
 constexpr candidates propose<"look_up_page">(filtered_read& at) {
     for (const sought_key& key : at.sought) {
         const key_source& source = at.read.c.sources[key.source];
-        if (source.is != key_source::kind::page || !key_search::is_possible(at.read) ||
+        if (source.is != key_source::kind::page || !sought_lookup::is_possible(at.read) ||
             (source.read == at.read.id && !reads_all_wide_rows(at.read, source.page)))
             continue;
-        if (const predicate gate = key_search{at, at.sought, key.source}.on_indexes(); gate.term != no_expr)
+        if (const predicate gate = sought_lookup{at, at.sought, key.source}.on_indexes(); gate.term != no_expr)
             return {1, {action::look_up, gate}};
     }
     return {};

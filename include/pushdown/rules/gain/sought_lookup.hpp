@@ -7,10 +7,10 @@
 namespace pushdown::detail {
 
 /// Turns the keys that are sought of one source into a condition on a read.
-class key_search {
+class sought_lookup {
 public:
     /// The terms of `sought` are over the table's own row.
-    constexpr key_search(const filtered_read& at, range_of<sought_key> sought, int source)
+    constexpr sought_lookup(const filtered_read& at, range_of<sought_key> sought, int source)
         : read_{at.read}, c_{read_.c}, graph_{read_.graph}, own_rows_{at.rows}, index_{source} {
         for (const sought_key& key : sought) {
             if (key.source != source || !is_movable(graph_, key.term) || contains_same(graph_, terms_, key.term) ||
