@@ -7,6 +7,9 @@ containers() { printf '#include <%s>\n' algorithm array map string string_view u
 
 header() { printf '%s\n' '#include <pushdown/pushdown.hpp>' 'using namespace pushdown;'; }
 
+# without_rules PROGRAM...: the same program with the header that has no rules.
+without_rules() { "$@" | sed 's|pushdown/pushdown.hpp|pushdown/contracts.hpp|'; }
+
 # rewriter header-only|compiled: a service's unit that only parses and rewrites.
 rewriter() {
     [ "$1" != compiled ] || echo '#define PUSHDOWN_COMPILED'

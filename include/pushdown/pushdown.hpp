@@ -1,6 +1,8 @@
 #pragma once
 
 /// Typed tables, views and queries, SQL parsed by the compiler, contracts, and the rules.
+/// A file that never rewrites compiles faster with `contracts.hpp`. That has its own list: one more level of inclusion
+/// would add a line to each of g++'s messages.
 /// Opt in to more with `catalog.hpp`, `report/explain.hpp`, `catch2.hpp` and `embedded/engine.hpp`.
 
 // Each is included before those that use it, which keeps the compilers' messages short.

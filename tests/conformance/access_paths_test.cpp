@@ -4,6 +4,7 @@
 #include "harness/files.hpp"
 #include "pushdown/catalog.hpp"
 #include "pushdown/report/explain.hpp"
+#include "pushdown/report/json.hpp"
 
 namespace {
 
@@ -29,6 +30,13 @@ TEST_CASE("a projection's key counts as a primary key where the projection can s
     CHECK(by_two(" ORDER BY tenant, job").is_unknown());
     CHECK_THAT(reason_of(by_two(" ORDER BY tenant, job")), contains("optimize_read_in_order = 0"));
     CHECK(by_two(" ORDER BY tenant, job SETTINGS optimize_read_in_order = 0").is_yes());
+
+    // A window may use the table's order too.
+    CHECK(pushdown::verdicts::uses_key_prefix(
+              schema.parse("SELECT sum(cost) OVER (PARTITION BY tenant ORDER BY job) FROM steps "
+                           "WHERE tenant = 1 AND started >= '2026-05-19'"),
+              2)
+              .is_unknown());
 
     const auto wider = reported_schema("projection.sql", "ALTER TABLE steps ADD COLUMN note String;");
     const auto query = wider.parse("SELECT note FROM steps WHERE tenant = 1 AND started >= '2026-05-19'");
@@ -59,10 +67,51 @@ TEST_CASE("a verdict names what hides a filter or leaves it in doubt") {
                       "SETTINGS enable_materialized_cte = 1"),
                contains("a MATERIALIZED CTE that is used more than once"));
     CHECK_THAT(reason("SELECT p FROM v WHERE indexHint(id = 40)"), contains("indexHint counts only"));
-    CHECK_THAT(reason("SELECT p FROM s WHERE dictGet('d', 'r', k) = '1'"), contains("the attribute's default"));
+    CHECK_THAT(reason("SELECT p FROM s WHERE dictGet('absent', 'r', k) = '1'"), contains("only for some dictionaries"));
     CHECK_THAT(reason("SELECT p FROM c WHERE id <= 1e10"), contains("the constant's type"));
     CHECK_THAT(reason("SELECT p FROM c WHERE id = 1 SETTINGS analyzer_inline_views = 1"),
                contains("`analyzer_inline_views`"));
+}
+
+TEST_CASE("a test of dictGet on the key prunes unless the attribute's default passes it") {
+    using pushdown::answer;
+    const auto schema = reported_schema("dictionary-in-the-filter.sql", R"(
+        CREATE DICTIONARY cached (store UInt64, town String) PRIMARY KEY store
+        SOURCE(CLICKHOUSE(TABLE 'store_list')) LAYOUT(CACHE(SIZE_IN_CELLS 10)) LIFETIME(0);)");
+    const auto prunes = [&](const std::string& test, const pushdown::profile& assumed = {}) {
+        const auto query = schema.parse("SELECT cents FROM till WHERE " + test);
+        return pushdown::verdicts::uses_primary_key(query, assumed).value();
+    };
+    const std::string town = "dictGet('stores', 'town', store)";
+    CHECK(prunes(town + " = 'town7'") == answer::yes);
+    CHECK(prunes(town + " != 'nowhere'") == answer::yes);
+    CHECK(prunes(town + " = 'nowhere'") == answer::no);
+    CHECK(prunes(town + " LIKE 'no%'") == answer::no);
+    CHECK(prunes(town + " = 'town7' SETTINGS optimize_inverse_dictionary_lookup = 0") == answer::no);
+    CHECK(prunes(town + " = 'town7'", pushdown::profile{}.version(25, 8)) == answer::no);
+    CHECK(prunes(town + " = 'nowhere'", pushdown::profile{}.version(26, 3)) == answer::unknown);
+    CHECK(prunes(town + " = {town:String}") == answer::unknown);
+    CHECK(prunes("dictGet('cached', 'town', store) = 'town7'") == answer::unknown);
+}
+
+TEST_CASE("a test of an element is no denial of an index on its array in a version that may use it") {
+    const auto schema = pushdown::catalog::from_text(
+        "CREATE TABLE t (id UInt8, tags Array(String), INDEX i tags TYPE bloom_filter) ENGINE = MergeTree ORDER BY id");
+    const auto query = schema.parse("SELECT id FROM t ARRAY JOIN tags AS tag WHERE tag = 'a' AND id = 1");
+    const auto newer = pushdown::profile{}.version(26, 9);
+    CHECK(pushdown::verdicts::uses_skip_index(query).is_no());
+    CHECK(pushdown::verdicts::uses_skip_index(query, "i", newer).is_unknown());
+    CHECK(pushdown::verdicts::uses_primary_key(query, newer).is_yes());
+}
+
+TEST_CASE("a doubt about one conjunct leaves the others their verdicts, and is null in JSON") {
+    const auto schema = reported_schema("implied-filters.sql");
+    const auto query = schema.parse("SELECT p FROM t WHERE id = 1 AND NOT (v BETWEEN 3 AND 1 OR n != 1)");
+    CHECK(pushdown::verdicts::uses_primary_key(query).is_yes());
+    CHECK(pushdown::verdicts::uses_skip_index(query).is_unknown());
+    const auto conditions = nlohmann::json::parse(to_json(explain(query)))["layers"].back()["conditions"];
+    CHECK(conditions.at(0).at("prunes") == true);
+    CHECK(conditions.at(1).at("prunes").is_null());
 }
 
 TEST_CASE("a finer period in the sorting key decides a coarser partition") {

@@ -104,9 +104,8 @@ inline usage_by_table in_doubt(usage_by_table tables) {
 /// The prediction and the measurement. A set that no index needs is built later, so the plan may show more reads than
 /// the query's own: they are held against those that are predicted for its subqueries.
 inline std::pair<usage_by_table, usage_by_table> comparable_usage(const pushdown::explanation& said,
-                                                                  const std::vector<pushdown::embedded::read>& reads) {
+                                                                  const usage_by_table& measured) {
     usage_by_table predicted = usage_of(said);
-    const usage_by_table measured = usage_of(reads);
     for (const auto& read : said.reads) {
         // The plan names a projection in its table's place, and the tables that a table function reads.
         const auto is_read = [&](const auto& one) { return one.serves != answer::no && measured.contains(one.name); };
@@ -125,6 +124,10 @@ inline std::pair<usage_by_table, usage_by_table> comparable_usage(const pushdown
             if (predicted[table].size() < shown.size()) predicted[table].push_back(candidate);
     }
     return {predicted, measured};
+}
+
+inline auto comparable_usage(const pushdown::explanation& said, const std::vector<pushdown::embedded::read>& reads) {
+    return comparable_usage(said, usage_of(reads));
 }
 
 inline std::string describe(const usage_by_table& tables) {

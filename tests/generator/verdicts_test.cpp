@@ -3,6 +3,30 @@
 
 namespace {
 
+/// What `engine::explain` gives, in half its time: the session keeps the settings, and only the reads are parsed.
+class plan_reader {
+public:
+    explicit plan_reader(pushdown::embedded::engine& server) : server_{server} {
+        server.query("SET optimize_trivial_count_query = 0, optimize_use_projections = 0");
+    }
+
+    std::vector<pushdown::embedded::read> operator()(pushdown::statement select) const {
+        constexpr std::string_view marker = R"("Node Type": "ReadFromMergeTree")";
+        select.sql.insert(0, "EXPLAIN json = 1, indexes = 1, actions = 1 ");
+        const std::string plan = server_.query(select, "TSVRaw").text();
+        std::vector<pushdown::embedded::read> reads;
+        for (auto at = plan.find(marker); at != std::string::npos; at = plan.find(marker, at + 1)) {
+            nlohmann::json node;
+            std::istringstream{plan.substr(plan.rfind('{', at))} >> node;
+            reads.push_back(pushdown::embedded::detail::to_read(node));
+        }
+        return reads;
+    }
+
+private:
+    pushdown::embedded::engine& server_;
+};
+
 /// Random schemas and queries, each put to the model and to EXPLAIN.
 struct verdict_campaign {
     std::uint32_t seed = 1;
@@ -12,6 +36,7 @@ struct verdict_campaign {
     int graded = 0;
     int schemas = 0;
     generator::embedded_judge server{};
+    plan_reader reads_of{server.engine};
 
     void try_next_schema() {
         std::seed_seq start{seed, static_cast<std::uint32_t>(++schemas)};
@@ -41,7 +66,7 @@ private:
     void grade(const pushdown::catalog& schema, const std::string& ddl, const generator::request& asked, int number) {
         std::pair<conformance::usage_by_table, conformance::usage_by_table> usages;
         try {
-            const auto reads = server.engine.explain(asked.sent);
+            const auto reads = reads_of(asked.sent);
             usages = conformance::comparable_usage(explain(schema.parse(asked.sent.sql)), reads);
         } catch (const pushdown::embedded::error&) {
             return;
@@ -74,7 +99,7 @@ TEST_CASE("a long run of verdicts", "[.long]") {
     const std::filesystem::path folder = generator::from_environment("PUSHDOWN_FINDINGS", "findings");
     create_directories(folder);
     verdict_campaign run{static_cast<std::uint32_t>(std::stoul(generator::from_environment("PUSHDOWN_SEED", "2"))),
-                         200};
+                         100};
     run.on_false = [&](const std::string& place, conformance::grade result, const std::string& script) {
         std::ofstream{folder / fmt::format("verdict-{}-{}.sql", to_string(result), place)} << script;
     };

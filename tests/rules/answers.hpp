@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/answer.hpp"
 #include "pushdown/catalog.hpp"
 #include "pushdown/embedded/engine.hpp"
 
@@ -13,10 +14,7 @@ namespace rules {
 inline std::vector<pushdown::embedded::row> answer_to(pushdown::embedded::engine& server, const std::string& sql,
                                                       const pushdown::embedded::parameters& values = {},
                                                       bool ordered = false) {
-    std::vector<pushdown::embedded::row> lines;
-    for (auto line : server.query(sql, values, "TSVWithNamesAndTypes").rows()) lines.push_back(std::move(line));
-    if (!ordered) std::sort(lines.begin() + 2, lines.end());
-    return lines;
+    return harness::answer_in(server.query(sql, values, harness::answer_format), ordered);
 }
 
 inline std::string sql_of(const pushdown::query& query) { return std::string{to_sql(query)}; }

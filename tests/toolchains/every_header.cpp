@@ -4,6 +4,7 @@
 #include <pushdown/check.hpp>
 #include <pushdown/client/transport.hpp>
 #include <pushdown/codegen.hpp>
+#include <pushdown/contracts.hpp>
 #include <pushdown/dynamic.hpp>
 #include <pushdown/embedded/drift.hpp>
 #include <pushdown/embedded/fetch.hpp>

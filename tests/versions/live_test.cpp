@@ -1,5 +1,4 @@
-#include <algorithm>
-
+#include "harness/answer.hpp"
 #include "harness/catch.hpp"
 #include "versions/recording.hpp"
 
@@ -15,14 +14,6 @@ void check_recording(const versions::server_version& version) {
     }
 }
 
-/// The names, the types and the sorted rows.
-std::vector<pushdown::embedded::row> rows_of(versions::wheel_engine& engine, const std::string& sql) {
-    std::vector<pushdown::embedded::row> lines;
-    for (auto line : engine.query(sql, "TSVWithNamesAndTypes").rows()) lines.push_back(std::move(line));
-    std::sort(lines.begin() + 2, lines.end());
-    return lines;
-}
-
 /// The forms of a query that are meant for this version, but for the written one.
 std::set<std::string> rewrites_of(const pushdown::query& written, const versions::server_version& version) {
     std::vector<pushdown::profile> profiles{versions::profile_of(version)};
@@ -36,6 +27,9 @@ std::set<std::string> rewrites_of(const pushdown::query& written, const versions
 
 void check_rewrites(const versions::server_version& version) {
     versions::wheel_engine engine{versions::name_of(version)};
+    const auto rows_of = [&](const std::string& sql) {
+        return harness::answer_in(engine.query(sql, harness::answer_format));
+    };
     int compared = 0;
     for (const auto& one :
          versions::scripts_in({"conformance/cases", "conformance/traps", "conformance/hazards", "rules/faults"})) {
@@ -46,14 +40,14 @@ void check_rewrites(const versions::server_version& version) {
             if (!std::exchange(is_loaded, true)) one.load(engine);
             std::vector<pushdown::embedded::row> expected;
             try {
-                expected = rows_of(engine, sql);
+                expected = rows_of(sql);
             } catch (const pushdown::embedded::error&) {
                 continue;  // this version refuses the query as it is written
             }
             for (const std::string& form : forms) {
                 INFO(versions::name_of(version) << ", " << label << '\n' << form);
                 bool has_same_rows = true;
-                CHECK_NOTHROW(has_same_rows = rows_of(engine, form) == expected);
+                CHECK_NOTHROW(has_same_rows = rows_of(form) == expected);
                 CHECK(has_same_rows);
                 ++compared;
             }

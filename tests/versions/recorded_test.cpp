@@ -27,11 +27,10 @@ public:
 
 private:
     void add(const std::string& label, const pushdown::explanation& said, const std::string& answered) {
-        auto predicted = conformance::usage_of(said);
-        auto measured = versions::usage_in(nlohmann::json::parse(answered));
-        // A set that no index needed is built later, so its read is still in the plan. An empty table has none there.
-        for (const auto& read : said.reads)
-            if (!predicted.contains(read.table)) measured.erase(read.table);
+        auto usages = conformance::comparable_usage(said, versions::usage_in(nlohmann::json::parse(answered)));
+        conformance::usage_by_table& predicted = usages.first;
+        const conformance::usage_by_table& measured = usages.second;
+        // An empty table has no read in the plan.
         const bool misses_table =
             std::erase_if(predicted, [&](const auto& one) { return !measured.contains(one.first); }) > 0;
         const grade result =

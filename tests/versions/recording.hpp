@@ -86,13 +86,16 @@ inline std::filesystem::path file_of(const server_version& version) {
     return harness::source_path("tests/versions/recorded") / (name_of(version) + ".tsv");
 }
 
-/// The file of each other version holds only what differs from the default one.
-inline recording recorded(const server_version& version) {
-    recording answers;
-    if (version != pushdown::default_version) answers = recorded(pushdown::default_version);
+inline recording with_file_of(const server_version& version, recording answers = {}) {
     std::istringstream lines{harness::read_file(file_of(version))};
     for (std::string key; std::getline(lines, key, '\t');) std::getline(lines, answers[key]);
     return answers;
+}
+
+/// The file of each other version holds only what differs from the default one.
+inline recording recorded(const server_version& version) {
+    static const recording usual = with_file_of(pushdown::default_version);
+    return version == pushdown::default_version ? usual : with_file_of(version, usual);
 }
 
 inline void record(const server_version& version, const recording& answers) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pushdown/analysis/comparison.hpp"
+#include "pushdown/analysis/dictionaries.hpp"
 
 namespace pushdown::detail {
 
@@ -17,7 +18,8 @@ constexpr expr_id unwrapped(const plan_view& graph, expr_id id) {
 
 constexpr bool is_boolean(const expr& e) { return e.role >= op::and_ && e.role <= op::is_not_null; }
 
-/// The same for a whole condition, which may also stand in `indexHint(p)`, `p IS TRUE` or `ifNull(p, 0)`.
+/// Does what `unwrapped` does for a whole condition, which may also stand in `indexHint(p)`, `p IS TRUE` or `ifNull(p,
+/// 0)`.
 constexpr expr_id unwrapped_condition(const plan_view& graph, expr_id id, bool negated) {
     while (true) {
         id = unwrapped(graph, id);

@@ -1,8 +1,16 @@
 #pragma once
 
-#include "pushdown/analysis/comparison.hpp"
+#include "pushdown/analysis/null_constants.hpp"
 
 namespace pushdown::detail {
+
+struct folded_condition {
+    expr_id term = no_expr;
+    bool is_sure = true;  ///< Else the engine may leave some of the constants in it.
+    text doubt{};         ///< Why that leaves nothing known of the rest of the filter either, if so.
+
+    static constexpr text unsure = "a test in it is true for every row or for none, which the engine may not notice";
+};
 
 /// Folds the constant parts of a condition as the engine does. `materialize` hides a constant from it.
 class constant_folder {
@@ -14,7 +22,25 @@ public:
     constexpr constant_folder(plan& graph, stage when, bool trusts_types = true)
         : graph_{graph}, when_{when}, trusts_types_{trusts_types} {}
 
-    constexpr expr_id operator()(expr_id id) {
+    /// Folds as far as the engine ever does, and says whether it always goes that far.
+    constexpr folded_condition operator()(expr_id id) {
+        is_sure_ = true;
+        may_be_null_ = false;
+        const expr_id term = fold(id);
+        if (may_be_null_) return {term, false, "a constant in its filter may be NULL"};
+        if (is_sure_ || !graph_[term].is_constant()) return {term, is_sure_};
+        return {term, false, "a part of its filter is true for every row or for none, which the engine may not notice"};
+    }
+
+    /// Whether the condition is constant to the engine at best, and what it is then.
+    constexpr answer truth_of(expr_id id) { return known_truth((*this)(id).term); }
+
+    constexpr answer known_truth(expr_id id) const {
+        return graph_.exprs[id].kind == expr_kind::literal ? evaluator{graph_}(id).keeps() : answer::unknown;
+    }
+
+private:
+    constexpr expr_id fold(expr_id id) {
         const expr& e = graph_.exprs[id];
         if (e.kind != expr_kind::call) return id;
         if (e.is_constant()) {
@@ -23,22 +49,18 @@ public:
         }
         if (e.role == op::and_ || e.role == op::or_) return connective(id, e.role);
         if (e.role == op::not_) return negation(id);
-        if (e.role == op::if_) return chosen(id) == id ? id : (*this)(chosen(id));
         if (e.role == op::is_null || e.role == op::is_not_null) {
             const type& tested = graph_[graph_.operand(id, 0)].result;
-            const bool never_null = trusts_types_ && !may_hold_null(tested);
-            return never_null ? truth(e.role == op::is_not_null) : id;
+            if (trusts_types_ && !may_hold_null(tested)) return truth(e.role == op::is_not_null);
         }
-        return is_comparison(e.role) || (is_membership(e.role) && graph_[graph_.operand(id, 0)].role == op::if_)
-                   ? compared(id)
-                   : id;
+        const answer is_null = is_null_test(graph_, id);
+        if (is_null == answer::yes) return truth(false);
+        may_be_null_ = may_be_null_ || is_null == answer::unknown;
+        if (e.height < 3 && e.role != op::if_) return id;
+        const expr_id simpler = without_dead_branches(id);
+        return simpler == id ? id : fold(simpler);
     }
 
-    constexpr answer known_truth(expr_id id) const {
-        return graph_.exprs[id].kind == expr_kind::literal ? evaluator{graph_}(id).keeps() : answer::unknown;
-    }
-
-private:
     static constexpr bool may_hold_null(const type& t) {
         if (!t.is(type_family::other)) return !t.is_known() || t.is_nullable();
         return t.nullable || t.base.starts_with("Variant") || t.base.starts_with("Dynamic") ||
@@ -59,7 +81,7 @@ private:
         list<expr_id> kept;
         bool changed = false;
         for (const expr_id operand : graph_.operands(id)) {
-            const expr_id folded = (*this)(operand);
+            const expr_id folded = fold(operand);
             const answer known = known_truth(folded);
             if (known == decisive) return truth(role == op::or_);
             if (known == answer::unknown) kept.push(folded);
@@ -72,62 +94,57 @@ private:
         return kept.empty() ? truth(role == op::and_) : add_connective(graph_, role, kept);
     }
 
-    constexpr bool has_false_conjunct(expr_id id) {
-        for (const expr_id part : conjuncts_of(graph_, id))
-            if (!graph_[part].result.nullable && known_truth((*this)(part)) == answer::no) return true;
-        return false;
-    }
-
-    /// Folding takes NULL for false, which is right in a filter but not below NOT.
+    /// Below a NOT, what becomes of a constant depends on the types and the nesting of the tests beside it.
     constexpr expr_id negation(expr_id id) {
         const expr_id operand = graph_.operand(id, 0);
-        if (graph_[operand].result.nullable && evaluator{graph_}(id).keeps() == answer::yes) return truth(true);
-        const expr_id folded = (*this)(operand);
+        const expr_id folded = fold(operand);
+        if (folded == operand) return id;
         const answer known = known_truth(folded);
-        if (known == answer::yes && graph_[operand].role == op::not_) return truth(false);
-        if (known == answer::no && has_false_conjunct(operand)) return truth(true);
-        const bool is_nullable = graph_[operand].result.nullable;
-        if (known != answer::unknown && !is_nullable) return truth(known == answer::no);
-        // Beside a Nullable or LowCardinality test, a constant stays in an AND or OR and hides it from the indexes.
-        const bool is_connective = graph_[operand].role == op::and_ || graph_[operand].role == op::or_;
-        if (is_connective && folded != operand && (is_nullable || !all_columns(graph_, folded, [](const expr& used) {
-                                                       return !used.result.low_cardinality;
-                                                   })))
-            return add_cast(graph_, id, types::uint16.or_null(is_nullable));
-        if (is_nullable || folded == operand) return id;
-        // An OR of one branch stands for the connective, in which the engine leaves the constant.
-        const expr_id negated = is_connective ? add_predicate(graph_, "or", {&folded, 1}) : folded;
-        return add_predicate(graph_, "not", {&negated, 1});
+        const bool is_plain = !graph_[operand].result.nullable && all_columns(graph_, operand, [](const expr& used) {
+            return !used.result.low_cardinality;
+        });
+        is_sure_ = is_sure_ && known != answer::unknown && is_plain;
+        return known == answer::unknown ? add_predicate(graph_, "not", {&folded, 1}) : truth(known == answer::no);
     }
 
-    /// The branch of an `if` whose one condition is constant. Only the analyzer takes a branch that varies, and only if
-    /// that needs no cast.
-    constexpr expr_id chosen(expr_id id) {
-        if (graph_.exprs[id].role != op::if_ || graph_.exprs[id].operands.count != 3) return id;
-        const answer taken = known_truth((*this)(graph_.operand(id, 0)));
-        if (taken == answer::unknown) return id;
-        const expr_id branch = graph_.operand(id, taken == answer::yes ? 1 : 2);
-        const bool stands_in = when_ == stage::analyzer && graph_[branch].result == graph_[id].result;
-        return stands_in || graph_[branch].is_constant() ? branch : id;
-    }
-
-    constexpr bool is_always_null(expr_id id) const {
+    constexpr expr_id without_dead_branches(expr_id id) {
         const expr& e = graph_.exprs[id];
-        return e.result.family == type_family::nothing ||
-               (e.role == op::element && is_always_null(graph_.operand(id, 1)));
+        if (!any_term(graph_, id, ~0U, [this](expr_id term) { return graph_.exprs[term].role == op::if_; })) return id;
+        list<expr_id> operands;
+        bool changed = false;
+        for (int i = 0; i < e.operands.count; ++i) {
+            const expr_id operand = graph_.operand(id, i);
+            const bool is_test = e.role == op::if_ && i % 2 == 0 && i + 1 < e.operands.count;
+            const expr_id simpler = is_test ? fold(operand) : without_dead_branches(operand);
+            const answer taken = is_test ? known_truth(simpler) : answer::unknown;
+            changed = changed || simpler != operand || taken != answer::unknown;
+            if (taken == answer::unknown) {
+                operands.push(simpler);
+                continue;
+            }
+            ++i;
+            if (taken == answer::no) continue;
+            operands.push(without_dead_branches(graph_.operand(id, i)));
+            break;
+        }
+        if (!changed) return id;
+        if (e.role != op::if_) return add_like(graph_, e, operands);
+        is_sure_ = is_sure_ && operands.size() == 1 && stands_for(operands[0], e);
+        return operands.size() == 1 ? operands[0] : add_like(graph_, e, operands);
     }
 
-    constexpr expr_id compared(expr_id id) {
-        const expr_id written[] = {graph_.operand(id, 0), graph_.operand(id, 1)};
-        if (is_always_null(written[0]) || is_always_null(written[1])) return truth(false);
-        const expr_id sides[] = {chosen(written[0]), chosen(written[1])};
-        return sides[0] == written[0] && sides[1] == written[1] ? id
-                                                                : (*this)(add_like(graph_, graph_[id], {sides, 2}));
+    /// Whether the engine surely puts a branch in the place of its `if`. Only the analyzer takes a branch that varies,
+    /// and only if that needs no cast.
+    constexpr bool stands_for(expr_id branch, const expr& choice) const {
+        return choice.operands.count == 3 &&
+               (graph_[branch].is_constant() || (when_ == stage::analyzer && graph_[branch].result == choice.result));
     }
 
     plan& graph_;
     stage when_;
     bool trusts_types_;
+    bool is_sure_ = true;
+    bool may_be_null_ = false;
 };
 
 }  // namespace pushdown::detail

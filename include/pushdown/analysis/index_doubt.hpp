@@ -14,6 +14,7 @@ enum class index_doubt : std::uint8_t {
     far_date,
     function,
     function_alias,
+    computed_constant,
     index_type,
     null_test,
     pattern,
@@ -32,6 +33,7 @@ constexpr text words_for(index_doubt why) {
     case index_doubt::far_date: return "the engine may refuse to put so distant a date through the key's function";
     case index_doubt::function: return "it is not known whether the engine sees through one of its functions";
     case index_doubt::function_alias: return "the table names a function by an alias, which the engine may not match";
+    case index_doubt::computed_constant: return "the index has a computed constant, which the engine may not match";
     case index_doubt::index_type: return "the model does not know that type of index";
     case index_doubt::null_test: return "this version may read the test for NULL from a subcolumn";
     case index_doubt::pattern: return "that depends on what the engine extracts from the pattern";

@@ -81,23 +81,20 @@ constexpr verdict judge(const relation& query, const claim& asked, const profile
 
 /// Asks each measured version that speaks for the profile. The answer stands if they all give it.
 constexpr verdict judge_on_each_version(const relation& query, const claim& asked, const profile_data& assumed) {
-    const version_set versions = versions_for_verdicts(assumed);
-    profile_data single = assumed;
     verdict first{answer::unknown, {}};
     server_version first_version;
-    for (int i = 0; i < measured_count; ++i) {
-        if ((versions >> i & 1U) == 0) continue;
-        single.first_version = single.last_version = measured_versions[i];
+    for (const server_version& version : measured_among(versions_for_verdicts(assumed))) {
+        profile_data single = assumed;
+        single.first_version = single.last_version = version;
         const verdict own = judge(query, asked, single);
-        if (first_version.year == 0) first = own, first_version = measured_versions[i];
+        if (first_version.year == 0) first = own, first_version = version;
         if (own.is_unknown())
-            return because_of(own.cause(), answer::unknown, "on ClickHouse ", measured_versions[i], ", ", own.reason());
+            return because_of(own.cause(), answer::unknown, "on ClickHouse ", version, ", ", own.reason());
         if (own.value() == first.value()) continue;
         const bool holds_first = first.is_yes();
         return because_of((holds_first ? own : first).cause(), answer::unknown, "it holds on ClickHouse ",
-                          holds_first ? first_version : measured_versions[i], " but not on ",
-                          holds_first ? measured_versions[i] : first_version, ", where ",
-                          (holds_first ? own : first).reason());
+                          holds_first ? first_version : version, " but not on ", holds_first ? version : first_version,
+                          ", where ", (holds_first ? own : first).reason());
     }
     return first;
 }
@@ -106,11 +103,11 @@ constexpr verdict judge(const relation& query, const claim& asked, const profile
     prediction found;
     predict(found, query, assumed,
             asked.kind == claim_kind::moves_to_prewhere ? detail_level::prewhere : detail_level::indexes);
+    const bool are_several = measured_among(versions_for_verdicts(assumed)).size > 1;
+    if (are_several && !found.guessed.empty()) return judge_on_each_version(query, asked, assumed);
     const verdict given = judge_prediction(found, asked);
-    const version_set versions = versions_for_verdicts(assumed);
-    const bool are_several = (versions & (versions - 1)) != 0;
-    const bool has_guessed = found.hangs_on_version || !found.guessed.empty();
-    return are_several && has_guessed ? judge_on_each_version(query, asked, assumed) : given;
+    // The warnings, and the words for a miss, ask about behaviours of their own.
+    return are_several && !found.guessed.empty() ? judge_on_each_version(query, asked, assumed) : given;
 }
 
 constexpr verdict no_such_column(const relation& view, const text& name) {

@@ -48,10 +48,15 @@ enum class key_kind : std::uint8_t {
     partition,  ///< One value a part, so the engine can simply compute any function of it.
 };
 
-/// Whether a table stores a call under an alias, as it does `toStartOfFiveMinute`. The engine goes by the function's
-/// own name in a query, and then does not find it in the key.
-constexpr bool has_alias(const plan_view& table, expr_id indexed) {
-    return any_term(table, indexed, has::column, [&](expr_id id) { return is_called_by_alias(table[id]); });
+/// Why the engine may not find an indexed expression in a query that spells it alike. In the query it goes by a
+/// function's own name and not by an alias such as `toStartOfFiveMinute`, and it folds `INTERVAL 2 HOUR`.
+constexpr index_doubt doubt_of_spelling(const plan_view& table, expr_id indexed) {
+    const expr& e = table.exprs[indexed];
+    if (e.operands.count == 0) return index_doubt::absent;
+    if (e.kind == expr_kind::call && e.is_constant()) return index_doubt::computed_constant;
+    index_doubt why = is_called_by_alias(e) ? index_doubt::function_alias : index_doubt::absent;
+    for (const expr_id operand : table.operands(indexed)) why = first_of(why, doubt_of_spelling(table, operand));
+    return why;
 }
 
 /// Whether the indexes can list what stands on the right of IN.
@@ -78,8 +83,12 @@ public:
 
     constexpr key_use atom(expr_id id, bool negated) const {
         const expr& e = graph_.exprs[id];
-        if (e.is_constant())
-            return evaluator{graph_}(id).is_known() ? key_use{} : key_use::in_doubt(index_doubt::constant_value);
+        // A false constant that folding has left, as in `materialize(0)`, does not spoil an OR.
+        if (e.is_constant()) {
+            const value known = evaluator{graph_}(id);
+            const bool is_void = e.kind == expr_kind::literal && known.keeps() == answer_of(negated);
+            return known.is_known() && !is_void ? key_use{} : key_use::in_doubt(index_doubt::constant_value);
+        }
         if (e.role == op::if_ && hangs_on_constant(graph_, id)) return key_use::in_doubt(index_doubt::constant_value);
         if (const comparison c = comparison_in(graph_, id))
             return c.role == op::not_distinct ? only_if(behaviours::not_distinct_reaches_key, compared(c, negated))
@@ -291,11 +300,20 @@ private:
             return {};
         const test kind = negated ? test::excluded_set : test::set;
         if (graph_[subject].role != op::tuple || place_among(graph_, subject, table_, key_) != none)
-            return use_of(subject, kind);
+            return use_of(subject, kind).at_most(takes_members(subject, set), index_doubt::constant_type);
         key_use use;
         if (graph_[subject].operands.count == 1) return use;
-        for (const expr_id member : graph_.operands(subject)) use.and_with(use_of(member, kind));
+        for (const expr_id member : graph_.operands(subject))
+            use.and_with(use_of(member, kind).at_most(takes_members(member, set), index_doubt::constant_type));
         return negated ? key_use{.reaches = use.reaches, .doubt = use.doubt} : use;
+    }
+
+    /// The engine may refuse to convert what a subquery gives to the type of a Nullable key.
+    constexpr answer takes_members(expr_id subject, expr_id set) const {
+        const type& own = graph_[subject].result;
+        const bool may_refuse =
+            own.nullable && graph_[set].kind == expr_kind::subquery && graph_[set].result.bare() != own.bare();
+        return may_refuse ? answer::unknown : answer::yes;
     }
 
     constexpr key_use pattern(expr_id id, bool negated) const {
@@ -329,7 +347,8 @@ private:
             if (const match through = through_key_function(subject, kind); through.found > m.found) m = through;
         if (m.found != answer::no) m.found = both(m.found, reaches_remainder(subject, m, kind));
         if (m.found == answer::no) return {};
-        const bool by_alias = graph_[subject].kind == expr_kind::call && has_alias(table_, key_[m.place]);
+        const index_doubt spelling =
+            graph_[subject].kind == expr_kind::call ? doubt_of_spelling(table_, key_[m.place]) : index_doubt::absent;
 
         const bool effective = m.order == monotonicity::always &&
                                (!excluding || m.exact || (kind_ == key_kind::partition && !m.inexact_key));
@@ -337,7 +356,7 @@ private:
         const bool single =
             (kind == test::point || kind == test::set || kind == test::null) && (m.exact || m.inexact_key);
         return key_use{answer::yes, answer_of(effective), place, single ? place : 0, place}.at_most(
-            by_alias ? answer::unknown : m.found, by_alias ? index_doubt::function_alias : index_doubt::function);
+            spelling == index_doubt::absent ? m.found : answer::unknown, first_of(spelling, index_doubt::function));
     }
 
     /// The first element of the key that is a function of the subject alone, and for a range one that keeps the order.

@@ -20,17 +20,14 @@ namespace pushdown::detail {
 enum class detail_level : std::uint8_t { indexes, prewhere, everything };
 
 struct read_pass {
-    const char* name;  ///< In the engine's source.
     void (*run)(prediction&, table_read&);
     detail_level serves;
 };
 
 inline constexpr read_pass read_passes[] = {
-    {"mergeExpressions", fold_constants, detail_level::indexes},
-    {"optimizePrimaryKeyConditionAndLimit", optimize_primary_key, detail_level::indexes},
-    {"optimizeUseNormalProjections", optimize_use_projections, detail_level::indexes},
-    {"optimizeTopK", optimize_top_k, detail_level::prewhere},
-    {"optimizePrewhere", optimize_prewhere, detail_level::prewhere},
+    {fold_constants, detail_level::indexes},           {optimize_primary_key, detail_level::indexes},
+    {optimize_use_projections, detail_level::indexes}, {optimize_top_k, detail_level::prewhere},
+    {optimize_prewhere, detail_level::prewhere},
 };
 
 /// The old analyzer plans as the new one does where simple tests stand directly over a table.
@@ -85,13 +82,13 @@ constexpr void note_doubts(prediction& found, table_read& read) {
     if (active.versions == 0) doubt(beyond_measured{*found.assumed});
 }
 
-/// The reason for doubt if a pass has had to guess at a behaviour since the last call.
-constexpr text take_guess(prediction& found) {
-    if (found.guessed.empty()) return {};
-    const text guessed = std::exchange(found.guessed, {});
-    found.hangs_on_version = true;
+/// The reason for doubt if `pass` has to guess at a behaviour. The prediction keeps the last guess of all.
+constexpr text guess_of(prediction& found, const auto& pass) {
+    const text earlier = std::exchange(found.guessed, {});
+    pass();
+    if (found.guessed.empty()) return found.guessed = earlier, text{};
     return found.store.keep(string_buffer{} << "on ClickHouse " << version_words{*found.assumed}
-                                            << " it is not known whether " << guessed);
+                                            << " it is not known whether " << found.guessed);
 }
 
 /// Predicts what ClickHouse does with a query as written. The prediction refers to the query and to the profile.
@@ -101,8 +98,8 @@ constexpr void predict(prediction& found, const relation& query, const profile_d
     found.terms.reserve(48, 0);
     descent start{.active = settings_of(assumed)};
     start.active.guessed = &found.guessed;
-    filter_push_down{found}.visit({none, &query, query.root, no_expr, true}, start);
-    const text guessed_on_the_way = take_guess(found);
+    const text guessed_on_the_way =
+        guess_of(found, [&] { filter_push_down{found}.visit({none, &query, query.root, no_expr, true}, start); });
 
     for (table_read& read : found.reads) {
         if (!read.table->is_merge_tree()) continue;
@@ -110,9 +107,8 @@ constexpr void predict(prediction& found, const relation& query, const profile_d
         text guessed_of_prewhere;
         for (const read_pass& pass : read_passes) {
             if (pass.serves > wanted) break;
-            pass.run(found, read);
-            if (!found.guessed.empty())
-                (pass.serves == detail_level::indexes ? read.doubt : guessed_of_prewhere) = take_guess(found);
+            if (const text guess = guess_of(found, [&] { pass.run(found, read); }); !guess.empty())
+                (pass.serves == detail_level::indexes ? read.doubt : guessed_of_prewhere) = guess;
         }
         if (!guessed_of_prewhere.empty()) doubt_prewhere(read, guessed_of_prewhere);
         note_doubts(found, read);

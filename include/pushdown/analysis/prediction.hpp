@@ -50,7 +50,8 @@ struct arrival {
     bool in_prewhere = false;       ///< As written.
     answer may_move = answer::yes;  ///< As far as its way here decides that, and the next.
     answer may_index = answer::yes;
-    text unsure{};  ///< Why one of the answers is unknown, if the model has noted that.
+    text unsure{};                 ///< Why one of the answers is unknown, if the model has noted that.
+    bool may_be_unfolded = false;  ///< The engine may have kept parts of it that the model has dropped.
     key_use minmax{};
     key_use partition{};
     key_use primary{};
@@ -87,10 +88,16 @@ struct table_read {
     list<arrival> arrivals{};
     answer top_k = answer::no;      ///< The engine's filter for `ORDER BY ... LIMIT` takes PREWHERE.
     answer sample = answer::no;     ///< SAMPLE adds a condition on the primary key.
-    bool may_get_prewhere = false;  ///< From a join, which adds a test for NULL to its own filter.
+    bool may_get_prewhere = false;  ///< From a join, which adds a test for NULL or a false constant to its own filter.
     list<projection_path> projections{};
+    int element_test = none;  ///< A predicate on the elements of an array, which a skip index on arrays may get.
 
     constexpr bool reads_nothing() const { return has_rows == answer::no; }
+
+    /// Whether the skip index at this place may serve `element_test`.
+    constexpr answer serves_elements(int index) const {
+        return element_test != none && is_on_arrays(*table, index_at(*table, index)) ? answer::unknown : answer::no;
+    }
 
     /// The best that any condition achieves by `measure`.
     constexpr answer best(const auto& measure) const {
@@ -119,9 +126,8 @@ struct prediction {
     list<side_effect> side_effects;
 
     const profile_data* assumed = nullptr;
-    text guessed{};                 ///< The clause of a behaviour at which the running pass has had to guess.
-    bool hangs_on_version = false;  ///< Some pass has guessed.
-    bool notes_deferrals = false;   ///< Whether to work out what FINAL keeps from PREWHERE.
+    text guessed{};                ///< The clause of a behaviour at which a pass has had to guess.
+    bool notes_deferrals = false;  ///< Whether to work out what FINAL keeps from PREWHERE.
 
     constexpr const node& node_at(int at) const { return places[at].owner->body.nodes[places[at].node]; }
     constexpr const tracked_predicate& written(int predicate_index) const {
@@ -173,6 +179,7 @@ struct prediction {
             const expr& e = graph.exprs[term];
             if (e.kind == expr_kind::parameter) return argument_for(e, places[at].arguments);
             if (e.kind == expr_kind::subquery) return import_subquery(graph, e);
+            if (is_dictionary_lookup(e) && has_known_dictionary(graph, term)) return import_lookup(at, term);
             if (!is_undescribed_call(e) || !assumed->find(e.name).is_described) return no_expr;
             expr own = e;
             own.callee = &assumed->find(e.name);
@@ -184,6 +191,16 @@ struct prediction {
     }
 
 private:
+    /// If the engine can list the dictionary's keys, its name gets the attribute's default as an operand.
+    constexpr expr_id import_lookup(int at, expr_id lookup) {
+        const plan_view& graph = places[at].owner->body;
+        const expr_id absent = dictionary_of(graph, lookup).lists_keys ? add_default_of(graph, lookup, terms) : no_expr;
+        const expr name{.name = graph[graph.operand(lookup, 0)].name, .result = types::string};
+        const expr_id operands[] = {absent == no_expr ? terms.add(name) : terms.add(name, absent),
+                                    import(at, graph.operand(lookup, 1)), import(at, graph.operand(lookup, 2))};
+        return add_like(terms, graph[lookup], {operands, 3});
+    }
+
     constexpr expr_id import_subquery(const plan_view& graph, expr subquery) {
         const node& query = graph.nodes[subquery.node];
         if (!query.passes_input || !is_table(graph, query.input) ||

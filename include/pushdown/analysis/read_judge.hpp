@@ -20,6 +20,7 @@ public:
         if (read_.reads_nothing() && asked_.kind != claim_kind::moves_to_prewhere) return answer::yes;
         answer result = answer::no;
         for (const arrival& a : read_.arrivals) result = either(result, achieves(a));
+        result = either(result, by_elements());
         for (const blocked_predicate& stop : found_.stops)
             if (stop.why == barrier::too_large && is_on_the_way(stop)) result = either(result, answer::unknown);
         return result;
@@ -37,10 +38,25 @@ public:
             return span_in_query(found_, read_.place);
         }
         const int achieving = result == answer::no ? none : explain_achievement(out, result);
-        return achieving == none ? explain_miss(out) : span_of_predicate(found_, achieving);
+        if (achieving != none) return span_of_predicate(found_, achieving);
+        if (by_elements() == answer::no) return explain_miss(out);
+        out << "it is not known whether " << as_written{found_, read_.element_test} << " prunes by ";
+        write_goal(out);
+        out << ": this version takes only some tests of an element to an index on its array; also filter with has()";
+        return span_of_predicate(found_, read_.element_test);
     }
 
 private:
+    constexpr answer by_elements() const {
+        if (asked_.kind != claim_kind::uses_skip_index || read_.element_test == none ||
+            !found_.predicates[read_.element_test].is_callers())
+            return answer::no;
+        answer result = answer::no;
+        for (int i = 0; i < table_.body.operands(table_.indexes).size; ++i)
+            if (is_asked_index(i)) result = either(result, read_.serves_elements(i));
+        return result;
+    }
+
     constexpr bool is_on_the_way(const blocked_predicate& stop) const {
         const int first_use = found_.places[stop.place].repeats;
         return found_.predicates[stop.predicate].is_callers() &&

@@ -20,10 +20,10 @@ public:
         const skip_use use =
             judge_atoms(graph_, condition, false, [this](expr_id id, bool negated) { return atom(id, negated); });
         if (use.reaches == answer::no || (use.excludes == answer::no && !is_shown_in_vain(condition))) return {};
-        if (hangs_on_constant(graph_, condition) || negates_constant(condition))
-            return use.at_most(answer::unknown, index_doubt::constant_value);
+        if (hangs_on_constant(graph_, condition)) return use.at_most(answer::unknown, index_doubt::constant_value);
         for (const expr_id part : index_.parts)
-            if (has_alias(index_.table, part)) return use.at_most(answer::unknown, index_doubt::function_alias);
+            if (const index_doubt why = doubt_of_spelling(index_.table, part); why != index_doubt::absent)
+                return use.at_most(answer::unknown, why);
         return use;
     }
 
@@ -31,6 +31,8 @@ private:
     constexpr skip_use atom(expr_id id, bool negated) const {
         if (graph_[id].is_constant())
             return {answer::no, answer_of(evaluator{graph_}(id).keeps() == answer_of(negated))};
+        // A `set` index takes any test that needs no other column, such as one of `rand()`.
+        if (!graph_[id].uses(has::column)) return {kind_ == index_kind::set ? answer::unknown : answer::no};
         if (!index_.shares_a_column(id)) return {};
         if (is_membership(graph_[id].role) && !has_known_members(graph_[graph_.operand(id, 1)], index_.active))
             return {};
@@ -90,15 +92,6 @@ private:
             return index_.active.does(kind_ == index_kind::set ? behaviours::or_reaches_set_index
                                                                : behaviours::or_reaches_skip_index);
         return kind_ != index_kind::bloom_filter || index_.active.does(behaviours::inequality_reaches_bloom_filter);
-    }
-
-    /// Whether folding has left its mark below a NOT. Most kinds of index give up on `NOT (0 OR x != 1)`.
-    constexpr bool negates_constant(expr_id condition) const {
-        return any_term(graph_, condition, has::column, [this](expr_id id) {
-            if (graph_[id].role != op::not_) return false;
-            const expr& negated = graph_[graph_.operand(id, 0)];
-            return negated.role == op::or_ && negated.operands.count == 1;
-        });
     }
 
     indexed_terms index_;

@@ -29,7 +29,8 @@ constexpr monotonicity conversion_monotonicity(const type& from, const type& to,
     }
     if (!to.is_integer() && !to.is(type_family::floating)) return monotonicity::none;
     if (from.base == types::uuid.base) return to.bytes == 16 ? monotonicity::declared : monotonicity::none;
-    if (to.base == types::boolean.base) return monotonicity::none;
+    if (to.base == types::boolean.base)
+        return from.nullable || from.bytes == 1 ? monotonicity::unknown : monotonicity::none;
     if (from.nullable || from.is_string() || (from.is(type_family::datetime) && from.bytes == 8))
         return monotonicity::declared;
     const bool widens = to.family == type_family::floating || to.bytes > from.bytes ||

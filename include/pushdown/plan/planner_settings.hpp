@@ -96,7 +96,7 @@ inline constexpr const char* inert_settings[] = {
     "optimize_count_from_files", "optimize_dictget_tuple_element", "optimize_distinct_in_order",
     "optimize_distributed_group_by_sharding_key", "optimize_dry_run_check_part",
     "optimize_duplicate_order_by_and_distinct", "optimize_fuse_sum_count_avg", "optimize_group_by_constant_keys",
-    "optimize_injective_functions_inside_uniq", "optimize_inverse_dictionary_lookup", "optimize_limit_by_in_order",
+    "optimize_injective_functions_inside_uniq", "optimize_limit_by_in_order",
     "optimize_monotonous_functions_in_order_by", "optimize_move_functions_out_of_any",
     "optimize_normalize_count_variants", "optimize_on_insert", "optimize_or_like_chain_min_patterns",
     "optimize_or_like_chain_min_substrings", "optimize_qbit_distance_function_reads", "optimize_read_in_window_order",

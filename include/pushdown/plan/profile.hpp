@@ -113,8 +113,7 @@ public:
     }
 
     static constexpr bool heeds(std::string_view setting_name) {
-        detail::settings scratch;
-        return apply_setting(scratch, detail::text{setting_name}, {});
+        return effect_of_setting(detail::text{setting_name}) != detail::setting_effect::inert;
     }
 
     /// Under any other setting, queries stay as they are written.

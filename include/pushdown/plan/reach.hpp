@@ -41,6 +41,14 @@ constexpr void for_each_node(const plan_view& graph, node_id id, const auto& vis
     any_node(graph, id, [&](node_id at) { return visit(at), false; });
 }
 
+/// Whether a view's own query reads a Distributed table.
+constexpr bool reads_distributed(const relation& view) {
+    return any_node(view.body, view.root, [&](node_id id) {
+        const table_details& read = view.body.nodes[id].table();
+        return read.resolved && read.source->kind == relation_kind::distributed;
+    });
+}
+
 /// Whether `test` holds for a parameter in the term or in its subqueries.
 constexpr bool any_parameter(const plan_view& graph, expr_id term, const auto& test) {
     const auto is_such = [&](expr_id id) { return graph[id].kind == expr_kind::parameter && test(graph[id]); };

@@ -71,6 +71,7 @@ struct relation {
     expr_id indexes = no_expr;      ///< A list, which `indexes_of` reads.
     text options{};                 ///< SAMPLE BY, TTL, SETTINGS and COMMENT, as written.
     expr_id projections = no_expr;  ///< A list, which `projections_of` reads.
+    bool lists_keys = false;        ///< A dictionary whose layout lets the engine invert a lookup.
     bool has_row_policy = false;
     bool is_refreshed = false;  ///< A materialized view that runs by the clock, and not on each insert.
     bool is_stand_in = false;   ///< For a definition that could not be read. It has any column.

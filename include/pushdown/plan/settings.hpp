@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "pushdown/plan/behaviour.hpp"
 #include "pushdown/plan/plan.hpp"
 #include "pushdown/plan/planner_settings.hpp"
@@ -24,6 +26,7 @@ struct settings {
     bool optimize_extract_common_expressions = true;
     bool optimize_and_compare_chain = true;
     bool optimize_functions_to_subcolumns = true;
+    bool optimize_inverse_dictionary_lookup = true;
     bool optimize_read_in_order = true;
     bool join_use_nulls = false;
     bool prefer_column_name_to_alias = false;
@@ -106,6 +109,7 @@ inline constexpr modelled_setting modelled_settings[] = {
     {"optimize_extract_common_expressions", &settings::optimize_extract_common_expressions},
     {"optimize_and_compare_chain", &settings::optimize_and_compare_chain},
     {"optimize_functions_to_subcolumns", &settings::optimize_functions_to_subcolumns},
+    {"optimize_inverse_dictionary_lookup", &settings::optimize_inverse_dictionary_lookup},
     {"optimize_read_in_order", &settings::optimize_read_in_order},
     {"join_use_nulls", &settings::join_use_nulls},
     {"query_plan_optimize_lazy_final", &settings::query_plan_optimize_lazy_final},
@@ -168,10 +172,14 @@ constexpr void apply_unmeasured_setting(settings& to, const setting_default& kno
     if (value != known.value) (picks_analyzer ? to.varies_by_version : to.unmeasured) = known.name;
 }
 
+enum class setting_effect : std::uint8_t {
+    inert,
+    perhaps,  ///< It may steer the planner.
+    listed,   ///< Verdicts are known to depend on it.
+};
+
 /// For a setting in none of the lists above. Says whether it bears on verdicts.
 constexpr bool apply_other_setting(settings& to, const text& name, const text& value) {
-    if (name == "session_timezone") return to.session_timezone = !value.empty(), true;
-    if (name == "compatibility") return to.compatibility = version_from(value), true;
     if (name == "query_plan_direct_read_from_text_index") return to.reads_from_text_index = value != "0", true;
     if (name == "query_plan_text_index_add_hint") return to.text_index_adds_hint = value != "0", true;
     for (const influential_setting& known : influential_settings) {
@@ -190,8 +198,8 @@ constexpr bool apply_other_setting(settings& to, const text& name, const text& v
     return !unknown.empty();
 }
 
-/// Changes a setting, and says whether the model knows its name.
-constexpr bool apply_setting(settings& to, const text& name, text value) {
+constexpr setting_effect apply_setting(settings& to, const text& name, text value) {
+    using enum setting_effect;
     if (equal_ignoring_case(value, "true")) value = "1";
     if (equal_ignoring_case(value, "false")) value = "0";
     const auto follow = [&](const auto& known, const auto& on, const auto& off) {
@@ -201,31 +209,27 @@ constexpr bool apply_setting(settings& to, const text& name, text value) {
         return true;
     };
     for (const behaviour_switch& known : behaviour_switches)
-        if (follow(known, answer::yes, answer::no)) return true;
+        if (follow(known, answer::yes, answer::no)) return listed;
     const text varying = find_among(engine_names::settings_with_varying_defaults, name);
     for (const modelled_setting& known : modelled_settings) {
         if (!follow(known, true, false)) continue;
         if (!varying.empty() && value != "0") to.varies_by_version = varying;
-        return true;
+        return listed;
     }
     for (const setting_default& known : unmeasured_settings) {
         if (known.name != name) continue;
         apply_unmeasured_setting(to, known, value);
         if (!varying.empty()) to.varies_by_version = varying;
-        return true;
+        return listed;
     }
-    return apply_other_setting(to, name, value);
+    if (name == "session_timezone") return to.session_timezone = !value.empty(), listed;
+    if (name == "compatibility") return to.compatibility = version_from(value), listed;
+    return apply_other_setting(to, name, value) ? perhaps : inert;
 }
 
-/// Whether the model lists the setting by name. Of others that may steer the planner it only knows that they might.
-constexpr bool is_listed_setting(const text& name) {
-    const auto is_in = [&](const auto& table) {
-        for (const auto& known : table)
-            if (known.name == name) return true;
-        return false;
-    };
-    return is_in(modelled_settings) || is_in(behaviour_switches) || is_in(unmeasured_settings) ||
-           name == "session_timezone" || name == "compatibility";
+constexpr setting_effect effect_of_setting(const text& name) {
+    settings scratch;
+    return apply_setting(scratch, name, {});
 }
 
 constexpr text setting_value(const expr& value) {

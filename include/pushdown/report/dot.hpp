@@ -71,10 +71,10 @@ private:
     }
 
     void print_condition(const condition_report& line, const std::string& name, int above) {
-        const std::string_view fill = line.stopped           ? "#f8d0cc"
-                                      : line.prunes          ? "#cdebd0"
-                                      : line.outcome.empty() ? "white"
-                                                             : "#fcefc0";
+        const std::string_view fill = line.stopped                 ? "#f8d0cc"
+                                      : line.prunes == answer::yes ? "#cdebd0"
+                                      : line.outcome.empty()       ? "white"
+                                                                   : "#fcefc0";
         std::string label = dot_lines(line.starts ? line.written : line.form);
         if (!line.outcome.empty()) label += "\\n\\n" + dot_lines(line.outcome.substr(0, line.outcome.find(';')));
         out_ += fmt::format("  {} [label=\"{}\", fillcolor=\"{}\", group=condition_{}];\n", name, label, fill, line.id);

@@ -63,9 +63,9 @@ private:
         const bool as_it_is = line.form == line.written || (at_table && !line.outcome.empty());
         std::string condition = as_it_is ? line.form : fmt::format("{}  becomes  {}", line.written, line.form);
         if (line.outcome.empty()) return condition;
-        const auto colour = line.stopped  ? fmt::terminal_color::red
-                            : line.prunes ? fmt::terminal_color::green
-                                          : fmt::terminal_color::yellow;
+        const auto colour = line.stopped                 ? fmt::terminal_color::red
+                            : line.prunes == answer::yes ? fmt::terminal_color::green
+                                                         : fmt::terminal_color::yellow;
         return fmt::format("{}  → {}", condition, styled(fg(colour), line.outcome));
     }
 

@@ -61,7 +61,7 @@ struct condition_report {
     std::string outcome{};  ///< Empty where it goes on.
     bool starts = false;
     bool stopped = false;
-    bool prunes = false;
+    answer prunes = answer::no;
     location where{};  ///< Of what stops it, or else of the condition as written.
 };
 

@@ -97,6 +97,13 @@ private:
         return report;
     }
 
+    static index_report skip_index_of(const table_read& read, int i) {
+        const auto best = [&](answer skip_use::* aspect) {
+            return either(read.best([&](const arrival& a) { return a.skips[i].*aspect; }), read.serves_elements(i));
+        };
+        return {string_of(index_at(*read.table, i).name), best(&skip_use::reaches), best(&skip_use::excludes)};
+    }
+
     static projection_report report_on(const table_read& read, const projection_path& path) {
         if (!read.doubt.empty())
             return {
@@ -113,9 +120,7 @@ private:
         report.partition = index_of(read, &arrival::partition, table.body.operands(table.partition_by));
         report.primary_key = index_of(read, &arrival::primary, primary_key_of(table));
         for (int i = 0; i < table.body.operands(table.indexes).size; ++i)
-            report.skip_indexes.push_back({string_of(table.body[table.body.operand(table.indexes, i)].name),
-                                           read.best([i](const arrival& a) { return a.skips[i].reaches; }),
-                                           read.best([i](const arrival& a) { return a.skips[i].excludes; })});
+            report.skip_indexes.push_back(skip_index_of(read, i));
         report.prewhere = read.best([](const arrival& a) { return a.prewhere; });
         if (read.may_get_prewhere) report.prewhere = either(report.prewhere, answer::unknown);
         if (read.doubt.empty() && !read.reads_nothing() && read.active.use_primary_key) {
@@ -145,15 +150,16 @@ private:
         };
         if (!read.doubt.empty() || read.reads_nothing()) {
             line.outcome = read.doubt.empty() ? "nothing is read" : "unknown";
+            if (!read.doubt.empty()) line.prunes = answer::unknown;
             return;
         }
         note("Min-Max", a.minmax.reaches, a.minmax.excludes);
         note("Partition", a.partition.reaches, a.partition.excludes);
         note("PrimaryKey", a.primary.reaches, a.primary.excludes);
-        line.prunes = either(either(a.minmax.excludes, a.partition.excludes), a.primary.excludes) == answer::yes;
+        line.prunes = either(either(a.minmax.excludes, a.partition.excludes), a.primary.excludes);
         for (int i = 0; i < a.skips.size(); ++i) {
             note("index " + report.skip_indexes[i].name, a.skips[i].reaches, a.skips[i].excludes);
-            line.prunes = line.prunes || a.skips[i].excludes == answer::yes;
+            line.prunes = either(line.prunes, a.skips[i].excludes);
         }
         if (line.outcome.empty()) line.outcome = "no index";
         note("PREWHERE", a.prewhere, answer::yes);

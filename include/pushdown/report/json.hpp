@@ -63,7 +63,7 @@ inline json json_of(const layer_report& layer) {
                               {"form", line.form},
                               {"outcome", line.outcome},
                               {"stopped", line.stopped},
-                              {"prunes", line.prunes},
+                              {"prunes", json_of(line.prunes)},
                               {"place", json_of(line.where)}});
     return {{"title", layer.title},
             {"parent", place(layer.parent)},

@@ -22,12 +22,8 @@ constexpr bool joins_to_final(const hazard_site& at) {
 }
 
 constexpr bool has_final_on_remote_view(const hazard_site& at) {
-    const node& read = at.self();
-    if (!read.table().resolved || !read.table().final || !read.table().source->is_view()) return false;
-    return any_node(read.table().source->body, read.table().source->root, [&](node_id id) {
-        const node& below = read.table().source->body.nodes[id];
-        return below.table().resolved && below.table().source->kind == relation_kind::distributed;
-    });
+    const table_details& read = at.self().table();
+    return read.resolved && read.final && read.source->is_view() && reads_distributed(*read.source);
 }
 
 constexpr bool replaces_columns(const hazard_site& at) { return at.self().clauses().replaces_columns; }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <utility>
 
 #include "pushdown/plan/profile.hpp"
@@ -12,12 +11,14 @@ namespace pushdown::detail {
 
 /// The first of them under which the statement might not return the rows of the query as it was written.
 inline named_texts::const_iterator unsafe_setting(const statement& sent) {
-    return std::ranges::find_if(sent.settings, [&](const auto& setting) {
+    auto setting = sent.settings.begin();
+    for (; setting != sent.settings.end(); ++setting) {
         rewrite_leeway leeway;
-        if (sent.demands.is_rewritten) leeway.narrow_by(text{setting.first}, text{setting.second});
-        return !leeway.meets(sent.demands) ||
-               (sent.demands.is_rewritten && std::ssize(sent.sql) > leeway.max_query_size);
-    });
+        if (sent.demands.is_rewritten) leeway.narrow_by(text{setting->first}, text{setting->second});
+        if (!leeway.meets(sent.demands) || (sent.demands.is_rewritten && std::ssize(sent.sql) > leeway.max_query_size))
+            break;
+    }
+    return setting;  // `find_if` would cost each typed query's file 9 MB for <algorithm>
 }
 
 /// For settings that were put into a statement after it was made.
@@ -30,7 +31,7 @@ inline void check_settings(const statement& sent) {
 /// `as_written()` gives the statement to fall back on. Throws `error` for a setting that the model follows.
 statement with_settings(statement sent, named_texts settings, const auto& as_written) {
     for (const auto& given : settings)
-        if (is_listed_setting(text{given.first}))
+        if (effect_of_setting(text{given.first}) == setting_effect::listed)
             throw error{"verdicts depend on `" + given.first + "`; put it in the query's own SETTINGS"};
     sent.settings = std::move(settings);
     if (unsafe_setting(sent) == sent.settings.end()) return sent;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -73,12 +72,14 @@ public:
 
     location operator()(source_span span) {
         if (!span) return {file_};
-        const auto offset = [this](int position) { return std::min<std::size_t>(position, source_.size()); };
-        const std::size_t end = offset(std::max(span.begin, span.end));
+        const auto offset = [this](std::size_t position) {
+            return position < source_.size() ? position : source_.size();
+        };
+        const std::size_t end = offset(span.end < span.begin ? span.begin : span.end);
         advance_to(offset(span.begin));
         const cursor begin = at_;
         std::string marked = excerpt(end);
-        advance_to(std::max(end, begin.offset));
+        if (end > begin.offset) advance_to(end);
         const cursor last = std::exchange(at_, begin);
         return {file_, begin.line, begin.column, std::move(marked), last.line, last.column};
     }

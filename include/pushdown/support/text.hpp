@@ -33,9 +33,9 @@ struct text {
 
     constexpr text from(int first) const { return {data + first, size - first}; }
     constexpr text first(int count) const { return {data, count}; }
-    constexpr bool starts_with(const text& prefix) const { return size >= prefix.size && first(prefix.size) == prefix; }
+    constexpr bool starts_with(const text& prefix) const { return size >= prefix.size && has_at(0, prefix); }
     constexpr bool ends_with(const text& suffix) const {
-        return size >= suffix.size && from(size - suffix.size) == suffix;
+        return size >= suffix.size && has_at(size - suffix.size, suffix);
     }
 
     /// The index of the first `c` at or after `start`, or `size`.
@@ -54,6 +54,15 @@ struct text {
         const char* const right = b.data;
         for (int i = 0, end = a.size; i < end; ++i)
             if (left[i] != right[i]) return false;
+        return true;
+    }
+
+private:
+    constexpr bool has_at(int start, const text& part) const {
+        const char* const own = data + start;
+        const char* const wanted = part.data;
+        for (int i = 0, end = part.size; i < end; ++i)
+            if (own[i] != wanted[i]) return false;
         return true;
     }
 };

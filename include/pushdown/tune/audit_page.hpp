@@ -140,9 +140,9 @@ private:
             add("<br><code>{}</code>", line.form);
             if (!line.outcome.empty())
                 add(" <span class=\"{}\">→ {}</span>",
-                    line.stopped  ? "stopped"
-                    : line.prunes ? "prunes"
-                                  : "idle",
+                    line.stopped                 ? "stopped"
+                    : line.prunes == answer::yes ? "prunes"
+                                                 : "idle",
                     line.outcome);
         }
         if (layer.read >= 0 && layer.conditions.empty()) add("<br><span class=\"idle\">no condition arrives</span>");

@@ -146,6 +146,18 @@ inline constexpr behaviour final_spreads_to_joined_tables{
     "++++++---", "FINAL on the first table of a join applies to the others too"};
 inline constexpr behaviour final_on_view_reaches_distributed{
     "-------++", "FINAL on a view reaches the Distributed table below it"};
+inline constexpr behaviour truth_in_list_reaches_key{
+    "------+++", "a test in `(test) IN (1)` reaches the indexes"};
+inline constexpr behaviour void_filter_moves_to_prewhere{
+    "+++++++--", "a filter that no row passes still moves to PREWHERE"};
+inline constexpr behaviour element_test_reaches_skip_index{
+    "-------++", "a test of an ARRAY JOIN element reaches an index on the array"};
+inline constexpr behaviour lookup_is_inverted{
+    "---++++++", "a test of dictGet becomes a set of keys"};
+inline constexpr behaviour inverted_lookup_minds_default{
+    "+++--++++", "a test of dictGet that the default passes is left alone"};
+inline constexpr behaviour lookup_in_list_is_inverted{
+    "--------+", "dictGet before IN becomes a set of keys"};
 inline constexpr behaviour alias_column_has_declared_zone{
     "-----++++", "an ALIAS column is in the time zone that it declares"};
 inline constexpr behaviour view_keeps_subquery_nullable{

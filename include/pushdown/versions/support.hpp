@@ -29,14 +29,19 @@ constexpr version_set versions_for_verdicts(const profile_data& assumed) {
     return assumed.names_version ? versions_around(assumed.first_version, assumed.last_version) : default_versions;
 }
 
+/// The versions of a set that `versions_around` gave, which follow each other.
+constexpr range_of<server_version> measured_among(version_set versions) {
+    if (versions == 0) return {};
+    return {measured_versions + __builtin_ctz(versions), __builtin_popcount(versions)};
+}
+
 /// The profile for each measured version that speaks for this one.
 constexpr list<profile> on_each_version(const profile& assumed) {
     list<profile> each;
     if (data_of(assumed).values.is_calibrated && versions_for_verdicts(data_of(assumed)) != 0)
         return each.push(assumed), each;
-    for (int i = 0; i < measured_count; ++i)
-        if ((versions_for_verdicts(data_of(assumed)) >> i & 1U) != 0)
-            each.push(assumed.version(measured_versions[i].year, measured_versions[i].month));
+    for (const server_version& version : measured_among(versions_for_verdicts(data_of(assumed))))
+        each.push(assumed.version(version.year, version.month));
     return each;
 }
 

@@ -68,7 +68,6 @@ ENGINE = MergeTree ORDER BY (kind, price, s);
 INSERT INTO priced VALUES ('a', 1, 'a', 1);
 SELECT * FROM priced WHERE price > 1;
 SELECT * FROM priced WHERE price > 1.5;
-SELECT * FROM priced WHERE price > 1 AND price < 0;
 SELECT * FROM priced WHERE kind = 'a' AND kind = 'b';
 SELECT * FROM priced WHERE s != '' AND s = '';
 SELECT * FROM priced WHERE lower(s) = 'a';

@@ -11,14 +11,18 @@ INSERT INTO till SELECT number % 200, number, number % 997 FROM numbers(2000);
 SELECT count(), sum(cents) FROM till WHERE dictGet('stores', 'town', store) = 'town7';
 -- case: pattern
 SELECT count(), sum(cents) FROM till WHERE dictGet('stores', 'town', store) LIKE 'town7%';
+-- case: default-passes
+SELECT count(), sum(cents) FROM till WHERE dictGet('stores', 'town', store) LIKE 'no%';
+-- case: default-fails
+SELECT count(), sum(cents) FROM till WHERE dictGet('stores', 'town', store) != 'nowhere';
+-- case: switched-off
+SELECT count(), sum(cents) FROM till WHERE dictGet('stores', 'town', store) = 'town7' SETTINGS optimize_inverse_dictionary_lookup = 0;
 -- case: list
 SELECT count(), sum(cents) FROM till WHERE dictGet('stores', 'town', store) IN ('town7', 'town9');
 -- case: list-rewritten
 SELECT count(), sum(cents) FROM till WHERE store IN (SELECT store FROM dictionary('stores') WHERE town IN ('town7', 'town9'));
 -- case: through-a-view
 SELECT count(), sum(cents) FROM till_by_town WHERE town = 'town7';
--- case: through-a-view-rewritten
-SELECT count(), sum(cents) FROM till WHERE dictGet('stores', 'town', store) = 'town7';
 -- case: default-value
 SELECT count(), sum(cents) FROM till WHERE dictGet('stores', 'town', store) IN ('town7', 'nowhere');
 -- case: default-value-unsafe

@@ -19,7 +19,7 @@ struct disjunction {
 constexpr expr_id replace_equalities_with_in(const analyzer_scope& in, constant_folder& /*fold*/, disjunction& whole) {
     plan& graph = in.graph;
     const comparison first = comparison_in(graph, whole.branches[0]);
-    if (!first || graph[first.subject].result.nullable ||
+    if (!first || graph[first.subject].result.nullable || is_dictionary_lookup(graph[first.subject]) ||
         whole.branches.size < (graph[first.subject].result.low_cardinality ? 2 : 3))
         return no_expr;
     list<expr_id> constants;
@@ -51,7 +51,7 @@ constexpr list<expr_id> common_factors(const plan_view& graph, constant_folder& 
     }
     if (common.empty()) return {};
     for (const expr_id branch : whole.branches) {
-        const expr_id folded = fold(branch);
+        const expr_id folded = fold(branch).term;
         // A branch that has been folded to false shares nothing with the others.
         if (fold.known_truth(folded) == answer::no ||
             (same(graph, folded, common[0]) && lies_nested(graph, whole.written, folded)))

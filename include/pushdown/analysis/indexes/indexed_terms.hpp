@@ -41,6 +41,12 @@ constexpr list<expr_id> indexed_by(const relation& table, const index_definition
     return parts;
 }
 
+constexpr bool is_on_arrays(const relation& table, const index_definition& index) {
+    for (const expr_id part : table.body.operands(index.key))
+        if (table.body[part].result.is_array() || !table.body[part].result.is_known()) return true;
+    return false;
+}
+
 /// One skip index, beside the terms of the conditions that are put to it.
 struct indexed_terms {
     const plan_view& graph;

@@ -14,14 +14,17 @@ struct pushed_conjunct {
     answer may_move = answer::yes;  ///< To PREWHERE, as far as its way decides that.
     answer may_index = answer::yes;
     bool in_prewhere = false;
-    bool is_late = false;  ///< A join implied it. It goes on down only after the indexes have been consulted.
-    text unsure{};         ///< Why one of the answers is unknown.
+    bool is_late = false;          ///< A join implied it. It goes on down only after the indexes have been consulted.
+    bool lost_branch = false;      ///< It is an OR, and a branch of it was false for every row.
+    bool may_be_unfolded = false;  ///< The engine may have kept parts of it that the model has dropped.
+    text unsure{};                 ///< Why one of the answers is unknown.
 
     constexpr void limit(answer pushed_conjunct::* aspect, answer most, const text& why) {
         if (most == answer::unknown && this->*aspect == answer::yes) unsure = why;
         this->*aspect = both(this->*aspect, most);
     }
     constexpr void doubt(const text& why) { limit(&pushed_conjunct::certain, answer::unknown, why); }
+    constexpr void doubt_folding() { doubt(folded_condition::unsure), may_be_unfolded = true; }
 };
 
 using pushed_filter = list<pushed_conjunct>;
@@ -74,7 +77,8 @@ constexpr expr_id implied_by_or(plan& terms, expr_id id, const auto& keeps) {
     for (const expr_id branch : terms.operands(id)) {
         list<expr_id> kept;
         for (const expr_id part : conjuncts_of(terms, branch))
-            if (keeps(part)) kept.push(part);
+            if (const expr_id implied = keeps(part) ? part : implied_by_or(terms, part, keeps); implied != no_expr)
+                kept.push(implied);
         if (kept.empty()) return no_expr;
         branches.push(add_connective(terms, op::and_, kept));
     }
@@ -95,8 +99,9 @@ public:
     constexpr expr_id import(expr_id id) { return found.import(at, id); }
 
     /// Starts the conjuncts of a clause on their way.
-    constexpr void start(expr_id written, clause kind, const settings& active, pushed_filter& out) {
+    constexpr void start(expr_id written, clause kind, descent& d, pushed_filter& out) {
         if (written == no_expr) return;
+        const settings& active = d.active;
         const int first = found.predicates.size();
         const expr_id whole = import(written);
         const list<expr_id> as_written = conjuncts_of(graph, written);
@@ -118,9 +123,12 @@ public:
         for (const simplified_conjunct& simple : left) {
             out.push(
                 {.predicate = first + simple.written, .term = simple.term, .in_prewhere = kind == clause::prewhere});
-            if (simplify.is_unsure) out.back().doubt("the engine may or may not find a part of its clause constant");
+            if (simplify.is_unsure) out.back().doubt("the engine may or may not simplify a part of its clause");
+            out.back().lost_branch = simple.lost_branch;
+            if (!simple.is_sure) out.back().doubt_folding();
             if (is_guarded) out.back().doubt("session_timezone turns a guarded condition off");
         }
+        if (!simplify.doubt.empty()) d.doubt = simplify.doubt;
         if (simplify.drops_terms) found.places[at].simplified = true;
     }
 
@@ -140,6 +148,29 @@ public:
                 c.limit(&pushed_conjunct::may_index,
                         terms[c.term].role == op::index_hint ? answer::no : answer::unknown,
                         "indexHint counts only in the SELECT that reads the table");
+    }
+
+    /// Above a step that takes only some conjuncts, the engine may or may not have dropped the false branches of an OR,
+    /// and the parts that a view has made constant.
+    constexpr void split_folded_conjuncts(pushed_filter& filter) const {
+        constant_folder fold{terms, constant_folder::stage::planner, false};
+        for (int i = filter.size() - 1; i >= 0; --i) {
+            pushed_conjunct c = filter[i];
+            expr_id left = fold(c.term).term;
+            if ((left == c.term && !c.lost_branch) || terms[left].is_constant()) continue;
+            if (terms[left].role == op::or_ && terms[left].operands.count == 1) left = terms.operand(left, 0);
+            c.lost_branch = false;
+            c.doubt_folding();
+            filter.erase(i);
+            for (const expr_id part : conjuncts_of(terms, left)) c.term = part, filter.insert(i, c);
+        }
+    }
+
+    /// Whether a false constant goes below a join or an ARRAY JOIN depends on what else the engine does there.
+    constexpr void doubt_false_constants(pushed_filter& filter) const {
+        for (pushed_conjunct& c : filter)
+            if (terms.exprs[c.term].is_constant() && evaluator{terms}(c.term).keeps() == answer::no)
+                c.doubt("the filter is false for every row, and may stay above a join");
     }
 
     constexpr void stop(const pushed_conjunct& c, barrier why) { found.stops.push({c.predicate, at, why}); }

@@ -148,7 +148,13 @@ private:
     }
 
     constexpr void visit_join(filter_editor& here, descent& d) {
+        here.split_folded_conjuncts(d.filter);
+        here.doubt_false_constants(d.filter);
         hide_late_conjuncts(d.filter);
+        for (const pushed_conjunct& c : d.filter)
+            if (here.terms.exprs[c.term].is_constant() && evaluator{here.terms}(c.term).keeps() == answer::no &&
+                (facts_of(here.self, left_input).is_padded || facts_of(here.self, right_input).is_padded))
+                d.may_get_prewhere = true;
         for (pushed_conjunct& c : d.filter)
             if (c.is_late) c.may_move = answer::unknown, c.unsure = "an OR over an outer join implies it";
         for (const pushed_conjunct& c : d.filter)
@@ -196,6 +202,8 @@ private:
             return has_columns_under(here.terms, term, here.graph, here.self.input);
         };
         const auto is_element = [&](const expr& used) { return used.node == found_.places[here.at].node; };
+        here.split_folded_conjuncts(d.filter);
+        here.doubt_false_constants(d.filter);
         hide_late_conjuncts(d.filter);
         bool may_not_split = false;
         here.sift(d.filter, barrier::array_join, [&](pushed_conjunct& c) {
@@ -247,11 +255,6 @@ private:
         visit({here.at, &view, view.root, arguments, false}, d);
     }
 
-    static constexpr bool reads_distributed(const relation& view) {
-        const node_id from = view.body.nodes[view.root].input;
-        return is_table(view.body, from) && view.body.nodes[from].table().source->kind == relation_kind::distributed;
-    }
-
     constexpr void visit_table(filter_editor& here, descent& d) {
         const relation& table = *here.self.table().source;
         d.final = d.final || here.self.table().final;
@@ -298,7 +301,7 @@ private:
         for (const expr_id entry : query.graph.operands(d.active.table_filters)) {
             const text& key = query.graph[entry].name;
             if (!key.ends_with(table.id.name) || key != table_filter_key(table.id).str()) continue;
-            query.start(query.graph.operand(entry, 0), clause::where, d.active, d.filter);
+            query.start(query.graph.operand(entry, 0), clause::where, d, d.filter);
             d.active.table_filters = no_expr;
             return;
         }
@@ -318,7 +321,8 @@ private:
                                                            .sample = d.sample,
                                                            .may_get_prewhere = d.may_get_prewhere})];
         for (const pushed_conjunct& c : d.filter)
-            read.arrivals.push({c.predicate, c.term, c.certain, c.in_prewhere, c.may_move, c.may_index, c.unsure});
+            read.arrivals.push(
+                {c.predicate, c.term, c.certain, c.in_prewhere, c.may_move, c.may_index, c.unsure, c.may_be_unfolded});
     }
 
     /// One of the tables behind a Distributed table, a Merge table or a materialized view.

@@ -13,7 +13,13 @@ constexpr void fold_constants(prediction& found, table_read& read) {
     constant_folder fold{found.terms, constant_folder::stage::planner};
     answer filter_stays = answer::yes;
     for (arrival& a : std::exchange(read.arrivals, {})) {
-        const expr_id folded = fold(a.term);
+        const auto [folded, is_sure, doubt] = fold(a.term);
+        if (!doubt.empty()) read.doubt = doubt;
+        if (!is_sure) {
+            a.certain = both(a.certain, answer::unknown);
+            a.unsure = folded_condition::unsure;
+            a.may_be_unfolded = true;
+        }
         const answer known = fold.known_truth(folded);
         if (known == answer::no && a.certain == answer::yes) filter_stays = answer::no;
         for (const expr_id part :
@@ -24,6 +30,9 @@ constexpr void fold_constants(prediction& found, table_read& read) {
             read.arrivals.push(a);
         }
     }
+    if (read.reads_nothing() && filter_stays != answer::no && read.arrivals.size() > 1 &&
+        !read.active.does(behaviours::void_filter_moves_to_prewhere))
+        filter_stays = answer::no;
     if (read.has_rows == answer::unknown) filter_stays = both(filter_stays, answer::unknown);
     for (arrival& a : read.arrivals) {
         a.may_move = both(a.may_move, filter_stays);

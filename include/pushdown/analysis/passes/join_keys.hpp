@@ -7,6 +7,18 @@ namespace pushdown::detail {
 
 /// The expressions that the engine knows to be equal on the two sides of a join.
 class join_keys {
+    // It stands before its uses, or clang would leave it undefined in constant evaluation.
+    constexpr expr_id carried_by(expr_id term, join_side side, const auto& twin_for) const {
+        bool complete = !terms_[term].uses(has::randomness | has::state);
+        const expr_id carried = replace_columns(terms_, term, [&](expr_id use) {
+            if (lies_under(join_.graph, top_of(join_.self, side), terms_[use].node)) return use;
+            const expr_id twin = twin_for(use);
+            complete = complete && twin != no_expr;
+            return twin == no_expr ? use : twin;
+        });
+        return complete ? carried : no_expr;
+    }
+
 public:
     constexpr join_keys(filter_editor& join, const descent& above, const pushed_filter& on)
         : join_{join}, terms_{join.terms}, active_{above.active} {
@@ -39,14 +51,17 @@ public:
 
     /// The condition over this side's columns alone, by way of the keys; or `no_expr`.
     constexpr expr_id carried_to(expr_id term, join_side side) const {
-        bool complete = !terms_[term].uses(has::randomness | has::state);
-        const expr_id carried = replace_columns(terms_, term, [&](expr_id use) {
-            if (lies_under(join_.graph, top_of(join_.self, side), terms_[use].node)) return use;
-            const expr_id twin = twin_of(use, side);
-            complete = complete && twin != no_expr;
-            return twin == no_expr ? use : twin;
+        return carried_by(term, side, [&](expr_id use) { return twin_of(use, side); });
+    }
+
+    /// The same, whatever the types of the keys.
+    constexpr expr_id cast_to(expr_id term, join_side side) const {
+        return carried_by(term, side, [&](expr_id use) {
+            for (const pair& keys : pairs_of_any_type_)
+                if (same(terms_, keys.side[other(side)], use))
+                    return add_cast(terms_, keys.side[side], terms_[use].result);
+            return no_expr;
         });
-        return complete ? carried : no_expr;
     }
 
 private:
@@ -82,9 +97,9 @@ private:
     constexpr void note_pair(expr_id left, expr_id right) {
         const type& a = terms_[left].result;
         const type& b = terms_[right].result;
-        if (is_key_of(left, left_input) && is_key_of(right, right_input) &&
-            (a == b || widens_to(a, b) || widens_to(b, a)))
-            pairs_.push({{left, right}});
+        if (!is_key_of(left, left_input) || !is_key_of(right, right_input)) return;
+        pairs_of_any_type_.push({{left, right}});
+        if (a == b || widens_to(a, b) || widens_to(b, a)) pairs_.push({{left, right}});
     }
 
     constexpr void note_equality(expr_id term) {
@@ -114,6 +129,7 @@ private:
     plan& terms_;
     const settings& active_;
     list<pair> pairs_;
+    list<pair> pairs_of_any_type_;
 };
 
 }  // namespace pushdown::detail

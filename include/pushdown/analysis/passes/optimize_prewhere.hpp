@@ -15,8 +15,10 @@ constexpr bool settings_allow_prewhere(const settings& active, bool final) {
 /// Whether a conjunct is of a kind that the engine moves.
 constexpr answer suits_prewhere(const plan_view& graph, expr_id id) {
     const expr& e = graph[id];
+    expr_id negated = id;
+    while (graph.exprs[negated].role == op::not_) negated = graph.operand(negated, 0);
     if (!e.uses(has::column) || e.uses(has::array_join | has::global_set | has::correlation) ||
-        graph[e.role == op::not_ ? graph.operand(id, 0) : id].role == op::index_hint)
+        graph.exprs[negated].role == op::index_hint)
         return answer::no;
     return e.uses(has::state | has::unknown_function) || hangs_on_constant(graph, id) ? answer::unknown : answer::yes;
 }

@@ -62,12 +62,11 @@ private:
         if (e.is_constant()) return {a.term, answer::no, false};
         seen_condition seen{a.term, both(both(a.certain, a.may_index), certainty(a)), a.is_through_view};
         if (e.height < 3) return seen;
-        index_view view{terms_, active_, a.spells_lookup};
+        index_view view{terms_, active_, a.spells_lookup, a.in_prewhere};
         seen.term = view(a.term);
-        if (view.inverts_lookup) {
+        if (view.may_invert_lookup) {
             seen.certain = both(seen.certain, answer::unknown);
-            a.unsure =
-                "the engine turns a test of dictGet into a set of keys, unless the attribute's default passes it";
+            a.unsure = "the engine turns a test of dictGet into a set of keys only for some dictionaries and tests";
         }
         return seen;
     }
@@ -83,6 +82,12 @@ private:
             skip_use use;
             if (!a.by_subcolumn || !is_on_map_element(index.key))
                 use = skip_index_analysis{terms_, table_, index, active_}(seen.term).at_most(seen.certain);
+            // A `set` index takes a hint without columns, even one that is false.
+            if (index.kind == index_kind::set && terms_[a.term].is_constant() &&
+                terms_[a.term].uses(has::granule_dependence))
+                use.reaches = answer::unknown;
+            if (has_unfolded_part() && (use.reaches != answer::no || a.may_be_unfolded))
+                use = {answer::unknown, both(use.excludes, answer::unknown), index_doubt::constant_value};
             if (use.reaches == answer::no || !has_skip_indexes(active_, read_.is_planned_as_final)) {
                 use = {};
             } else if (!active_.unmeasured_for_skip_indexes.empty()) {
@@ -93,6 +98,13 @@ private:
             }
             a.skips.push(use);
         }
+    }
+
+    /// A constant that is left in one conjunct may make a skip index give up the whole filter.
+    constexpr bool has_unfolded_part() const {
+        for (const arrival& a : read_.arrivals)
+            if (a.may_be_unfolded) return true;
+        return false;
     }
 
     constexpr bool is_function_in_view(const arrival& a, const index_definition& index) const {
@@ -148,6 +160,18 @@ private:
     const settings& active_;
 };
 
+/// A predicate that an ARRAY JOIN has stopped on its way to the read, if this version shows that to a skip index.
+constexpr int element_test_of(const prediction& found, const table_read& read) {
+    for (const blocked_predicate& stop : found.stops) {
+        if (stop.why != barrier::array_join || !found.leads_to(stop.place, read.place)) continue;
+        for (const index_definition& index : indexes_of(*read.table))
+            if (is_on_arrays(*read.table, index) && has_skip_indexes(read.active, read.is_planned_as_final) &&
+                read.active.does(behaviours::element_test_reaches_skip_index))
+                return stop.predicate;
+    }
+    return none;
+}
+
 /// The engine's `optimizePrimaryKeyConditionAndLimit`, in which it consults all the indexes.
 constexpr void optimize_primary_key(prediction& found, table_read& read) {
     const bool takes_subcolumns =
@@ -161,6 +185,7 @@ constexpr void optimize_primary_key(prediction& found, table_read& read) {
                          read.active.does(behaviours::map_element_is_subcolumn);
     }
     index_analysis{found.terms, read}.run();
+    read.element_test = element_test_of(found, read);
 }
 
 }  // namespace pushdown::detail

@@ -20,10 +20,13 @@ public:
             const bool is_gone =
                 is_others && terms_[c.term].uses(has::column) && !facts_of(join_.self, other(side)).is_padded;
             if (c.in_prewhere || is_gone) continue;
-            if (cannot_be_tried(c.term))
+            if (terms_[c.term].is_constant() && evaluator{terms_}(c.term).keeps() == answer::no)
+                rejected = either(rejected, answer::unknown);
+            else if (cannot_be_tried(c.term))
                 tried = both(tried, gives_up_on(c));
-            else if (!is_others && (!by_own_columns || belongs_to(c.term, side)))
-                rejected = either(rejected, both(c.certain, drops_padding(c, side)));
+            else if (!is_others)
+                rejected = either(rejected, both(both(c.certain, drops_padding(c, side)),
+                                                 by_own_columns ? is_of_side(c.term, side) : answer::yes));
         }
         return rejected != answer::no && can_narrow() ? both(rejected, tried) : answer::no;
     }
@@ -34,8 +37,22 @@ public:
     }
 
 private:
+    /// Whether the padded side's values alone may make a condition false.
+    struct falsity {
+        bool is_possible;
+
+        constexpr void and_with(const falsity& other) { is_possible = is_possible || other.is_possible; }
+        constexpr void or_with(const falsity& other) { is_possible = is_possible && other.is_possible; }
+    };
+
     constexpr bool belongs_to(expr_id term, join_side side) const {
         return has_columns_under(terms_, term, join_.graph, top_of(join_.self, side));
+    }
+
+    /// The engine may take a conjunct on one side out of a negated condition on both.
+    constexpr answer is_of_side(expr_id term, join_side side) const {
+        if (belongs_to(term, side)) return answer::yes;
+        return terms_[term].role == op::not_ ? answer::unknown : answer::no;
     }
 
     constexpr bool can_narrow() const {
@@ -66,13 +83,20 @@ private:
         if (drops != answer::no && join_.found.has_entered_view(c.predicate, join_.at) &&
             !above_.active.does(behaviours::join_narrows_in_view))
             return answer::no;
-        return belongs_to(c.term, side) ? drops : noticed_over_both_sides(c.term, drops);
+        return belongs_to(c.term, side) ? drops : noticed_over_both_sides(c.term, side, padded);
     }
 
     /// The engine knows only the padded side's values, and its ANDs do not fold a LowCardinality test.
-    constexpr answer noticed_over_both_sides(expr_id term, answer drops) const {
+    constexpr answer noticed_over_both_sides(expr_id term, join_side side, const evaluator& padded) const {
         if (above_.active.join_use_nulls) return terms_[term].role == op::or_ ? answer::no : answer::unknown;
-        if (drops == answer::unknown && !terms_[term].uses(has::parameter)) return answer::no;
+        const answer drops = opposite(padded(term).keeps());
+        const auto by_padding = [&](expr_id atom, bool negated) {
+            const value given = padded(atom);
+            return falsity{belongs_to(atom, side) && (!given.is_number() || given.keeps() == answer_of(negated))};
+        };
+        if (drops == answer::unknown && !terms_[term].uses(has::parameter) &&
+            !judge_atoms(terms_, term, false, by_padding).is_possible)
+            return answer::no;
         const bool is_plain = all_columns(terms_, term, [](const expr& used) { return !used.result.low_cardinality; });
         return is_plain ? drops : both(drops, answer::unknown);
     }

@@ -16,7 +16,7 @@ public:
 
     constexpr void run() {
         pushed_filter on;
-        start(self.join().on, clause::on, active_, on);
+        start(self.join().on, clause::on, above_, on);
         if (on.size() == 1 && evaluator{terms}(on[0].term).keeps() == answer::no)
             above_.doubt = "a join whose ON is false for every row was not measured";
         resolve_using_columns();
@@ -158,13 +158,20 @@ private:
 
     /// A condition on both sides goes to both if it is on keys alone. Otherwise each may get what it implies.
     constexpr bool send_mixed(const pushed_conjunct& c, const join_keys& keys) {
+        if (c.may_be_unfolded) above_.doubt = "a condition on both sides of a join has a part that may be folded away";
         const expr_id carried[] = {keys.carried_to(c.term, left_input), keys.carried_to(c.term, right_input)};
         const bool on_keys = carried[0] != no_expr && carried[1] != no_expr && !is_comma_key(carried[0]);
         const answer crosses = on_keys ? both(keys_speak_for(left_input), keys_speak_for(right_input)) : answer::no;
         bool sent = false;
         for (const join_side side : join_inputs)
             sent = (on_keys ? send(c, side, crosses, carried[side]) : send_implied(c, side, keys)) || sent;
-        return sent;
+        if (on_keys) return sent;
+        const expr_id cast[] = {keys.cast_to(c.term, left_input), keys.cast_to(c.term, right_input)};
+        if (cast[0] == no_expr || cast[1] == no_expr || self.join().kind == join_kind::cross) return sent;
+        pushed_conjunct copy = c;
+        copy.doubt("the engine may copy it across keys of different types");
+        for (const join_side side : join_inputs) send(copy, side, answer::unknown, cast[side]);
+        return true;
     }
 
     /// The equality of a comma join becomes its key, and is no filter.

@@ -23,9 +23,11 @@ public:
 private:
     constexpr void cross(const step& next) {
         const step_facts facts = facts_of(next.kind);
+        if (facts.admits != crossing::all) split_folded_conjuncts(d_.filter);
         if (facts.buffers) hold_constants(next);
         if (facts.buffers || next.kind == step_kind::unfold)
-            hide_late_conjuncts(d_.filter, facts.is_row_wise ? answer::unknown : answer::no);
+            hide_late_conjuncts(d_.filter,
+                                facts.is_row_wise || next.kind == step_kind::window ? answer::unknown : answer::no);
         switch (next.kind) {
         case step_kind::limit_by: return through_limit_by();
         case step_kind::window: return through_windows();
@@ -58,7 +60,7 @@ private:
     constexpr void add_filter(const step& filter) {
         if (!d_.filter.empty()) meet_filter(filter);
         const int first = d_.filter.size();
-        start(filter.subject, filter.written_in, d_.active, d_.filter);
+        start(filter.subject, filter.written_in, d_, d_.filter);
         for (int i = first; i < d_.filter.size(); ++i) {
             pushed_conjunct& c = d_.filter[i];
             c.term = with_subcolumns(c.term);
@@ -109,7 +111,7 @@ private:
             if (found.written(c.predicate).place == at) continue;
             const bool is_constant = terms.exprs[c.term].is_constant();
             constant_folder fold{terms, constant_folder::stage::planner};
-            const answer keeps = is_constant ? fold.known_truth(fold(c.term)) : answer::unknown;
+            const answer keeps = is_constant ? fold.truth_of(c.term) : answer::unknown;
             const value seen = evaluator{terms}(c.term);
             if (is_constant && (keeps != answer::unknown || !seen.is_known()))
                 is_false = either(is_false, both(c.certain, opposite(keeps)));
@@ -219,7 +221,7 @@ private:
         constant_folder fold{terms, constant_folder::stage::planner};
         return any_term(terms, term, has::aggregate, [&](expr_id id) {
             for (int i = 0; terms[id].role == op::if_ && i + 1 < terms[id].operands.count; i += 2)
-                if (fold.known_truth(fold(terms.operand(id, i))) != answer::unknown) return true;
+                if (fold.truth_of(terms.operand(id, i)) != answer::unknown) return true;
             return false;
         });
     }
@@ -234,8 +236,15 @@ private:
             for (const expr_id set : sets) everywhere = everywhere && contains_same(graph, graph.operands(set), key);
             if (everywhere) keys.push(import(key));
         }
+        list<int> held;  // the places whose filters have another conjunct
         for (const pushed_conjunct& c : d_.filter)
-            if (!is_on_keys(c, keys)) return stop_all(d_.filter, barrier::subtotals);
+            if (!is_on_keys(c, keys)) held.push(found.written(c.predicate).place);
+        const auto passes = [&](const pushed_conjunct& c) {
+            return held.empty()                                      ? answer::yes
+                   : held.contains(found.written(c.predicate).place) ? answer::no
+                                                                     : answer::unknown;
+        };
+        sift(d_.filter, barrier::subtotals, passes, "the engine may first merge it with a filter that cannot pass");
         note_changed_totals();
     }
 

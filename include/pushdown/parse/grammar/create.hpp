@@ -191,8 +191,11 @@ constexpr void dictionary(parser& p, relation& head) {
     head.declared = p.graph.add_columns(attributes);
     if (p.tokens.accept("PRIMARY", "KEY")) comma_separated(p);
     while (p.tokens.accept("SOURCE") || p.tokens.accept("LAYOUT") || p.tokens.accept("LIFETIME") ||
-           p.tokens.accept("RANGE") || (p.tokens.at("SETTINGS", "(") && p.tokens.accept("SETTINGS")))
+           p.tokens.accept("RANGE") || (p.tokens.at("SETTINGS", "(") && p.tokens.accept("SETTINGS"))) {
+        constexpr text listing[] = {"FLAT", "HASHED", "HASHED_ARRAY", "SPARSE_HASHED", "COMPLEX_KEY_HASHED"};
+        head.lists_keys = head.lists_keys || is_one_of(p.tokens.peek().value, listing);
         skip_brackets(p);
+    }
     if (p.tokens.accept("COMMENT")) skip_string(p);
 }
 

@@ -21,24 +21,12 @@ constexpr expr_id dictionary_call_of(plan& graph, expr_id term) {
     return key == no_expr ? no_expr : replaced(graph, inner, graph.operand(inner, 2), key);
 }
 
-/// What the call gives for a key that the dictionary lacks, or `no_expr` unless that is a known text or integer.
+/// The attribute's default, if that is known and the call's key is of the dictionary's own type; or `no_expr`.
 constexpr expr_id default_of_attribute(plan& graph, expr_id call) {
-    const node_id named = graph[graph.operand(call, 0)].node;
-    if (named == no_node || !graph[graph.operand(call, 1)].is_string_literal()) return no_expr;
-    const relation& dictionary = *graph.nodes[named].table().source;
-    const range_of<named_column> attributes = columns_of(dictionary);
-    const int index = find_column(attributes, graph[graph.operand(call, 1)].name);
-    if (index == none || attributes[0].result.bare() != graph[graph.operand(call, 2)].result.bare()) return no_expr;
-    const type& own = attributes[index].result;
-    const bool is_text = own == types::string;
-    const text cast = graph[call].name.from(text{"dictGet"}.size);
-    if ((!is_text && (!is_machine_integer(own) || own.nullable)) || (!cast.empty() && cast != own.base)) return no_expr;
-    if (attributes[index].value == no_expr) return is_text ? graph.add_string({}) : graph.add_integer(0);
-    const expr& given = dictionary.body[attributes[index].value];
-    const bool fits =
-        is_text ? given.is_string_literal()
-                : given.is_integer_literal() && given.integer >= lowest_of(own) && given.integer <= highest_of(own);
-    return fits ? graph.add(given) : no_expr;
+    const expr_id absent = add_default_of(graph, call, graph);
+    if (absent == no_expr) return no_expr;
+    const type& key = columns_of(dictionary_of(graph, call))[0].result;
+    return key.bare() == graph[graph.operand(call, 2)].result.bare() ? absent : no_expr;
 }
 
 /// Whether a set of this column's values would prune a table below.
