@@ -50,30 +50,44 @@ TEST_CASE("lint reads a folder as it sits, and names what it passes over") {
     CHECK_THAT(outcome.out, contains("queries/by_name.sql:2:18: reads-more [no-index]: "));
     CHECK_THAT(outcome.out, contains("    FROM sales WHERE name = ?;\n                     ^~~~~~~~\n  fix: "));
     CHECK_THAT(outcome.out, contains("1 finding in 0 views and 1 query"));
-    for (const char* const name : {"2_drop.down.sql", "migrations/orig", "3_more.rb", "hits.datasource", "notes.txt"}) CHECK_THAT(outcome.err, contains(name));
+    for (const char* const name : {"2_drop.down.sql", "migrations/orig", "3_more.rb", "hits.datasource", "notes.txt"})
+        CHECK_THAT(outcome.err, contains(name));
     CHECK(run_cli({"lint", "--schema", "migrations", "-"}, "SELECT 1 FROM sales WHERE day = :day").status == 0);
 }
 
 TEST_CASE("a run that has nothing to lint, or bad options, fails") {
     const checkout repo;
     for (const auto& [arguments, message] : std::vector<std::pair<std::vector<std::string>, std::string>>{
-             {{"lint", "queries"}, "no table or view"}, {{"lint", "--schema", "migrations"}, "no view or query"}, {{"lint", "nosuch"}, "cannot read"},
-             {{"lint", "--dbt", "."}, "dbt compile"}, {{"lint", "--baseline", "nosuch"}, "cannot read"}, {{"lint", "--ignore", "no-idex"}, "`no-index`?"},
-             {{"lint", "--write-baseline", "nosuch/b.json"}, "cannot write"}, {{"lint", "--explain", "x"}, "no finding has"}}) {
+             {{"lint", "queries"}, "no table or view"},
+             {{"lint", "--schema", "migrations"}, "no view or query"},
+             {{"lint", "nosuch"}, "cannot read"},
+             {{"lint", "--dbt", "."}, "dbt compile"},
+             {{"lint", "--baseline", "nosuch"}, "cannot read"},
+             {{"lint", "--ignore", "no-idex"}, "`no-index`?"},
+             {{"lint", "--write-baseline", "nosuch/b.json"}, "cannot write"},
+             {{"lint", "--explain", "x"}, "no finding has"}}) {
         const auto outcome = run_cli(arguments);
         CHECK(outcome.status == 2);
         CHECK_THAT(outcome.err, contains(message));
     }
 }
 
+TEST_CASE("a run that can know nothing says so") {
+    const checkout repo;
+    CHECK_THAT(run_cli({"lint", "--server-version", "99.1", "--format", "sarif"}).err,
+               contains("nothing is known of indexes"));
+}
+
 TEST_CASE("each format has the finding and its place") {
     const checkout repo;
     std::filesystem::rename("queries/by_name.sql", "queries/a, 5%.sql");
     const auto found = json_of({"lint"})["findings"].at(0);
-    CHECK((found["code"] == "no-index" && found["severity"] == "reads-more" && found["file"] == "queries/a, 5%.sql" && found["line"] == 2 && found["column"] == 18));
+    CHECK((found["code"] == "no-index" && found["severity"] == "reads-more" && found["file"] == "queries/a, 5%.sql" &&
+           found["line"] == 2 && found["column"] == 18));
     const auto result = nlohmann::json::parse(run_cli({"lint", "--format", "sarif"}).out)["runs"][0]["results"].at(0);
     CHECK(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "queries/a%2C%205%25.sql");
-    CHECK_THAT(run_cli({"lint", "--format", "github"}).out, contains("::warning file=queries/a%2C 5%25.sql,line=2,col=18,endColumn=26,title=no-index::"));
+    CHECK_THAT(run_cli({"lint", "--format", "github"}).out,
+               contains("::warning file=queries/a%2C 5%25.sql,line=2,col=18,endColumn=26,title=no-index::"));
     CHECK_THAT(run_cli({"lint", "--explain", "no-index"}).out, contains("WHERE shop = 12"));
 }
 
@@ -110,17 +124,27 @@ TEST_CASE("pushdown.toml holds from any folder below it") {
 
 TEST_CASE("a dbt model has the keys of its config, and its findings are in its own file") {
     const checkout repo;
-    const auto model = [&](const std::string& name, const nlohmann::json& config, const std::string& raw, const std::string& compiled) {
+    const auto model = [&](const std::string& name, const nlohmann::json& config, const std::string& raw,
+                           const std::string& compiled) {
         repo.add("dbt/models/" + name + ".sql", "\r\n" + raw);
-        return nlohmann::json{{"resource_type", "model"}, {"schema", "d"}, {"name", name}, {"config", config}, {"original_file_path", "models/" + name + ".sql"}, {"raw_code", raw}, {"compiled_code", compiled}};
+        return nlohmann::json{{"resource_type", "model"},
+                              {"schema", "d"},
+                              {"name", name},
+                              {"config", config},
+                              {"original_file_path", "models/" + name + ".sql"},
+                              {"raw_code", raw},
+                              {"compiled_code", compiled}};
     };
     const nlohmann::json table{{"materialized", "table"}, {"engine", "ReplacingMergeTree()"}, {"order_by", {"k"}}};
-    const nlohmann::json nodes{{"model.p.t", model("t", table, "SELECT 1 AS k, 2 AS v", "SELECT 1 AS k, 2 AS v")},
-                               {"model.p.a", model("a", {{"materialized", "view"}}, "{# c\n#}SELECT count() FROM {{ ref('t') }} WHERE v = 2", "SELECT count() FROM `d`.`t` WHERE v = 2")}};
+    const nlohmann::json nodes{
+        {"model.p.t", model("t", table, "SELECT 1 AS k, 2 AS v", "SELECT 1 AS k, 2 AS v")},
+        {"model.p.a", model("a", {{"materialized", "view"}}, "{# c\n#}SELECT count() FROM {{ ref('t') }} WHERE v = 2",
+                            "SELECT count() FROM `d`.`t` WHERE v = 2")}};
     repo.add("dbt/target/manifest.json", nlohmann::json{{"nodes", nodes}}.dump());
     const auto findings = json_of({"lint", "--dbt", "dbt"})["findings"];
     REQUIRE(findings.size() == 1);
-    CHECK((findings[0]["code"] == "no-index" && findings[0]["file"] == "dbt/models/a.sql" && findings[0]["line"] == 3 && findings[0]["column"] == 44));
+    CHECK((findings[0]["code"] == "no-index" && findings[0]["file"] == "dbt/models/a.sql" && findings[0]["line"] == 3 &&
+           findings[0]["column"] == 44));
 }
 
 TEST_CASE("diff says what a migration makes better and worse") {
@@ -131,7 +155,8 @@ TEST_CASE("diff says what a migration makes better and worse") {
         repo.add("next.sql", migration);
         return run_cli({"diff", "--before", "migrations", "--after", "migrations", "--after", "next.sql", "queries"});
     };
-    const auto reordered = after("CREATE TABLE next AS sales ENGINE = MergeTree ORDER BY (shop, day); EXCHANGE TABLES next AND sales;");
+    const auto reordered =
+        after("CREATE TABLE next AS sales ENGINE = MergeTree ORDER BY (shop, day); EXCHANGE TABLES next AND sales;");
     CHECK(reordered.status == 1);
     CHECK_THAT(reordered.out, contains("more.sql:1:1: worse: default.sales goes from a binary search"));
     CHECK_THAT(reordered.out, contains("more.sql:2:1: better: default.sales goes from a generic"));
@@ -157,5 +182,6 @@ TEST_CASE("check takes directories and the formats of lint") {
 
 TEST_CASE("explain warns of a full scan") {
     const checkout repo;
-    CHECK(json_of({"explain", "--schema", "migrations", "SELECT 1 FROM sales WHERE name = 'a'"})["warnings"].at(0)["code"] == "no-index");
+    CHECK(json_of({"explain", "--schema", "migrations", "SELECT 1 FROM sales WHERE name = 'a'"})["warnings"].at(
+              0)["code"] == "no-index");
 }

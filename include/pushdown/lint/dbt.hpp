@@ -154,6 +154,8 @@ private:
 
     /// Jinja writes every line break as `\n`.
     static std::string with_plain_breaks(std::string source) {
+        for (std::size_t at = 0; (at = source.find('\r', at)) != std::string::npos; ++at)
+            if (source[at + 1] != '\n') source[at] = '\n';
         std::erase(source, '\r');
         return source;
     }
@@ -229,7 +231,9 @@ private:
                                         : "CREATE MATERIALIZED VIEW " + name_of(node) + refresh + storage_of(config),
                           sql, own_name, settings.empty() ? settings : "SETTINGS " + settings);
         }
-        if (sql) into_.queries.push_back({.source = sql->source, .settings = settings_of(config, true), .database = string_in(node, "schema")});
+        if (sql)
+            into_.queries.push_back(
+                {.source = sql->source, .settings = settings_of(config, true), .database = string_in(node, "schema")});
         if (kind != "analysis")
             add_table(id, node,
                       kind == "model" && (how.ends_with("table") || how.ends_with("incremental")) ? sql : nullptr);

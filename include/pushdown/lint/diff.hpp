@@ -199,6 +199,7 @@ inline diff_report diff(const project& before, const std::vector<source_text>& a
     const catalog old = detail::catalog_of(before.schema, before.database);
     const catalog now = detail::catalog_of(after, before.database);
     diff_report report{{}, before.notes};
+    detail::note_blind_profile(assumed, report.notes);
     detail::refuse_new_faults(old, now, report.notes);
     if (old.relations().empty()) throw error{"the schema before has no table or view"};
 

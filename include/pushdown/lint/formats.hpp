@@ -162,9 +162,11 @@ inline std::string to_sarif(const lint_report& report, std::span<const finding_k
     }
     json notes = json::array();
     for (const error& note : report.notes)
-        notes.push_back({{"level", "note"},
-                         {"message", words(note.cause())},
-                         {"locations", json::array({detail::sarif_location(note.where())})}});
+        notes.push_back(
+            {{"level", "note"},
+             {"message", words(note.cause())},
+             {"locations",
+              note.where().file.empty() ? json::array() : json::array({detail::sarif_location(note.where())})}});
     const json run{
         {"tool",
          {{"driver", {{"name", "pushdown"}, {"version", PUSHDOWN_VERSION_STRING}, {"rules", std::move(rules)}}}}},

@@ -23,7 +23,7 @@ public:
     }
 
     bool match(const std::filesystem::path& file) const {
-        if (all_.empty()) return false;
+        if (all_.empty() || file.empty()) return false;
         const std::filesystem::path whole = absolute(file).lexically_normal();
         return std::ranges::any_of(all_, [&](const entry& one) {
             const std::filesystem::path below =

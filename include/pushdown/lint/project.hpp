@@ -10,6 +10,7 @@
 #include "pushdown/lint/ignore_comments.hpp"
 #include "pushdown/lint/parallel.hpp"
 #include "pushdown/lint/script.hpp"
+#include "pushdown/versions/support.hpp"
 
 /// The findings of a schema and its queries, given as texts. `lint/repository.hpp` gathers those from the disk.
 namespace pushdown {
@@ -53,6 +54,16 @@ inline catalog catalog_of(std::vector<source_text> schema, const std::string& da
     return catalog::lenient(std::move(schema), database);
 }
 
+/// A run in which the model knows nothing of any read must not pass for a clean one.
+inline void note_blind_profile(const profile& assumed, std::vector<error>& notes) {
+    const profile_data& server = data_of(assumed);
+    if (versions_for_verdicts(server) == 0)
+        notes.emplace_back(string_of(beyond_measured{server}, ", so nothing is known of indexes and FINAL"));
+    else if (!server.values.unmeasured.empty())
+        notes.emplace_back(string_of("the effect of `", server.values.unmeasured,
+                                     "` with this value was not measured, so nothing is known of indexes and FINAL"));
+}
+
 /// Leaves each cause once. One that a view has by itself is not told again for those that read the view.
 inline void sort_and_merge(std::vector<finding>& findings) {
     const auto cause = [](const finding& one) {
@@ -77,6 +88,7 @@ inline lint_report lint(const project& whole, const profile& assumed = {}) {
     for (const query_file& file : whole.queries) written.read(file, assumed);
 
     lint_report report{{}, whole.notes, whole.other_files};
+    detail::note_blind_profile(assumed, report.notes);
     for (const std::vector<error>& faults : {whole.faults, schema.faults(), written.faults})
         for (const error& fault : faults) report.findings.push_back(detail::unreadable(fault));
     for (const relation_info& one : relations) {
