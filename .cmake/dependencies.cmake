@@ -29,6 +29,14 @@ if(NOT TARGET CURL::libcurl)
     find_package(CURL 7.83 QUIET)  # only pushdown::http uses it
 endif()
 
+# pip builds the command and the module too, and whoever runs it should learn of all that is missing at once.
+if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
+    pushdown_find(CLI11 CLI11::CLI11 "CLI11" libcli11-dev)
+    pushdown_find(nlohmann_json nlohmann_json::nlohmann_json "nlohmann-json" nlohmann-json3-dev)
+    pushdown_find(tomlplusplus tomlplusplus::tomlplusplus "toml++" libtomlplusplus-dev)
+    pushdown_find(CURL CURL::libcurl "libcurl" libcurl4-openssl-dev)
+endif()
+
 # The installed package reports through find_package instead, which the caller may have made optional.
 if(pushdown_missing AND NOT CMAKE_FIND_PACKAGE_NAME STREQUAL "pushdown")
     message(FATAL_ERROR "${pushdown_missing}")

@@ -39,9 +39,10 @@ struct lint_options : shared_options {
         lint_config all = file ? read_config(*file) : lint_config{};
         repository& files = all.files;
         if (!paths.empty()) files.paths.assign(paths.begin(), paths.end());
-        if (has_schema()) files.schemas.assign(schemas.begin(), schemas.end());
+        if (!schemas.empty()) files.schemas.assign(schemas.begin(), schemas.end());
         if (!dbt.empty()) files.dbt.assign(dbt.begin(), dbt.end());
         if (!database.empty()) files.database = database;
+        if (server && files.database.empty()) files.database = snapshot().database();
         if (baseline) all.baseline = *baseline;
         for (const std::string& pattern : exclude) files.exclude.add(pattern);
         files.ignore.insert(files.ignore.end(), ignore.begin(), ignore.end());
@@ -95,7 +96,7 @@ void lint_files(const lint_options& options) {
     lint_config config = options.config();
     repository& files = config.files;
     const profile assumed = options.assumed_with(config);
-    if (options.has_schema() && options.schemas.empty()) files.live_schema = definitions_of(options.load(), "<server>");
+    if (options.server && files.schemas.empty()) files.live_schema = definitions_of(options.load(), "<server>");
     if (files.paths.empty() && files.schemas.empty() && files.dbt.empty() && !files.live_schema) files.paths = {"."};
     take_input(files);
     lint_report report = lint(files, assumed);
