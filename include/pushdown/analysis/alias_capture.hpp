@@ -9,18 +9,23 @@ namespace pushdown::detail {
 class alias_capture {
 public:
     constexpr alias_capture(const plan_view& graph, expr_id capture)
-        : graph_{graph}, name_{graph[capture].name}, value_{graph.operand(capture, 0)} {}
+        : graph_{graph}, name_{graph[capture].name}, value_{graph.operand(capture, 0)} {
+        for (column_ = value_; graph[column_].kind == expr_kind::call && graph[column_].operands.count > 0;)
+            column_ = graph.operand(column_, 0);
+    }
 
     /// Whether the filters of the SELECT keep the same rows by the alias as by the column, for any data.
     constexpr bool is_harmless_in(const select_clauses& select) const {
         const expr& alias = graph_[value_];
-        if (alias.kind != expr_kind::call || alias.operands.count == 0) return false;
-        const expr& column = graph_[graph_.operand(value_, 0)];
+        const expr& column = graph_[column_];
         if (column.kind != expr_kind::column || column.name != name_) return false;
-        return keeps_values(alias, column.result) || (is_alike(select.where, true) && is_alike(select.prewhere, true));
+        return (is_one_call() && keeps_values(alias, column.result)) ||
+               (is_alike(select.where, true) && is_alike(select.prewhere, true));
     }
 
 private:
+    constexpr bool is_one_call() const { return value_ != column_ && graph_.operand(value_, 0) == column_; }
+
     /// A conversion to the column's own type, or to a wider one. Most that are written over an unknown type are such.
     static constexpr bool keeps_values(const expr& call, const type& from) {
         if (call.role == op::to_nullable || call.role == op::to_low_cardinality || call.role == op::materialize)
@@ -52,7 +57,8 @@ private:
     constexpr bool hides_difference(expr_id call, bool is_plain) const {
         const expr& outer = graph_[call];
         const expr& alias = graph_[value_];
-        if (outer.role == op::is_null || outer.role == op::is_not_null) return keeps_nulls(alias);
+        if (outer.role == op::is_null || outer.role == op::is_not_null) return has_same_nulls();
+        if (!is_one_call()) return false;
         if (changes_case(alias) && (changes_case(outer) || outer.role == op::empty || outer.role == op::not_empty ||
                                     outer.role == op::length || outer.role == op::ilike || outer.role == op::not_ilike))
             return true;
@@ -83,6 +89,18 @@ private:
     }
 
     static constexpr bool changes_case(const expr& call) { return call.role == op::lower || call.role == op::upper; }
+
+    constexpr bool has_same_nulls() const {
+        const auto is_never_null = [this](expr_id id) {
+            return graph_[id].result.is_known() && !graph_[id].result.is_nullable();
+        };
+        if (is_never_null(column_) && is_never_null(value_)) return true;
+        for (expr_id id = value_; id != column_; id = graph_.operand(id, 0))
+            if (!keeps_nulls(graph_[id]) ||
+                (graph_[id].operands.count > 1 && !graph_[graph_.operand(id, 1)].is_constant()))
+                return false;
+        return true;
+    }
 
     static constexpr bool keeps_nulls(const expr& call) {
         return changes_case(call) || call.role == op::convert || call.role == op::start_of || call.role == op::plus ||
@@ -126,6 +144,7 @@ private:
     const plan_view& graph_;
     text name_;
     expr_id value_;
+    expr_id column_ = no_expr;  ///< What the alias is computed from, by the first argument of each call.
 };
 
 }  // namespace pushdown::detail

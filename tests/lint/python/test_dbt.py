@@ -58,7 +58,7 @@ class Dbt(unittest.TestCase):
             raw = project / "raw.sql"
 
             def dbt(*words: str) -> None:
-                command = [Path(os.environ["TOOLS"], "bin/dbt"), "--quiet", *words]
+                command = [f"{os.environ['TOOLS']}/bin/dbt", "--quiet", *words]
                 subprocess.run(command, cwd=project, env={**os.environ, "SHOP_PORT": str(port)}, check=True)
 
             for statement in raw.read_text().splitlines():

@@ -17,7 +17,8 @@ inline bool suits_a_view(const query& rewritten, range_of<trace_entry> trace) {
 inline void find_rewritable(lint_context& c) {
     const auto has_indexes = [](const table_read& read) { return read.table->is_merge_tree(); };
     if (c.role == query_role::materialized_view || std::ranges::none_of(c.found.reads, has_indexes)) return;
-    const query rewritten = rewrite(c.subject, c.assumed);
+    // `cte_read_again` speaks of CTEs: the engine itself computes scalar subqueries that are written alike once.
+    const query rewritten = rewrite(c.subject, c.assumed.disable("evaluate_once"));
     const list<trace_entry>& trace = state_of(rewritten)->work.trace;
     if (trace.empty() || (c.role == query_role::view && !suits_a_view(rewritten, trace))) return;
     const plan_view& graph = plan_of(rewritten).body;
