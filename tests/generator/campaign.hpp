@@ -25,6 +25,12 @@ inline const memory modelled_shapes;
 inline const memory all_shapes{{{"", "wide"}, ""}};
 inline const memory cluster_shapes{{{"", "wide"}, ""}, {{"", "cluster"}, ""}};
 
+/// Some of those, but mostly pages, joins and CTEs, whose rules need much to fall together.
+inline memory with_searches(memory shapes) {
+    shapes[{"", "searches"}] = "";
+    return shapes;
+}
+
 /// Random schemas, each with many queries. A seed and a schema's number decide that schema and its queries.
 struct campaign {
     judge& server;

@@ -9,3 +9,8 @@ TEST_CASE("a long run on two nodes", "[.long]") {
     generator::cluster_judge servers;
     generator::run_long(servers, generator::cluster_shapes, "10000");
 }
+
+TEST_CASE("a long run of searches under row policies", "[.long]") {
+    generator::cluster_judge servers;
+    generator::run_long(servers, generator::with_searches(generator::cluster_shapes), "3000");
+}

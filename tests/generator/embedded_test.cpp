@@ -17,6 +17,11 @@ TEST_CASE("generated queries keep their names, types and rows") {
     generator::check_schemas({.server = server}, 20);
 }
 
+TEST_CASE("generated pages, joins and CTEs keep theirs") {
+    generator::embedded_judge server;
+    generator::check_schemas({.server = server, .shapes = generator::with_searches(generator::all_shapes)}, 6);
+}
+
 TEST_CASE("the generator catches an unsound rule, and its script shows that by itself") {
     generator::embedded_judge server;
     std::optional<generator::exhibit> caught;
@@ -41,4 +46,10 @@ TEST_CASE("the generator catches an unsound rule, and its script shows that by i
 TEST_CASE("a long run on the embedded engine", "[.long]") {
     generator::embedded_judge server;
     generator::run_long(server, generator::all_shapes, "100000");
+}
+
+TEST_CASE("a long run of searches, with the rules that gain only on some data", "[.long]") {
+    generator::embedded_judge server;
+    generator::run_long(server, generator::with_searches(generator::all_shapes), "20000",
+                        pushdown::profile{}.enable("look_up_any_keys").enable("evaluate_groups_once"));
 }

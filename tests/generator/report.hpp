@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -20,6 +21,7 @@ struct counts {
     int refused_by_library = 0;
     int schemas = 0;
     int schemas_refused = 0;
+    std::map<std::string, int> by_rule{};
 
     void add(const outcome& result) {
         if (!result.is_understood) ++refused_by_library;
@@ -28,6 +30,7 @@ struct counts {
         ++queries;
         if (result.forms_compared > 0) ++compared;
         if (result.is_rewritten) ++rewritten;
+        for (const std::string& rule : result.rules) ++by_rule[rule];
         if (result.found) ++(result.found->is_the_engines ? wrong_as_written : faults);
     }
 

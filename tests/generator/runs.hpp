@@ -30,17 +30,18 @@ inline std::string from_environment(const char* name, const char* otherwise) {
 }
 
 /// Goes on after a finding, and leaves its script in a folder.
-inline void run_long(judge& server, const memory& shapes, const char* usual_count) {
+inline void run_long(judge& server, const memory& shapes, const char* usual_count, const pushdown::profile& base = {}) {
     const std::filesystem::path folder =
         absolute(std::filesystem::path{from_environment("PUSHDOWN_FINDINGS", "findings")});
     create_directories(folder);
     campaign run{.server = server,
                  .shapes = shapes,
                  .seed = static_cast<std::uint32_t>(std::stoul(from_environment("PUSHDOWN_SEED", "2"))),
-                 .queries_a_schema = 100};
+                 .queries_a_schema = 100,
+                 .base = base};
     run.on_finding = [&](const std::string& place, const exhibit& shown) {
         const auto file = folder / fmt::format("{}{}-{}.sql", shown.found.is_the_engines ? "engine" : "fault",
-                                               shapes == cluster_shapes ? "-cluster" : "", place);
+                                               shapes.contains({"", "cluster"}) ? "-cluster" : "", place);
         std::ofstream{file} << script_of(shown, server);
         fmt::print("{}: {}\n", file.string(), headline(shown.found));
     };
@@ -51,6 +52,7 @@ inline void run_long(judge& server, const memory& shapes, const char* usual_coun
         std::fflush(stdout);
     }
     fmt::print("seed {}: {}\n", run.seed, run.so_far.text());
+    for (const auto& [rule, count] : run.so_far.by_rule) fmt::print("  {}: {}\n", rule, count);
     CHECK(run.so_far.faults == 0);
 }
 

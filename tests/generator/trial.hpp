@@ -37,6 +37,7 @@ struct outcome {
     bool is_understood = true;
     bool is_refused = false;  ///< By the engine, as it was written.
     bool is_rewritten = false;
+    std::vector<std::string> rules{};  ///< By which it is.
     int forms_compared = 0;
     std::optional<finding> found{};
 };
@@ -79,6 +80,7 @@ private:
     void make_forms(const pushdown::catalog& schema, const pushdown::query& written) {
         add_rewrite("rewrite", schema, written, assumed_);
         result_.is_rewritten = !forms_.empty();
+        if (result_.is_rewritten) result_.rules = forms_[0].rules;
         if (asked_.user != "default") return;  // inlining passes policies by, as its callers are told
         add_rewrite("rewrite with inline_views", schema, written, assumed_.inline_views());
         if (asked_.is_pushed_down) add(form_of("push_down", push_down(written, assumed_)));
