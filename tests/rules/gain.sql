@@ -221,6 +221,12 @@ SELECT at FROM line WHERE hasToken(body, 'Disk');
 SELECT at FROM span WHERE toString(id) = '00000000-0000-0007-0000-000000000000';
 -- case: require_map_key
 SELECT at FROM span WHERE sizes['rare'] > 3;
+-- case: require_array_member
+SELECT sum(cents) FROM sale WHERE tags[1] = 't3';
+-- case: require_array_member by its place
+SELECT sum(cents) FROM sale WHERE splitByChar(',', note)[indexOf(tags, 't3')] != '';
+-- case: look_up_join_keys by a key and a picked value
+SELECT notes FROM shop JOIN state_now ON tenant = region AND state_now.owner = shop.id + 4000 WHERE region = 1 AND name = '9';
 -- case: strip_time_zone
 SELECT max(body) FROM line WHERE toTimeZone(at, 'Asia/Seoul') >= '2026-01-20 09:00:00';
 -- case: add_key_image in seconds
@@ -245,6 +251,8 @@ SELECT id, argMax(notes, rev) FROM state WHERE tenant = 1 GROUP BY id ORDER BY a
 SELECT id, notes FROM state_now WHERE tenant = 1 AND ifNull(owner, 7) = 7;
 -- case: none where a row that fails makes a group
 SELECT day, sumIf(cents, shop = 3) FROM sale GROUP BY day;
+-- case: none where an empty array passes
+SELECT sum(cents) FROM sale WHERE tags[1] = '';
 -- case: none where the map's default passes
 SELECT at FROM span WHERE sizes['rare'] < 3;
 -- case: none where the dictionary's default passes

@@ -68,6 +68,7 @@ inline constexpr rule_entry library_rules[] = {
     {"add_string_pattern", tried_at::atom},
     {"parse_spelled_key", tried_at::atom},
     {"require_map_key", tried_at::atom},
+    {"require_array_member", tried_at::atom},
     {"follow_materialized_column", tried_at::atom | tried_at::key, rule_switch::off},
     {"list_short_range", tried_at::read},
     {"add_key_image", tried_at::key},

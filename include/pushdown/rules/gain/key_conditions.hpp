@@ -8,7 +8,7 @@
 #include "pushdown/rules/gain/follow_materialized_column.hpp"
 #include "pushdown/rules/gain/imply_from_or.hpp"
 #include "pushdown/rules/gain/parse_spelled_key.hpp"
-#include "pushdown/rules/gain/require_map_key.hpp"
+#include "pushdown/rules/gain/require_array_member.hpp"
 
 namespace pushdown::detail {
 

@@ -91,16 +91,17 @@ public:
     }
 
     /// The server may have settings that nobody told us of. Under these a search can silently miss a row: limits that
-    /// cut a result short, and whatever lets two reads see different data. `cuts` are the further limits that it has.
-    constexpr expr_id settings_are_unsafe(bool has_zoneless_time, std::initializer_list<text> cuts = {}) {
+    /// cut a result short, and whatever lets two reads see different data. `further` are overflow modes and flags.
+    constexpr expr_id settings_are_unsafe(bool has_zoneless_time, std::initializer_list<text> further = {}) {
         list<expr_id> actual;
         list<expr_id> assumed;
         const auto assume = [&](const text& name, expr_id value) {
             actual.push(add_call_of(graph_, "getSetting", graph_[value].result, graph_.add_string(name)));
             assumed.push(value);
         };
-        for (const text& mode : cuts)
-            if (!mode.empty()) assume(mode, graph_.add_string("throw"));
+        for (const text& name : further)
+            if (!name.empty())
+                assume(name, name.ends_with("_mode") ? graph_.add_string("throw") : graph_.add_integer(0));
         assume("read_overflow_mode", graph_.add_string("throw"));
         if (has_zoneless_time) assume("session_timezone", graph_.add_string({}));
         assume("enable_shared_storage_snapshot_in_query", graph_.add_integer(1));
@@ -110,10 +111,11 @@ public:
                              add_call(graph_, "tuple", {}, assumed));
     }
 
-    /// The same for a second evaluation of a part of the query.
+    /// The same for a second evaluation of a part of the query. A page also leaves fewer rows before its LIMIT.
     constexpr expr_id second_evaluation_is_unsafe(bool has_zoneless_time) {
-        return settings_are_unsafe(has_zoneless_time, {"set_overflow_mode", "sort_overflow_mode",
-                                                       "group_by_overflow_mode", "distinct_overflow_mode"});
+        return settings_are_unsafe(has_zoneless_time,
+                                   {"set_overflow_mode", "sort_overflow_mode", "group_by_overflow_mode",
+                                    "distinct_overflow_mode", "exact_rows_before_limit"});
     }
 
 private:

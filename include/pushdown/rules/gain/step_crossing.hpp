@@ -25,7 +25,10 @@ struct step_crossing {
     /// Whether a predicate is all that it was below the step, so that no lookup can add to it.
     constexpr bool has_crossed(const predicate& n) const {
         for (const predicate& other : below)
-            if (other.origin == n.origin && c.graph[other.term].role == c.graph[n.term].role) return true;
+            if (is_sought(c.graph[n.term])
+                    ? other.term == n.term
+                    : other.origin == n.origin && c.graph[other.term].role == c.graph[n.term].role)
+                return true;
         return false;
     }
 
