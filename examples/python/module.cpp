@@ -59,11 +59,17 @@ std::pair<std::string, strings> rewritten(const catalog& schema, const std::stri
 std::string linted(const catalog& schema, const std::optional<std::string>& sql, const owned_profile& in) {
     lint_report report;
     if (sql) {
-        const detail::written_query written{detail::share({"<query>", *sql}), {0, static_cast<int>(std::min<std::size_t>(sql->size(), limits::source_bytes + 1))}, std::make_shared<const profile>(in.assumed), {}, {}};
+        const detail::written_query written{
+            detail::share({"<query>", *sql}),
+            {0, static_cast<int>(std::min<std::size_t>(sql->size(), limits::source_bytes + 1))},
+            std::make_shared<const profile>(in.assumed),
+            {},
+            {}};
         report.findings = lint(written.parse(schema), in.assumed);
     } else {
         for (const relation_info& one : schema.relations())
-            std::ranges::move(one.problem() ? std::vector{detail::unreadable(*one.problem())} : lint(one, in.assumed), std::back_inserter(report.findings));
+            std::ranges::move(one.problem() ? std::vector{detail::unreadable(*one.problem())} : lint(one, in.assumed),
+                              std::back_inserter(report.findings));
     }
     detail::sort_and_merge(report.findings);
     return to_json(report);
@@ -75,7 +81,8 @@ repository repository_of(const paths& places, const std::string& database, const
     return files;
 }
 
-std::string linted_files(const paths& places, const paths& schemas, const paths& dbt, const std::string& database, const strings& exclude, const strings& ignore,
+std::string linted_files(const paths& places, const paths& schemas, const paths& dbt, const std::string& database,
+                         const strings& exclude, const strings& ignore,
                          const std::optional<std::filesystem::path>& baseline, const owned_profile& in) {
     repository files = repository_of(places, database, exclude);
     files.schemas = schemas;
@@ -86,16 +93,21 @@ std::string linted_files(const paths& places, const paths& schemas, const paths&
     return to_json(report);
 }
 
-std::string compared(const paths& before, const paths& after, const paths& places, const std::string& database, const owned_profile& in) {
+std::string compared(const paths& before, const paths& after, const paths& places, const std::string& database,
+                     const owned_profile& in) {
     return to_json(diff(repository_of(places, database, {}), before, after, in.assumed));
 }
 
 void raise_as(const std::exception_ptr& thrown, void* /*payload*/) {
     const auto raise = [](const error& fault) {
-        const auto decoded = [](std::string_view bytes) { return nb::steal(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "replace")); };
+        const auto decoded = [](std::string_view bytes) {
+            return nb::steal(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "replace"));
+        };
         const nb::object type = nb::module_::import_("pushdown").attr("Error");
         const location& where = fault.where();
-        PyErr_SetObject(type.ptr(), type(decoded(fault.what()), decoded(fault.cause()), decoded(where.file), where.line, where.column).ptr());
+        PyErr_SetObject(
+            type.ptr(),
+            type(decoded(fault.what()), decoded(fault.cause()), decoded(where.file), where.line, where.column).ptr());
     };
     try {
         std::rethrow_exception(thrown);
@@ -119,7 +131,10 @@ NB_MODULE(_core, m) {
     nb::class_<owned_profile>(m, "Profile")
         .def(nb::init<>())
         .def_static("calibrated", calibrated)
-        .def("versions", [](self p, std::pair<int, int> first, std::pair<int, int> last) { return p.with(p.assumed.versions({first.first, first.second}, {last.first, last.second})); })
+        .def("versions",
+             [](self p, std::pair<int, int> first, std::pair<int, int> last) {
+                 return p.with(p.assumed.versions({first.first, first.second}, {last.first, last.second}));
+             })
         .def("set", with_setting)
         .def("enable", [](self p, std::string_view rule) { return p.with(p.assumed.enable(rule)); })
         .def("disable", [](self p, std::string_view rule) { return p.with(p.assumed.disable(rule)); })
@@ -127,13 +142,20 @@ NB_MODULE(_core, m) {
         .def("lookup_limit", [](self p, int most) { return p.with(p.assumed.lookup_limit(most)); });
 
     nb::class_<catalog>(m, "Catalog")
-        .def_static("from_text", [](const std::string& sql, const std::string& database) { return catalog{std::vector<source_text>{{"<schema>", sql}}, database}; }, without_gil)
+        .def_static(
+            "from_text",
+            [](const std::string& sql, const std::string& database) {
+                return catalog{std::vector<source_text>{{"<schema>", sql}}, database};
+            },
+            without_gil)
         .def_static("from_files", &catalog::from_files, without_gil)
-        .def("relations", [](const catalog& schema) { return to_json(schema); }, without_gil)
+        .def(
+            "relations", [](const catalog& schema) { return to_json(schema); }, without_gil)
         .def("explain", explained, without_gil)
         .def("rewrite", rewritten, without_gil)
         .def("lint", linted, nb::arg("sql").none(), nb::arg("profile"), without_gil);
 
-    m.def("lint", linted_files, nb::arg("paths"), nb::arg("schemas"), nb::arg("dbt"), nb::arg("database"), nb::arg("exclude"), nb::arg("ignore"), nb::arg("baseline").none(), nb::arg("profile"), without_gil);
+    m.def("lint", linted_files, nb::arg("paths"), nb::arg("schemas"), nb::arg("dbt"), nb::arg("database"),
+          nb::arg("exclude"), nb::arg("ignore"), nb::arg("baseline").none(), nb::arg("profile"), without_gil);
     m.def("diff", compared, without_gil);
 }

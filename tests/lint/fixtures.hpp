@@ -22,7 +22,9 @@ inline bool has(const std::vector<pushdown::finding>& findings, std::string_view
     return std::ranges::count(findings, code, &pushdown::finding::code) > 0;
 }
 
-inline std::string place_of(const pushdown::location& where) { return fmt::format("{}:{}:{}", where.file, where.line, where.column); }
+inline std::string place_of(const pushdown::location& where) {
+    return fmt::format("{}:{}:{}", where.file, where.line, where.column);
+}
 
 /// `sql` may hold queries, or make more views.
 inline pushdown::lint_report lint_text(std::string_view schema, std::string_view sql) {

@@ -114,7 +114,7 @@ private:
     }
 
     /// The period to whose start a call rounds a moment, or nothing.
-    constexpr period rounding_of(const expr& call) const {
+    static constexpr period rounding_of(const expr& call) {
         const bool rounds = call.role == op::convert || call.role == op::start_of;
         return rounds && call.result.is_temporal() ? calendar_grain(call) : period{};
     }

@@ -40,6 +40,7 @@ class read_comparison {
 public:
     std::vector<change> run(const explanation& before, const explanation& after) && {
         std::vector<const read_report*> left;
+        left.reserve(before.reads.size());
         for (const read_report& read : before.reads) left.push_back(&read);
         std::vector<const read_report*> fresh;
         for (const read_report& read : after.reads) {

@@ -55,7 +55,8 @@ private:
     static void add_literal(const source_file& file, std::size_t begin, std::size_t end, bool cuts,
                             std::vector<literal>& out) {
         const std::string_view source = std::string_view{file.source.text}.substr(0, end);
-        if ((begin = source.find_first_not_of(" \t\n", begin)) == std::string_view::npos) return;
+        begin = source.find_first_not_of(" \t\n", begin);
+        if (begin == std::string_view::npos) return;
         for (std::size_t at = begin; cuts && at + 4 < end; ++at) {
             if ((at > begin && source[at - 1] != '\n') || !equal_ignoring_case(text{source.substr(at, 4)}, "with"))
                 continue;

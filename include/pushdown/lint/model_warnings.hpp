@@ -25,8 +25,8 @@ inline void report_warnings(lint_context& c) {
         const table_read* const read = c.columns.read_at(one.place);
         if (one.code.view() != c.code() || (read != nullptr && c.is_inserted_block(*read))) continue;
         if (one.how == severity::reads_more && one.code != "index-lost-to-subcolumn" && weeds_out(c, one)) continue;
-report_warning(c, one);
-if (read != nullptr && one.how == severity::reads_more) c.explain(*read);
+        report_warning(c, one);
+        if (read != nullptr && one.how == severity::reads_more) c.explain(*read);
     }
 }
 

@@ -76,9 +76,8 @@ private:
         } else if (role >= op::plus && role <= op::modulo) {
             give(left, graph_[right].role == op::interval ? types::datetime : types::int64);
             give(right, types::int64);
-        } else if (role == op::element && graph_[left].result.is_array()) {
-            give(right, types::int64);
-        } else if (role == op::add_periods || role == op::subtract_periods) {
+        } else if ((role == op::element && graph_[left].result.is_array()) || role == op::add_periods ||
+                   role == op::subtract_periods) {
             give(right, types::int64);
         } else if (graph_[left].result.is_string() || graph_[left].result.is(type_family::map)) {
             give(right, types::string);

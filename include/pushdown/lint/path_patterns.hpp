@@ -31,7 +31,7 @@ public:
             const auto matches = [&](const std::filesystem::path& part) {
                 return ::fnmatch(one.pattern.c_str(), part.c_str(), FNM_LEADING_DIR) == 0;
             };
-            return one.is_anchored ? matches(below) : std::any_of(below.begin(), below.end(), matches);
+            return one.is_anchored ? matches(below) : std::ranges::any_of(below, matches);
         });
     }
 

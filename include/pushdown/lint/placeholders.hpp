@@ -93,10 +93,10 @@ private:
 
     /// Whether an operand may follow. After another operand, `?`, `:` and `%` are operators.
     static bool precedes_operand(const token& last) {
-        constexpr text keywords[] = {"SELECT", "DISTINCT", "WITH",   "FROM",     "JOIN",   "ON",      "PREWHERE",
-                                     "WHERE",  "BY",       "HAVING", "QUALIFY",  "LIMIT",  "OFFSET",  "AND",
-                                     "OR",     "NOT",      "IN",     "LIKE",     "ILIKE",  "BETWEEN", "CASE",
-                                     "WHEN",   "THEN",     "ELSE",   "INTERVAL", "REGEXP", "TOP", "TO", "STEP"};
+        constexpr text keywords[] = {
+            "SELECT",  "DISTINCT", "WITH",   "FROM", "JOIN",     "ON",     "PREWHERE", "WHERE", "BY",    "HAVING",
+            "QUALIFY", "LIMIT",    "OFFSET", "AND",  "OR",       "NOT",    "IN",       "LIKE",  "ILIKE", "BETWEEN",
+            "CASE",    "WHEN",     "THEN",   "ELSE", "INTERVAL", "REGEXP", "TOP",      "TO",    "STEP"};
         if (last.kind == token_kind::symbol) return !is(last, ")") && !is(last, "]") && !is(last, "}");
         return last.kind == token_kind::end || (last.kind == token_kind::word && is_one_of(last.value, keywords));
     }
@@ -154,7 +154,8 @@ private:
         for (int i = first; i < end;) {
             const bool is_doubled = !wants_operand && is(at(i), "%") && touches_next(i) && is(at(i + 1), "%");
             const bool is_parameter = is(at(i), "{") && is_name(at(i + 1)) && is(at(i + 2), ":");
-            const placeholder found = wants_operand || (is_word(i) && at(i).value.starts_with("$__")) ? placeholder_at(i) : placeholder{};
+            const placeholder found =
+                wants_operand || (is_word(i) && at(i).value.starts_with("$__")) ? placeholder_at(i) : placeholder{};
             if (!is_doubled && found.name.empty()) {
                 i = is_parameter ? after_brackets(i) : i + 1;
                 wants_operand = precedes_operand(at(i - 1));

@@ -16,8 +16,8 @@ struct query_file {
     source_text source;
     bool has_inserts = true;  ///< Whether the SELECT of an INSERT counts. That of a migration is of a past schema.
     named_texts settings{};   ///< Under which it runs.
-    std::string database{};  ///< In use, if it is not that of the schema.
- std::shared_ptr<const detail::variable_values> variables{};  ///< If it is from a dashboard.
+    std::string database{};   ///< In use, if it is not that of the schema.
+    std::shared_ptr<const detail::variable_values> variables{};  ///< If it is from a dashboard.
 };
 
 namespace detail {

@@ -15,13 +15,14 @@ inline bool is_the_present(const plan_view& terms, expr_id id) {
 /// `day < today()`. No index would save much on it, so it is no cause for a finding.
 inline bool keeps_most_rows(const plan_view& terms, expr_id id) {
     const op role = terms[id].role;
-    if (role == op::not_equals || role == op::not_in || role == op::global_not_in || role == op::not_like || role == op::not_ilike ||
-        role == op::is_not_null || role == op::not_empty || role == op::not_)
+    if (role == op::not_equals || role == op::not_in || role == op::global_not_in || role == op::not_like ||
+        role == op::not_ilike || role == op::is_not_null || role == op::not_empty || role == op::not_)
         return true;
     const comparison test = comparison_in(terms, id);
     if (!test) return is_comparison(role);
     const expr& bound = terms[test.constant];
-    if (test.role == op::greater || test.role == op::greater_or_equals) return bound.is_integer_literal() && bound.integer == 0 && terms[test.subject].kind == expr_kind::column;
+    if (test.role == op::greater || test.role == op::greater_or_equals)
+        return bound.is_integer_literal() && bound.integer == 0 && terms[test.subject].kind == expr_kind::column;
     return (test.role == op::less || test.role == op::less_or_equals) && is_the_present(terms, test.constant);
 }
 

@@ -21,7 +21,7 @@ inline const table_read* scan_in(lint_context& c, int use) {
 }
 
 inline void find_cte_read_again(lint_context& c) {
-    if (c.role != query_role::query ) return;
+    if (c.role != query_role::query) return;
     std::map<node_id, std::vector<int>> uses;
     for (int at = 0; at < c.found.places.size(); ++at) {
         const node& n = c.found.node_at(at);

@@ -58,7 +58,9 @@ inline void find_no_index(lint_context& c) {
                 blamed = nullptr;
                 break;
             }
-            if (!c.is_callers(a) || !terms[a.term].uses(has::column) || key_column != no_expr || keeps_most_rows(terms, a.term)) continue;
+            if (!c.is_callers(a) || !terms[a.term].uses(has::column) || key_column != no_expr ||
+                keeps_most_rows(terms, a.term))
+                continue;
             key_column = column_in_key(terms, a.term, table, keys);
             if (blamed == nullptr || key_column != no_expr) blamed = &a;
         }
@@ -74,8 +76,9 @@ inline constexpr lint_check no_index{
     {.code = "no-index",
      .severity = severity::reads_more,
      .summary = "A filter reaches no index of a table that has one",
-     .reason = "The engine reads the filtered columns of every row. A filter that only weeds rows out, such as `x != ''`, is no finding."
-" In a view this is a finding only if no "
+     .reason = "The engine reads the filtered columns of every row. A filter that only weeds rows out, such as `x != "
+               "''`, is no finding."
+               " In a view this is a finding only if no "
                "filter of a caller could reach an index either.",
      .fix = "Add a condition on the key that the matches are known to meet, or an index",
      .example = {.schema = "CREATE TABLE sales (day Date, shop UInt32, cents UInt32) ENGINE = MergeTree ORDER BY day;",

@@ -117,8 +117,9 @@ private:
                             : e.role == op::if_null     ? text{"never takes its fallback"}
                                                         : text{"takes in the rows without a match"};
         c_.report(e.span,
-                  string_of('`', e.role == op::if_null ? string_of(e.name) : string_of(shown{graph_, id, 80}), "` ", effect, ": the outer join pads ", column.name,
-                            " with the default of ", column.result, ", and not with NULL"),
+                  string_of('`', e.role == op::if_null ? string_of(e.name) : string_of(shown{graph_, id, 80}), "` ",
+                            effect, ": the outer join pads ", column.name, " with the default of ", column.result,
+                            ", and not with NULL"),
                   string_of("add `SETTINGS join_use_nulls = 1`, or select `toNullable(", column.name,
                             ")` in the joined side"),
                   c_.way_to(at_));

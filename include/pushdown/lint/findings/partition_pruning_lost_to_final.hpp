@@ -13,7 +13,9 @@ inline void find_partition_pruning_lost_to_final(lint_context& c) {
             is_looked_up =
                 is_looked_up || (c.found.terms[a.term].uses(has::subquery) && a.primary.excludes != answer::no);
         const int key_size = read.table->body.operands(read.table->primary_key).size;
-        if (is_looked_up || weeds_out(c, one) || usable_prefix(use_of_primary_key(read)) >= key_size || c.is_inserted_block(read)) continue;
+        if (is_looked_up || weeds_out(c, one) || usable_prefix(use_of_primary_key(read)) >= key_size ||
+            c.is_inserted_block(read))
+            continue;
         report_warning(c, one);
         c.explain(read);
     }

@@ -12,7 +12,8 @@ inline void find_prewhere_lost_to_final(lint_context& c) {
     for (const model_warning& one : c.warnings) {
         if (one.code.view() != c.code()) continue;
         const table_read& read = *c.columns.read_at(one.place);
-        if (!weeds_out(c, one) && is_full_scan(read) && !c.is_explained(read) && c.decides(read) && reported.insert(one.place).second)
+        if (!weeds_out(c, one) && is_full_scan(read) && !c.is_explained(read) && c.decides(read) &&
+            reported.insert(one.place).second)
             report_warning(c, one);
     }
 }

@@ -58,8 +58,8 @@ inline std::string advice_for_text(const plan_view& terms, expr_id condition, co
                          proviso_for(terms, search));
     if (!same(terms, search.haystack, table, indexed)) return {};
     if (search.ignores_case && !is_lowered)
-        return string_of("add an ngrambf_v1 index on `lower(", haystack, ")`, and `lower(", haystack, ") LIKE lower(", pattern,
-                         ")` beside the test", escaping, proviso_for(terms, search));
+        return string_of("add an ngrambf_v1 index on `lower(", haystack, ")`, and `lower(", haystack, ") LIKE lower(",
+                         pattern, ")` beside the test", escaping, proviso_for(terms, search));
     return search.is_pattern ? "" : string_of("add `", haystack, " LIKE ", pattern, "` beside it", escaping);
 }
 
@@ -117,7 +117,9 @@ inline std::string advice_for(const plan_view& terms, expr_id condition, const p
     const std::string advice =
         index.kind == index_kind::bloom_filter ? "" : advice_for_text(terms, condition, table, indexed);
     if (advice.empty()) return advice_for_wrapper(terms, condition, table, indexed);
-    return index.kind == index_kind::ngrambf_v1 || advice.starts_with("add an ") ? advice : advice + ". An index of tokens prunes only by the whole words inside a pattern";
+    return index.kind == index_kind::ngrambf_v1 || advice.starts_with("add an ")
+               ? advice
+               : advice + ". An index of tokens prunes only by the whole words inside a pattern";
 }
 
 inline void find_skip_index_missed(lint_context& c) {
