@@ -32,6 +32,11 @@ static_assert(verdicts::uses_primary_key(one_key, profile{}.version(29, 1)).is_u
 static_assert(verdicts::uses_primary_key(one_key, stored).is_yes());
 static_assert(uses_primary_key<with<stored>>(one_key));
 
+static_assert(detail::stays_in_its_database("CREATE VIEW t_v AS SELECT t.k FROM t"));
+static_assert(!detail::stays_in_its_database("CREATE DATABASE other"));
+static_assert(!detail::stays_in_its_database("CREATE TABLE other.t (k UInt8)"));
+static_assert(!detail::stays_in_its_database("CREATE TABLE IF NOT EXISTS other.t (k UInt8)"));
+
 }  // namespace
 
 TEST_CASE("a server answers the probes as its version was recorded to, whatever its user's settings") {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <functional>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -21,6 +22,16 @@
 namespace pushdown {
 
 namespace detail {
+
+/// Whether a statement makes or fills something in the current database, and so goes when that is dropped.
+constexpr bool stays_in_its_database(std::string_view sql) {
+    for (const std::string_view start : {"CREATE TABLE ", "CREATE VIEW ", "CREATE DICTIONARY ", "INSERT INTO "})
+        if (sql.starts_with(start))
+            return sql.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_", start.size()) ==
+                   sql.find(' ', start.size());
+    return false;
+}
+static_assert(std::ranges::all_of(probe_schema, stays_in_its_database), "calibrate would leave something on a server");
 
 class calibrator {
 public:

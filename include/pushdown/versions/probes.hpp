@@ -40,8 +40,7 @@ inline constexpr std::string_view probe_schema[] = {
     "ENGINE = MergeTree ORDER BY tuple() SETTINGS allow_experimental_full_text_index = 1",
     "CREATE TABLE mapped (m Map(String, String), INDEX by_m mapValues(m) TYPE tokenbf_v1(256, 2, 0)) "
     "ENGINE = MergeTree ORDER BY tuple()",
-    "CREATE DATABASE lookups",
-    "CREATE DICTIONARY lookups.parity (k UInt64, odd UInt8) PRIMARY KEY k "
+    "CREATE DICTIONARY parity (k UInt64, odd UInt8) PRIMARY KEY k "
     "SOURCE(CLICKHOUSE(QUERY 'SELECT number AS k, number % 2 AS odd FROM numbers(4)')) LAYOUT(FLAT()) LIFETIME(0)",
     "INSERT INTO worded VALUES ('abc', 'abc', ['abc'])",
     "INSERT INTO mapped VALUES ({'a': 'b'})",
@@ -236,11 +235,11 @@ inline constexpr probe probes[] = {
     {"element_test_reaches_skip_index", "a test of an ARRAY JOIN element reaches an index on the array",
      "SELECT k FROM t ARRAY JOIN a AS e WHERE e = 3", evidence::skip_index, "t"},
     {"lookup_is_inverted", "a test of dictGet becomes a set of keys",
-     "SELECT * FROM wide WHERE dictGet('lookups.parity', 'odd', k) = 1", evidence::primary_key, "wide"},
+     "SELECT * FROM wide WHERE dictGet('parity', 'odd', k) = 1", evidence::primary_key, "wide"},
     {"inverted_lookup_minds_default", "a test of dictGet that the default passes is left alone",
-     "SELECT * FROM wide WHERE dictGet('lookups.parity', 'odd', k) = 0", evidence::primary_key, "wide", false},
+     "SELECT * FROM wide WHERE dictGet('parity', 'odd', k) = 0", evidence::primary_key, "wide", false},
     {"lookup_in_list_is_inverted", "dictGet before IN becomes a set of keys",
-     "SELECT * FROM wide WHERE dictGet('lookups.parity', 'odd', k) IN (1, 2)", evidence::primary_key, "wide"},
+     "SELECT * FROM wide WHERE dictGet('parity', 'odd', k) IN (1, 2)", evidence::primary_key, "wide"},
 
     // What rewrites rely on.
     {"alias_column_has_declared_zone", "an ALIAS column is in the time zone that it declares",
