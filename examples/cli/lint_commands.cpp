@@ -49,6 +49,12 @@ struct lint_options : shared_options {
         return all;
     }
 
+    source_text live_schema() const {
+        source_text all = definitions_of(load(), "<server>");
+        for (const source_text& function : snapshot().functions()) all.text += function.text + ";\n";
+        return all;
+    }
+
     profile assumed_with(const lint_config& all) const {
         profile result = assumed();
         if (!data_of(result).names_version && !all.server_version.empty())
@@ -96,7 +102,7 @@ void lint_files(const lint_options& options) {
     lint_config config = options.config();
     repository& files = config.files;
     const profile assumed = options.assumed_with(config);
-    if (options.server && files.schemas.empty()) files.live_schema = definitions_of(options.load(), "<server>");
+    if (options.server && files.schemas.empty()) files.live_schema = options.live_schema();
     if (files.paths.empty() && files.schemas.empty() && files.dbt.empty() && !files.live_schema) files.paths = {"."};
     take_input(files);
     lint_report report = lint(files, assumed);
@@ -113,6 +119,8 @@ void lint_files(const lint_options& options) {
 void diff_schemas(const lint_options& options) {
     lint_config config = options.config();
     repository& files = config.files;
+    if (options.before.empty() && !options.server) throw error{"--before or --server is required"};
+    if (options.before.empty()) files.live_schema = options.live_schema();
     take_input(files);
     const diff_report report = diff(files, {options.before.begin(), options.before.end()},
                                     {options.after.begin(), options.after.end()}, options.assumed_with(config));
@@ -206,8 +214,10 @@ void add_lint_commands(CLI::App& app) {
 
     CLI::App* const comparing =
         command("diff", "Say what a change of schema does to the views and queries", diff_schemas, {"text", "json"});
-    add_list(comparing, "--before", options->before, "PATH", "The schema as it is")->required();
-    add_list(comparing, "--after", options->after, "PATH", "The whole schema as it will be")->required();
+    add_list(comparing, "--before", options->before, "PATH", "The schema as it is, unless it is the server's");
+    add_list(comparing, "--after", options->after, "PATH",
+             "The whole schema as it will be, or migrations of the server's")
+        ->required();
     add_files(comparing);
 
     CLI::App* const checking = command(

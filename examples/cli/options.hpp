@@ -12,6 +12,7 @@
 #include "pushdown/calibration.hpp"
 #include "pushdown/catalog.hpp"
 #include "pushdown/plan/setting_names.hpp"
+#include "pushdown/tune/proposals.hpp"
 #include "pushdown/tune/server.hpp"
 #include "server_options.hpp"
 
@@ -76,7 +77,11 @@ public:
     query parse(const std::string& sql, const profile& in) const {
         const catalog schema = load();
         const source_text given = sql == "-" ? read_input("-") : source_text{"<query>", sql};
-        return schema.parse(given, 0, given.text.size(), in);
+        try {
+            return schema.parse(given, 0, given.text.size(), in);
+        } catch (const error& refused) {
+            throw schemas.empty() ? detail::with_hint_on_rights(refused) : refused;
+        }
     }
 
     /// What `--profile` and `--server-version` say. It refers to these options.
@@ -128,6 +133,12 @@ public:
             std::cerr << detail::string_of("note: ", detail::beyond_measured{data_of(in)},
                                            ", so the query stays as it is")
                       << (server && !profile_file_ ? "; give --profile what calibrate prints\n" : "\n");
+    }
+
+    /// The same for SETTINGS clauses, of a query on which no rule fired.
+    static void explain_why_no_rewrite(const query& written) {
+        for (const std::string& name : detail::doubtful_settings_in(written))
+            std::cerr << "note: no rule is tried under the setting `" << name << "`, which may change results\n";
     }
 
     const http::client& connection() const {

@@ -52,6 +52,10 @@ struct tune_command {
             return tune(shared.connection(), written, assumed, chosen);
         }();
         std::cerr << to_text(found);
+        if (found.measurements.size() == 1) {
+            shared_options::explain_why_no_rewrite(written);
+            std::cerr << "note: no rule gives it another form; `explain` shows its path, and `audit` gives advice\n";
+        }
         if (found.is_estimate) std::cerr << "note: these are estimates, and no rows were compared\n";
         std::cout << to_sql(found.best()) << '\n';
     }

@@ -62,7 +62,10 @@ void rewrite_query(const sql_options& options) {
     for (const rule_use& use : uses)
         std::cerr << use.rule << ": " << use.condition << (use.condition.empty() || use.view.empty() ? "" : " in ")
                   << use.view << '\n';
-    if (uses.empty()) std::cerr << "no rule fired\n";
+    if (uses.empty()) {
+        shared_options::explain_why_no_rewrite(written);
+        std::cerr << "no rule fired\n";
+    }
     std::cout << to_sql(result) << '\n';
 }
 

@@ -108,6 +108,35 @@ TEST_CASE("no two skip indexes are advised that one OR would use together") {
     CHECK(kinds == std::multiset{advice_kind::skip_index, advice_kind::projection});
 }
 
+TEST_CASE("an audit says what else would help a query, and blames a setting only where it is the cause") {
+    const http::client db = as();
+    db.query("CREATE DATABASE flags");
+    db.query(
+        "CREATE TABLE flags.t ENGINE = ReplacingMergeTree ORDER BY k SETTINGS index_granularity = 64"
+        " AS SELECT number AS k, k = 77 AS broken, toString(k) AS a, repeat(a, 50) AS b FROM numbers(6400)");
+    const named_texts capped{{"max_result_rows", "1000"}};
+    db.query("SELECT b FROM flags.t FINAL WHERE broken");
+    db.query({"SELECT b FROM flags.t FINAL WHERE a = '5'", {}, capped});
+    db.query({"SELECT max(b) FROM flags.t", {}, capped});
+    db.query("SELECT min(b) FROM flags.t FINAL WHERE a = '6' SETTINGS max_rows_in_set = 1");
+    db.query("SYSTEM FLUSH LOGS");
+    const audit_report report = audit(db, {.log = {.most_queries = 1000}});
+    const audit_report later =
+        audit(db, {.log = {.most_queries = 1000}, .measures_advice = false, .base = profile{}.version(29, 1)});
+    db.query("DROP DATABASE flags SYNC");
+
+    const audited_query& flagged = audited(report, "WHERE broken");
+    CHECK_FALSE(flagged.rewritten);
+    CHECK_THAT(flagged.remark, contains("Run `tune` on it: look_up_any_keys"));
+    CHECK_THAT(flagged.advice.at(0).statement, contains("broken TYPE minmax"));
+    CHECK(flagged.advice[0].share.value() < 0.05);
+    CHECK_THAT(audited(report, "flags.t FINAL WHERE a = '5'").remark,
+               contains("`max_result_rows`") && contains("look_up_keys"));
+    CHECK(audited(report, "max(b) FROM flags.t").remark.empty());
+    CHECK_THAT(audited(report, "min(b) FROM flags.t").remark, contains("`max_rows_in_set`"));
+    CHECK_THAT(audited(later, "WHERE broken").remark, contains("until the server is calibrated"));
+}
+
 TEST_CASE("a server without a query log says so") {
     const harness::cluster nodes{1};
     CHECK_THAT(audit(nodes.connect()).log.notes.at(0), contains("there is no system.query_log"));

@@ -32,8 +32,8 @@ TEST_CASE("a client logs in, and never shows its password") {
     const std::string wrong =
         failure_of([] { http::client{{node().url(), "reader", "not-it"}}.query("SELECT 1"); }).what();
     CHECK_THAT(wrong, contains("Authentication failed") && !contains("not-it"));
-    for (const char* url :
-         {"http://reader:not-it@127.0.0.1:1", "http://127.0.0.1:1/?password=not-it", "reader:not-it@[:"})
+    for (const char* url : {"http://reader:not-it@127.0.0.1:1", "http://127.0.0.1:1/?password=not-it",
+                            "http://127.0.0.1:1/?pass%77ord=not-it", "reader:not-it@[:"})
         CHECK_THAT(failure_of([&] { http::client{{url}}; }).what(), contains("URL") && !contains("not-it"));
 }
 

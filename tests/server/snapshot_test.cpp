@@ -66,10 +66,37 @@ TEST_CASE("each command takes the schema, the version and the settings from the 
     CHECK_THAT(run_as(login("reader"), {"schema", "--database", "absent"}).err, contains("absent"));
 }
 
+TEST_CASE("diff applies migrations to the server's schema") {
+    const harness::scratch_folder folder;
+    const std::string queries = folder.write("q.sql", "SELECT ms FROM hits WHERE url = '/7'");
+    const auto after = [&](const std::string& migration) {
+        return run_as(login("strict"), {"diff", "--no-config", "--after", folder.write("m.sql", migration), queries});
+    };
+    const auto indexed = after("ALTER TABLE hits ADD INDEX by_url url TYPE bloom_filter");
+    CHECK(indexed.status == 0);
+    CHECK_THAT(indexed.out, contains("q.sql:1:1: better"));
+    CHECK(after("ALTER TABLE hits DROP COLUMN ms").status == 1);
+    CHECK_THAT(harness::run_cli({"diff", "--after", queries}).err, contains("--before or --server is required"));
+}
+
+TEST_CASE("a table that the server hides is put down to rights") {
+    as().query("CREATE DATABASE hidden");
+    as().query("CREATE TABLE hidden.t (k UInt8) ENGINE = MergeTree ORDER BY k");
+    const auto refused = run_as(login("guest"), {"explain", "SELECT k FROM hidden.t"});
+    as().query("DROP DATABASE hidden SYNC");
+    CHECK_THAT(refused.err, contains("no table or view `hidden.t`") && contains("has no right"));
+}
+
 TEST_CASE("a server's functions are part of its schema") {
     as().query("CREATE FUNCTION one_id AS (x) -> x = 1");
     const server_snapshot server{as("reader")};
+    const harness::scratch_folder folder;
+    as().query("CREATE FUNCTION is_home AS (x) -> x = '/'");
+    const auto linted = run_as(
+        login("reader"), {"lint", "--no-config", folder.write("q.sql", "SELECT ms FROM hits WHERE is_home(url)")});
+    as().query("DROP FUNCTION is_home");
     as().query("DROP FUNCTION one_id");
+    CHECK_THAT(linted.out, contains("`url = '/'` reaches no index"));
     CHECK(server.notes().empty());
     CHECK(verdicts::uses_primary_key(server.schema().parse("SELECT * FROM hits WHERE one_id(id)"), server.assumed())
               .is_yes());

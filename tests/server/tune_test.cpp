@@ -63,6 +63,32 @@ TEST_CASE("the limits hold, also for a user who may not set them") {
     CHECK(as().query("EXISTS hits").text() == "1\n");
 }
 
+TEST_CASE("no setting lifts the limit of bytes, or lets it cut a result") {
+    const std::string sql = "SELECT max(note) FROM orders";
+    const run_limits few_bytes{.bytes_read = 1000};
+    const auto is_refused = contains("limit of 1000 B read, or the user's own; raise it, or only estimate");
+    for (const char* lifted : {"max_bytes_to_read = 0", "read_overflow_mode = 'break'"})
+        CHECK_THROWS_WITH(tuned(fmt::format("{} SETTINGS {}", sql, lifted), {.limits = few_bytes}), is_refused);
+    CHECK_THROWS_WITH(tuned(sql, {.limits = few_bytes, .settings = {{"read_overflow_mode", "break"}}}), is_refused);
+    CHECK_THAT(run_as(login("reader"), {"tune", by_phone + " SETTINGS max_result_rows = 99"}).err,
+               contains("no rule is tried under the setting `max_result_rows`"));
+}
+
+TEST_CASE("tune tries the rules that gain only on some data") {
+    const auto [sql, rule] = GENERATE(Catch::Generators::table<std::string, std::string>(
+        {{"SELECT * FROM orders FINAL WHERE phone NOT LIKE 'p_%' LIMIT 9", "look_up_any_keys"},
+         {"WITH t AS (SELECT url, sum(ms) AS s FROM hits GROUP BY url) SELECT min(s) FROM t UNION ALL SELECT max(s) "
+          "FROM t",
+          "evaluate_groups_once"}}));
+    const tuning found = tuned(sql);
+    INFO(to_text(found));
+    const auto tried =
+        std::ranges::find(found.measurements, "with " + rule, [](const measurement& one) { return one.variant.name; });
+    REQUIRE(tried != found.measurements.end());
+    CHECK(tried->bytes_read < found.measurements[0].bytes_read);
+    CHECK_THAT(tried->objection, !contains("differ"));
+}
+
 TEST_CASE("an estimate does not run the query") {
     const tuning found = tuned("SELECT id, note, throwIf(id > 0) FROM aged WHERE age < 3", {.only_estimates = true});
     INFO(to_text(found));

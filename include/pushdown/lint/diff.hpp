@@ -242,14 +242,16 @@ inline diff_report diff(const project& before, const std::vector<source_text>& a
     return report;
 }
 
-/// The queries of a repository, under two schemas of files or directories. Its own schema is not used.
+/// The queries of a repository, under two schemas of files or directories. Of its own schema only the live
+/// one is used, on top of which both apply.
 inline diff_report diff(const repository& files, const std::vector<std::filesystem::path>& before,
                         const std::vector<std::filesystem::path>& after, const profile& assumed = {}) {
-    const auto schema_in = [](const std::vector<std::filesystem::path>& places) {
-        return read_project({.paths = {}, .schemas = places});
+    const auto schema_in = [&](const std::vector<std::filesystem::path>& places) {
+        return read_project({.paths = {}, .schemas = places, .live_schema = files.live_schema});
     };
     const repository queries{.paths = files.paths,
                              .schemas = before,
+                             .live_schema = files.live_schema,
                              .texts = files.texts,
                              .database = files.database,
                              .exclude = files.exclude};

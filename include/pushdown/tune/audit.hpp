@@ -1,11 +1,13 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,6 +15,8 @@
 #include "pushdown/lint.hpp"
 #include "pushdown/tune/advice.hpp"
 #include "pushdown/tune/query_log.hpp"
+#include "pushdown/tune/variants.hpp"
+#include "pushdown/versions/support.hpp"
 
 /// The costliest queries of a server's log, each with its cause and its cures. `audit_report.hpp` prints them.
 namespace pushdown {
@@ -32,7 +36,7 @@ struct audited_query : logged_query {
     std::optional<std::string> rewritten{};  ///< Nothing where no rule applies.
     std::vector<std::string> rules{};
     std::vector<pushdown::advice> advice{};
-    std::string remark{};  ///< Why it was not rewritten, where a setting or the version is the reason.
+    std::string remark{};  ///< The setting or version that keeps it as written, or the rules that `tune` would try.
 };
 
 struct audit_report {
@@ -73,7 +77,8 @@ public:
         for (std::size_t i = 0; i < workload.size(); ++i) {
             tell(fmt::format("query {} of {}", i + 1, workload.size()));
             unless_refused(*readable[i], [&] {
-                analyse(workload[i], *readable[i], server);
+                analyse(workload[i], *readable[i]);
+                readable[i]->remark = remark_on(workload[i], *readable[i], server, sizes);
                 readable[i]->advice = advising.advise(workload[i]);
             });
         }
@@ -89,7 +94,7 @@ private:
     static void unless_refused(audited_query& subject, const std::function<void()>& step) try {
         step();
     } catch (const error& refused) {
-        subject.cause = "It could not be analysed: " + refused.cause() + '.';
+        subject.cause = "It could not be analysed: " + with_hint_on_rights(refused).cause() + '.';
     }
 
     workload_query parse(const logged_query& logged, const server_snapshot& server, const statistics& sizes) {
@@ -105,20 +110,49 @@ private:
         return {logged.database, schemas_.at(logged.database).parse(logged.query, assumed), assumed};
     }
 
-    static void analyse(const workload_query& subject, audited_query& out, const server_snapshot& server) {
+    static std::vector<std::string> rules_of(const query& rewritten) {
+        std::vector<std::string> rules;
+        for (const rule_use& use : trace(rewritten))
+            if (std::ranges::find(rules, use.rule) == rules.end()) rules.push_back(use.rule);
+        return rules;
+    }
+
+    static void analyse(const workload_query& subject, audited_query& out) {
         out.findings = lint(subject.parsed, subject.assumed);
         out.path = explain(subject.parsed, subject.assumed);
         out.cause = cause_of(out);
         const query better = rewrite(subject.parsed, subject.assumed);
-        for (const rule_use& use : trace(better))
-            if (std::ranges::find(out.rules, use.rule) == out.rules.end()) out.rules.push_back(use.rule);
-        if (!out.rules.empty()) {
-            out.rewritten = to_sql(better);
-            return;
+        out.rules = rules_of(better);
+        if (!out.rules.empty()) out.rewritten = to_sql(better);
+    }
+
+    /// A setting of the session is blamed only if a rule would fire without it.
+    std::string remark_on(const workload_query& subject, const audited_query& found, const server_snapshot& server,
+                          const statistics& sizes) const {
+        if (on_each_version(subject.assumed).empty())
+            return string_of(
+                "It stays as written until the server is calibrated: ", beyond_measured{data_of(subject.assumed)}, '.');
+        named_texts harmless;
+        std::set<std::string> doubtful;
+        for (const auto& [name, value] : settings_in(server).that_matter(found.settings))
+            if (profile::allows_rewrites(name, value))
+                harmless.emplace_back(name, value);
+            else
+                doubtful.insert(name);
+        const profile freest = with_rules_by_measure(server.assumed(chosen_.base, harmless).with_statistics(sizes));
+        std::vector<std::string> further = rules_of(rewrite(subject.parsed, freest));
+        std::erase_if(further, [&](const std::string& rule) { return std::ranges::count(found.rules, rule) > 0; });
+        if (further.empty()) {
+            const std::set<std::string> own = doubtful_settings_in(subject.parsed);
+            return own.empty() || found.rewritten
+                       ? ""
+                       : fmt::format("No rule is tried under `{}`, which may change results.", fmt::join(own, "`, `"));
         }
-        for (const auto& [name, value] : settings_in(server).that_matter(out.settings))
-            if (!profile::allows_rewrites(name, value))
-                out.remark = fmt::format("It stays as written, since its setting `{}` may change results.", name);
+        if (doubtful.empty() || found.rewritten)
+            return fmt::format("Run `tune` on it: {} would apply, but gains only on some data.",
+                               fmt::join(further, " with "));
+        return fmt::format("It stays as written, since `{}` may change results. Without that, `tune` would try {}.",
+                           fmt::join(doubtful, "`, `"), fmt::join(further, ", "));
     }
 
     static std::string cause_of(const audited_query& subject) {

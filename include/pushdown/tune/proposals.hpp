@@ -38,6 +38,9 @@ bool may_confuse_skip_indexes(const query& written, const profile& assumed);
 /// The tables and views that a query is built on.
 std::set<std::string> names_below(const query& written);
 
+/// The settings, in the SETTINGS clauses of a query and of its views, that are not known to be harmless.
+std::set<std::string> doubtful_settings_in(const query& written);
+
 /// Of a column of no fixed size, without statistics.
 inline constexpr int guessed_width = 32;
 

@@ -124,8 +124,13 @@ private:
                found_.node_at(above).table().source->kind == relation_kind::distributed;
     }
 
-    /// The one operand of a test against a constant that varies, or `no_expr`.
+    bool is_flag(expr_id test) const {
+        return terms_[test].kind == expr_kind::column && terms_[test].result.bytes == 1;
+    }
+
+    /// A flag, or the one operand that varies of a test against a constant; else `no_expr`.
     expr_id tested_by(expr_id test) const {
+        if (is_flag(test)) return test;
         const range_of<expr_id> sides = terms_.operands(test);
         if (sides.size != 2 || terms_[sides[0]].is_constant() == terms_[sides[1]].is_constant()) return no_expr;
         if (terms_[sides[1]].is_constant()) return sides[0];
@@ -139,7 +144,8 @@ private:
         if (((role == op::equals || role == op::in) && has_safe_hash(key.result)) ||
             (role == op::has && has_safe_hash(key.result.element()) && !key.result.nullable))
             return {{"bloom_filter(0.01)", "_bloom"}};
-        if ((role == op::equals || is_range_test(role)) && key.kind == expr_kind::column && has_safe_order(key.result))
+        if ((role == op::equals || is_range_test(role) || is_flag(test)) && key.kind == expr_kind::column &&
+            has_safe_order(key.result))
             return {{"minmax", "_minmax"}};
         if (role == op::has_token && is_text) return {{"tokenbf_v1(32768, 3, 0)", "_tokens"}};
         if (role == op::like && is_text) return {{"ngrambf_v1(4, 32768, 3, 0)", "_ngrams"}};
@@ -336,6 +342,18 @@ PUSHDOWN_INLINE std::set<std::string> names_below(const query& written) {
     std::set<std::string> names;
     for (const relation* one : with_their_sources(sources_of(plan_of(written))))
         names.insert(proposing::full_name(one->id));
+    return names;
+}
+
+PUSHDOWN_INLINE std::set<std::string> doubtful_settings_in(const query& written) {
+    std::set<std::string> names;
+    for (const relation* one : with_their_sources({&plan_of(written)}))
+        for_each_node(one->body, one->root, [&, &graph = one->body](node_id id) {
+            for (const expr_id item : graph.operands(graph.nodes[id].clauses().settings))
+                if (!profile::allows_rewrites(graph[item].name.view(),
+                                              setting_value(graph[graph.operand(item, 0)]).view()))
+                    names.emplace(graph[item].name.view());
+        });
     return names;
 }
 

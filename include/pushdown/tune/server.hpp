@@ -70,6 +70,9 @@ public:
         return catalog{std::move(changed), database};
     }
 
+    /// The CREATE FUNCTION statements.
+    const std::vector<source_text>& functions() const { return functions_; }
+
     /// On the definitions that could not be read, and so are not in the schema.
     const std::vector<error>& notes() const { return notes_; }
 
@@ -137,4 +140,13 @@ private:
     std::vector<error> notes_;
 };
 
+namespace detail {
+
+/// A name that a server's schema lacks may well be on the server.
+inline error with_hint_on_rights(const error& refused) {
+    if (!refused.cause().starts_with("no table or view")) return refused;
+    return error{refused.cause() + " (a server hides those on which the user has no right)", refused.where()};
+}
+
+}  // namespace detail
 }  // namespace pushdown

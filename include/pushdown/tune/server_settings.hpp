@@ -106,8 +106,8 @@ public:
     }
     bool may_change(const std::string& name) const { return all_.contains(name) && all_.at(name).may_change; }
 
-    /// The settings of a run, as far as the user may change them. No limit of the user's own is raised, and caches,
-    /// which would lower the figures, are off.
+    /// The settings of a run, as far as the user may change them. No limit of the user's own is raised, and none
+    /// cuts a result short. Caches, which would lower the figures, are off.
     named_texts for_measuring(const run_limits& most) const {
         named_texts chosen;
         const auto limit = [&](const std::string& name, double wanted, int decimals) {
@@ -118,6 +118,8 @@ public:
         };
         limit("max_execution_time", std::chrono::duration<double>{most.time}.count(), 3);
         limit("max_bytes_to_read", static_cast<double>(most.bytes_read), 0);
+        for (const char* mode : {"read_overflow_mode", "timeout_overflow_mode"})
+            if (may_change(mode)) chosen.emplace_back(mode, "throw");
         for (const char* cache : {"use_query_condition_cache", "use_query_cache"})
             if (may_change(cache) && number(cache) != 0) chosen.emplace_back(cache, "0");
         if (may_change("log_comment")) chosen.emplace_back("log_comment", own_mark);

@@ -62,7 +62,11 @@ inline std::string with_format(std::string sql, const text& written, std::string
 class tuner {
 public:
     tuner(any_connection db, const query& written, const profile& assumed, const tune_options& chosen)
-        : db_{std::move(db)}, settings_{db_}, chosen_{chosen}, widths_{row_widths(written, assumed)} {
+        : db_{std::move(db)},
+          settings_{db_},
+          chosen_{chosen},
+          widths_{row_widths(written, assumed)},
+          server_limits_bytes_{settings_.may_change("max_bytes_to_read") && doubtful_settings_in(written).empty()} {
         if (chosen.runs < 1 || chosen.limits.time.count() < 1 || chosen.limits.bytes_read == 0)
             throw error{"the runs and the limits of time and bytes must be above 0"};
         for (query_variant& one : variants_of(written, assumed)) found_.measurements.push_back({std::move(one)});
@@ -113,22 +117,30 @@ private:
         } catch (const clickhouse_error& refused) {
             if (refused.code() == 0) throw;
             const std::string cause = cause_of(refused);
-            if (is_written) throw clickhouse_error{"the query as written fails: " + cause, refused.code()};
+            if (is_written) throw failure_of_written(cause, refused.code());
             one.objection = cause.substr(0, cause.find('\n'));
         }
     }
 
+    clickhouse_error failure_of_written(const std::string& cause, int code) const {
+        const bool is_limit = code == error_codes::timeout_exceeded || code == error_codes::too_slow ||
+                              code == error_codes::too_many_bytes;
+        return clickhouse_error{fmt::format("the query as written fails: {}{}", cause,
+                                            is_limit && !chosen_.only_estimates ? "; raise it, or only estimate" : ""),
+                                code};
+    }
+
     std::uint64_t measure(measurement& one, int round, bool is_written) {
-        if (round == 0 && !settings_.may_change("max_bytes_to_read") && estimate(one) > chosen_.limits.bytes_read)
+        if (round == 0 && !server_limits_bytes_ && estimate(one) > chosen_.limits.bytes_read)
             throw clickhouse_error{"by its estimate", error_codes::too_many_bytes};
         const query_result answer = send(one, "", row_digest::format);
         one.seconds = round == 0 ? answer.seconds() : std::min(one.seconds, answer.seconds());
         const row_digest rows{answer.text()};
         if (is_written) written_rows_ = rows;
         if (rows != *written_rows_)
-            one.objection =
-                fmt::format("its rows differ ({} against {}): the data changed, or the query leaves them to chance",
-                            rows.rows(), written_rows_->rows());
+            one.objection = fmt::format(
+                "its rows differ ({} here, {} as written): the data changed, or the query leaves them to chance",
+                rows.rows(), written_rows_->rows());
         return answer.bytes_read();
     }
 
@@ -170,6 +182,7 @@ private:
     server_settings settings_;
     const tune_options& chosen_;
     std::map<std::string, int> widths_;
+    bool server_limits_bytes_;  ///< Not if the user may not set the limit, or a SETTINGS clause might lift it.
     tuning found_;
     std::uint64_t written_bytes_ = 0;  ///< In this round, as the next.
     std::optional<row_digest> written_rows_;

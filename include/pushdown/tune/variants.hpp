@@ -16,17 +16,23 @@ struct query_variant {
     profile assumed;  ///< With which `rewrite` makes this form.
 };
 
+namespace detail {
+
+inline profile with_rules_by_measure(profile assumed) {
+    for (const rule_entry& one : library_rules)
+        if (one.by_default == rule_switch::by_measure) assumed = assumed.enable(one.name.view());
+    return assumed;
+}
+
+}  // namespace detail
+
 /// The query as written, then each other form that `rewrite` can give it: with the rules that gain only on some data,
 /// with searches of other lengths, with the views kept, and without each rule that fired.
 inline std::vector<query_variant> variants_of(const query& written, const profile& assumed = {}) {
     using namespace detail;
     constexpr std::size_t most = 12;
     profile no_rules = assumed;
-    profile all_rules = assumed;
-    for (const rule_entry& one : library_rules) {
-        no_rules = no_rules.disable(one.name.view());
-        if (one.by_default == rule_switch::by_measure) all_rules = all_rules.enable(one.name.view());
-    }
+    for (const rule_entry& one : library_rules) no_rules = no_rules.disable(one.name.view());
     std::vector<query_variant> all{{"as written", written, no_rules}};
     std::vector<std::string> texts{to_sql(written)};
     const auto offer = [&](std::string name, const profile& with) {
@@ -41,7 +47,7 @@ inline std::vector<query_variant> variants_of(const query& written, const profil
     for (const rule_entry& one : library_rules)
         if (one.by_default == rule_switch::by_measure)
             offer("with " + std::string{one.name.view()}, assumed.enable(one.name.view()));
-    offer("with all rules", all_rules);
+    offer("with all rules", with_rules_by_measure(assumed));
     if (!data_of(assumed).names_lookup_limit) {
         const std::vector<table_statistics> unknown_sizes;
         offer("without statistics", assumed.with_statistics(unknown_sizes));

@@ -38,7 +38,8 @@ struct address {
         if (!is_url || (scheme != "http" && scheme != "https"))
             throw clickhouse_error{"a server's URL is written as http://host:8123 or https://host:8443"};
         const std::string query = part(CURLUPART_QUERY);
-        if (!part(CURLUPART_PASSWORD).empty() || ('&' + query).find("&password=") != std::string::npos)
+        const std::string spellings = '&' + query + '&' + part(CURLUPART_QUERY, CURLU_URLDECODE);
+        if (!part(CURLUPART_PASSWORD).empty() || spellings.find("&password=") != std::string::npos)
             throw clickhouse_error{
                 "the URL holds a password, which logs and process lists would show; "
                 "give it in CLICKHOUSE_PASSWORD, or in the options of a client"};
