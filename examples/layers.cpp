@@ -68,8 +68,10 @@ query page_with_totals(embedded::engine& db) {
     db.query("INSERT INTO basket SELECT number, toString(number % 977) FROM numbers(200000)");
     db.query("INSERT INTO line SELECT intDiv(number, 8), number % 8, number % 991 FROM numbers(1600000)");
     return catalog::from_text(tables[0] + ";" + tables[1])
-        .parse("SELECT no, buyer, total FROM basket LEFT JOIN (SELECT no, sum(cents) AS total FROM line FINAL GROUP BY no) "
-               "AS totals USING no ORDER BY no DESC LIMIT 25");
+        .parse(
+            "SELECT no, buyer, total FROM basket LEFT JOIN (SELECT no, sum(cents) AS total FROM line FINAL GROUP BY "
+            "no) "
+            "AS totals USING no ORDER BY no DESC LIMIT 25");
 }
 
 /// Prints predictions beside measurements, and remembers whether all agreed.

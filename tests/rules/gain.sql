@@ -259,6 +259,8 @@ SELECT at FROM span WHERE sizes['rare'] < 3;
 SELECT sum(cents) FROM sale_by_town WHERE town IN ('7', 'nowhere');
 -- case: none where the only letters have twins beyond ASCII
 SELECT at FROM line WHERE body ILIKE '% SK %';
+-- case: none for a CTE in scalar subqueries that are alike
+WITH top AS (SELECT max(cents) AS most FROM sale) SELECT (SELECT most FROM top) + 1, (SELECT most FROM top) + 2;
 -- case: none for a CTE that is random
 WITH some AS (SELECT DISTINCT shop FROM sale WHERE rand() % 99 = 0) SELECT min(shop) FROM some UNION ALL SELECT max(shop) FROM some;
 -- case: none for a CTE that a filter enters

@@ -15,6 +15,18 @@ constexpr expr_id sole_variable(const plan_view& graph, expr_id call) {
     return found;
 }
 
+constexpr monotonicity monotonicity_to_number(const type& from, const type& to) {
+    if (from.base == types::uuid.base) return to.bytes == 16 ? monotonicity::declared : monotonicity::none;
+    if (to.base == types::boolean.base)
+        return from.nullable || from.bytes == 1 ? monotonicity::unknown : monotonicity::none;
+    if (from.nullable || from.is_string() || (from.is(type_family::datetime) && from.bytes == 8))
+        return monotonicity::declared;
+    const bool widens = to.family == type_family::floating || to.bytes > from.bytes ||
+                        (to.bytes == from.bytes && to.family == from.family) ||
+                        (from.is_temporal() && to.bytes >= from.bytes);
+    return widens && from.is_known() ? monotonicity::always : monotonicity::piecewise;
+}
+
 constexpr monotonicity conversion_monotonicity(const type& from, const type& to, bool by_cast) {
     if (to.is(type_family::string)) {
         if (from.is_array()) return monotonicity::none;
@@ -27,16 +39,7 @@ constexpr monotonicity conversion_monotonicity(const type& from, const type& to,
                    ? monotonicity::none
                    : monotonicity::always;
     }
-    if (!to.is_integer() && !to.is(type_family::floating)) return monotonicity::none;
-    if (from.base == types::uuid.base) return to.bytes == 16 ? monotonicity::declared : monotonicity::none;
-    if (to.base == types::boolean.base)
-        return from.nullable || from.bytes == 1 ? monotonicity::unknown : monotonicity::none;
-    if (from.nullable || from.is_string() || (from.is(type_family::datetime) && from.bytes == 8))
-        return monotonicity::declared;
-    const bool widens = to.family == type_family::floating || to.bytes > from.bytes ||
-                        (to.bytes == from.bytes && to.family == from.family) ||
-                        (from.is_temporal() && to.bytes >= from.bytes);
-    return widens && from.is_known() ? monotonicity::always : monotonicity::piecewise;
+    return to.is_integer() || to.is(type_family::floating) ? monotonicity_to_number(from, to) : monotonicity::none;
 }
 
 /// How the engine's index analysis sees a call of at most two operands, in the one that is not constant.

@@ -60,7 +60,8 @@ public:
     constexpr bool reduces_rows() const { return clauses().distinct || clauses().aggregates || is_small(); }
 
     constexpr candidates shared() {
-        if (uses_.size() < 2 || !packed_rows::can_hold(graph_, query_, used_) || clauses().with_totals) return {};
+        if (count_evaluations() < 2 || !packed_rows::can_hold(graph_, query_, used_) || clauses().with_totals)
+            return {};
         packed_rows rows{c_, query_, used_, is_small() ? 0 : most_rows};
         candidates all;
         for (const node_id use : uses_) all.push({.does = action::share_source, .target = use, .query = rows.unpack()});
@@ -74,6 +75,41 @@ private:
         string_buffer sql;
         print_query(sql, graph_, query);
         return sql;
+    }
+
+    /// The engine computes scalar subqueries that are written alike once.
+    constexpr int count_evaluations() const {
+        name_index seen;
+        int count = 0;
+        for (const node_id use : uses_) {
+            const node_id around = expression_around(use);
+            const text sql = around == no_node ? text{} : c_.store.keep(printed(around));
+            if (around != no_node && seen.find(sql) != none) continue;
+            seen.set(sql, ++count);
+        }
+        return count;
+    }
+
+    /// The outermost scalar subquery that a use stands in, or `no_node`.
+    constexpr node_id expression_around(node_id use) const {
+        node_id around = no_node;
+        c_.any_above(
+            use, [](const node& /*above*/) { return false; },
+            [&](const node& above, node_id below) {
+                if (above.kind == node_kind::select && above.input != below && !is_set(above, below)) around = below;
+                return false;
+            });
+        return around;
+    }
+
+    constexpr bool is_set(const node& select, node_id query) const {
+        bool found = false;
+        for_each_expression(graph_, select, [&](expr_id holder) {
+            found = found || any_term(graph_, holder, has::subquery, [&](expr_id id) {
+                        return is_membership(graph_[id].role) && graph_[graph_.operand(id, 1)].node == query;
+                    });
+        });
+        return found;
     }
 
     /// Whether a condition from outside reaches a table in it.
