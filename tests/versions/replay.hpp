@@ -71,7 +71,8 @@ struct script {
         constexpr auto drops =
             "SELECT 'DROP DATABASE ' || name FROM system.databases WHERE engine = 'Atomic' AND name != 'default' AND "
             "name NOT IN ('system', '_local') UNION ALL "
-            "SELECT 'DROP TABLE ' || name FROM system.tables WHERE database = currentDatabase()";
+            "SELECT if(startsWith(create_table_query, 'CREATE DICTIONARY'), 'DROP DICTIONARY ', 'DROP TABLE ') || name "
+            "FROM system.tables WHERE database = currentDatabase()";
         for (const auto& row : engine.query(drops).rows()) engine.query(row.at(0));
         for (const std::string& sql : setup) try_statement(engine, sql);
     }
