@@ -103,7 +103,9 @@ void lint_files(const lint_options& options) {
     repository& files = config.files;
     const profile assumed = options.assumed_with(config);
     if (options.server && files.schemas.empty()) files.live_schema = options.live_schema();
-    if (files.paths.empty() && files.schemas.empty() && files.dbt.empty() && !files.live_schema) files.paths = {"."};
+    // A schema in pushdown.toml says where the tables are, and not that the queries are to be left out.
+    if (files.paths.empty() && options.schemas.empty() && options.dbt.empty() && !options.server)
+        files.paths = {files.schemas.empty() && files.dbt.empty() ? "." : config.root};
     take_input(files);
     lint_report report = lint(files, assumed);
     if (options.new_baseline) write_baseline(*options.new_baseline, report.findings);
@@ -121,6 +123,7 @@ void diff_schemas(const lint_options& options) {
     repository& files = config.files;
     if (options.before.empty() && !options.server) throw error{"--before or --server is required"};
     if (options.before.empty()) files.live_schema = options.live_schema();
+    if (files.paths.empty() && !files.schemas.empty()) files.paths = {config.root};
     take_input(files);
     const diff_report report = diff(files, {options.before.begin(), options.before.end()},
                                     {options.after.begin(), options.after.end()}, options.assumed_with(config));

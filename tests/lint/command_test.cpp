@@ -104,6 +104,55 @@ TEST_CASE("a baseline survives moved lines, and accepts no more than it has") {
     CHECK_THAT(run_cli({"lint", "--baseline", "baseline.json"}).err, contains("has the version 2"));
 }
 
+TEST_CASE("a baseline replaces no other file") {
+    const checkout repo;
+    repo.add("package.json", R"({"version": "1.0"})");
+    for (const char* const other : {"queries/by_name.sql", "package.json"}) {
+        const auto size = std::filesystem::file_size(other);
+        CHECK(run_cli({"lint", "--write-baseline", other}).status == 2);
+        CHECK(std::filesystem::file_size(other) == size);
+    }
+    for (const char* const earlier : {"", R"({"version": 2, "findings": []})"}) {
+        repo.add("baseline.json", earlier);
+        CHECK(run_cli({"lint", "--write-baseline", "baseline.json"}).status == 0);
+    }
+}
+
+TEST_CASE("a pattern excludes whole names") {
+    const checkout repo;
+    for (const char* const pattern : {"**/by_name.sql", "queries/**/by_name.sql", "**/queries", "/queries"})
+        CHECK_THAT(run_cli({"lint", "--exclude", pattern}).err, contains("no view or query"));
+    for (const char* const pattern : {"**/name.sql", "queries/**/name.sql", "**/ries", "/by_name.sql"})
+        CHECK(run_cli({"lint", "--exclude", pattern}).status == 1);
+}
+
+TEST_CASE("a pushdown.toml that names only the schema leaves no query out") {
+    const checkout repo;
+    repo.add("pushdown.toml", "schema = 'migrations'");
+    CHECK(json_of({"lint"})["findings"].size() == 1);
+    CHECK_THAT(run_cli({"diff", "--before", "migrations", "--after", "migrations"}).out, contains("and 1 query"));
+    std::filesystem::current_path("migrations");
+    CHECK(json_of({"lint"})["findings"].size() == 1);
+}
+
+TEST_CASE("mutations and temporary tables do not make a script part of the schema") {
+    const checkout repo;
+    const auto report_on = [&](const std::string& statement) {
+        repo.add("jobs/a.sql", statement + ";\nSELECT 1 FROM sales WHERE name = ?;");
+        return json_of({"lint", "--schema", "migrations", "jobs"});
+    };
+    for (const char* const statement :
+         {"ALTER TABLE sales DELETE WHERE day = ?", "ALTER TABLE default.sales ON CLUSTER c DROP PARTITION 1",
+          "ALTER TABLE sales UPDATE name = '', cents = 0 WHERE 1", "CREATE TEMPORARY TABLE t (x UInt8)"})
+        CHECK(report_on(statement)["findings"].size() == 1);
+    const auto hidden = report_on(
+        "CREATE TEMPORARY TABLE IF NOT EXISTS shops AS SELECT cents FROM sales WHERE name = 'a';\n"
+        "SELECT cents FROM shops");
+    CHECK((hidden["findings"].size() == 2 && hidden["queries"] == 2 && hidden["notes"].size() == 1));
+    repo.add("jobs/a.sql", "ALTER TABLE sales DELETE WHERE 1, DROP COLUMN name");
+    CHECK_THAT(run_cli({"lint", "--schema", "migrations", "jobs", "queries"}).err, contains("it changes the schema"));
+}
+
 TEST_CASE("pushdown.toml holds from any folder below it") {
     const checkout repo;
     repo.add("queries/old/bad.sql", "SELCT");
@@ -143,6 +192,8 @@ TEST_CASE("a dbt model has the keys of its config, and its findings are in its o
     repo.add("dbt/target/manifest.json", nlohmann::json{{"nodes", nodes}}.dump());
     const auto findings = json_of({"lint", "--dbt", "dbt"})["findings"];
     REQUIRE(findings.size() == 1);
+    CHECK(json_of({"lint", "--dbt", "dbt/target", "--dbt", "dbt"})["views"] == 1);
+    CHECK(json_of({"lint", "--dbt", "dbt", "--dbt", "dbt/target"})["findings"] == findings);
     CHECK((findings[0]["code"] == "no-index" && findings[0]["file"] == "dbt/models/a.sql" && findings[0]["line"] == 3 &&
            findings[0]["column"] == 44));
 }

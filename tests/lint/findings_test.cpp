@@ -223,3 +223,18 @@ TEST_CASE("advice that is right only for some data says for which") {
     CHECK_THAT(fix_for("?"), harness::contains("needle is ASCII"));
     CHECK(fix_for("'%quota%'") == "add `lower(line) LIKE lower('%quota%')` beside it");
 }
+
+TEST_CASE("a pattern without a whole word misses an index of tokens") {
+    const auto is_missed = [](const std::string& type, const std::string& pattern) {
+        const std::string schema = "CREATE TABLE journal (at UInt32, line String, INDEX words line TYPE " + type +
+                                   ") ENGINE = MergeTree ORDER BY at;";
+        return has(lint_text(schema, "SELECT at FROM journal WHERE line LIKE " + pattern).findings,
+                   "skip-index-missed");
+    };
+    CHECK(is_missed("tokenbf_v1(4096, 2, 0)", "'%disk%'"));
+    CHECK(is_missed("tokenbf_v1(4096, 2, 0)", "'%disk full%'"));
+    CHECK_FALSE(is_missed("tokenbf_v1(4096, 2, 0)", "'%the disk is%'"));
+    CHECK_FALSE(is_missed("tokenbf_v1(4096, 2, 0)", "'%d%'"));
+    CHECK_FALSE(is_missed("tokenbf_v1(4096, 2, 0)", "?"));
+    CHECK_FALSE(is_missed("ngrambf_v1(3, 4096, 2, 0)", "'%disk%'"));
+}

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <fstream>
 #include <map>
 #include <string>
 #include <tuple>
@@ -55,9 +56,18 @@ inline void write_atomically(const std::filesystem::path& place, std::string_vie
     throw error{"cannot write it: " + cause, {place.string()}};
 }
 
+/// Of any version.
+inline bool is_baseline(const std::filesystem::path& file) {
+    const auto document = nlohmann::json::parse(std::ifstream{file}, nullptr, false);
+    return document.contains("version") && document.contains("findings");
+}
+
 }  // namespace detail
 
+/// Throws `error` rather than replace a file that holds anything but a baseline.
 inline void write_baseline(const std::filesystem::path& file, const std::vector<finding>& accepted) {
+    if (is_regular_file(file) && file_size(file) > 0 && !detail::is_baseline(file))
+        throw error{"it is no baseline, so it is not replaced; name another file, or delete this one", {file.string()}};
     std::map<detail::baseline_key, int> counts;
     for (const finding& one : accepted) ++counts[detail::key_of(one, file)];
     nlohmann::ordered_json document{{"version", detail::baseline_version},

@@ -17,6 +17,7 @@ struct lint_config {
     std::optional<std::filesystem::path> baseline{};
     std::string server_version{};
     named_texts settings{};
+    std::filesystem::path root = ".";  ///< The directory of the file.
 };
 
 namespace detail {
@@ -32,6 +33,7 @@ public:
         } catch (const toml::parse_error& refused) {
             throw fault(refused.source(), std::string{refused.description()});
         }
+        found_.root = root_.lexically_normal();
         return std::move(found_);
     }
 

@@ -109,8 +109,9 @@ private:
                 now.table + " goes from a generic exclusion search of its primary key to a binary search");
         else if (old.key_prefix != now.key_prefix)
             add(now.key_prefix > old.key_prefix ? effect::better : effect::worse,
-                string_of("the search of ", now.table, " is narrowed by the first ", now.key_prefix,
-                          " of the columns of its primary key, and was by ", old.key_prefix));
+                string_of("the prefix of the primary key that narrows the search of ", now.table, " goes from ",
+                          old.key_prefix, " to ", now.key_prefix,
+                          now.key_prefix == 1 ? text{" column"} : text{" columns"}));
     }
 
     std::vector<change> found_;
@@ -210,7 +211,7 @@ inline diff_report diff(const project& before, const std::vector<source_text>& a
     std::erase_if(views, [](const relation_info& one) { return !one.kind().ends_with("view") && !one.problem(); });
     detail::query_finder written;
     for (const query_file& file : before.queries) written.read(file, assumed);
-    for (const std::vector<error>& faults : {before.faults, written.faults})
+    for (const std::vector<error>& faults : {before.faults, written.faults, written.notes})
         report.notes.insert(report.notes.end(), faults.begin(), faults.end());
     report.views = static_cast<int>(views.size());
     report.queries = static_cast<int>(written.queries.size());

@@ -88,6 +88,7 @@ inline lint_report lint(const project& whole, const profile& assumed = {}) {
     for (const query_file& file : whole.queries) written.read(file, assumed);
 
     lint_report report{{}, whole.notes, whole.other_files};
+    report.notes.insert(report.notes.end(), written.notes.begin(), written.notes.end());
     detail::note_blind_profile(assumed, report.notes);
     for (const std::vector<error>& faults : {whole.faults, schema.faults(), written.faults})
         for (const error& fault : faults) report.findings.push_back(detail::unreadable(fault));

@@ -72,7 +72,8 @@ private:
     }
 
     void note_dbt(const path& place) {
-        if (dbt_seen_.insert(weakly_canonical(place / "")).second) dbt_.push_back(place);
+        const path target = exists(place / "target" / "manifest.json") ? place / "target" : place;
+        if (dbt_seen_.insert(weakly_canonical(target / "")).second) dbt_.push_back(place);
     }
 
     void add_named(const path& place) {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -39,14 +40,39 @@ inline bool at_definition(const token_stream& ahead) {
            !at_inert_statement(ahead);
 }
 
+inline bool at_temporary_table(const token_stream& ahead) {
+    return (ahead.at("CREATE") || ahead.at("DROP")) && is(ahead.peek(is(ahead.peek(), "OR") ? 3 : 1), "TEMPORARY");
+}
+
+/// Whether this is an ALTER that changes only rows or parts. It may leave the stream anywhere in the statement.
+inline bool alters_only_data(token_stream& tokens) {
+    if (!tokens.accept("ALTER", "TABLE")) return false;
+    tokens.skip();
+    if (tokens.accept(".")) tokens.skip();
+    if (tokens.accept("ON", "CLUSTER")) tokens.skip();
+    const auto is_at_data = [&] {
+        return tokens.at("DELETE") || tokens.at("UPDATE") || is(tokens.peek(), "PARTITION") ||
+               is(tokens.peek(), "PART");
+    };
+    if (!is_at_data()) return false;
+    // After a comma comes another command, or another assignment of an UPDATE or of SETTINGS.
+    while (!tokens.at_end())
+        if (!tokens.accept(","))
+            tokens.skip_balanced();
+        else if (!is_at_data() && !is(tokens.peek(), "="))
+            return false;
+    return true;
+}
+
 /// What the statements of a script do to a schema.
 enum class schema_effect : std::uint8_t { nothing, adds_views, other };
 
 inline schema_effect effect_on_schema(std::string_view script) {
     schema_effect found = schema_effect::nothing;
-    for_each_statement(script, [&](const token_stream& ahead, source_span /*whole*/) {
-        if (!at_definition(ahead)) return true;
+    for_each_statement(script, [&](token_stream& ahead, source_span /*whole*/) {
+        if (!at_definition(ahead) || at_temporary_table(ahead)) return true;
         const token what = ahead.peek(is(ahead.peek(), "OR") ? 3 : 1);
+        if (alters_only_data(ahead)) return true;
         found = is(what, "VIEW") || is(what, "MATERIALIZED") ? schema_effect::adds_views : schema_effect::other;
         return found != schema_effect::other;
     });
@@ -86,11 +112,14 @@ public:
         const shared_source file = share(given.source);
         for (const auto& [name, value] : given.settings) assumed = assumed.set(name, value);
         written_query next{file, {}, std::make_shared<const profile>(assumed), given.database, given.variables};
+        temporary_tables_.clear();
         for_each_statement(file->source.text, [&](token_stream& tokens, source_span whole) {
-            if (tokens.at("INSERT") && given.has_inserts) skip_to_select(tokens);
+            const bool is_temporary = tokens.at("CREATE") && at_temporary_table(tokens);
+            if (is_temporary) note_temporary_table(tokens);
+            if ((is_temporary || tokens.at("INSERT")) && given.has_inserts) skip_to_select(tokens);
             next.span = {tokens.position(), whole.end};
             if (tokens.at("SELECT") || tokens.at("WITH") || tokens.at("FROM") || tokens.at("("))
-                return queries.push_back(next), true;
+                return add(next, tokens), true;
             follow(tokens, next);
             const failure& problem = tokens.problem;
             if (!problem.failed) return true;
@@ -103,8 +132,27 @@ public:
 
     std::vector<written_query> queries;
     std::vector<error> faults;
+    std::vector<error> notes;  ///< On queries that are passed over.
 
 private:
+    void note_temporary_table(const token_stream& ahead) {
+        int name = is(ahead.peek(), "OR") ? 5 : 3;
+        if (is(ahead.peek(name), "IF")) name += 3;
+        temporary_tables_.insert(string_of(ahead.peek(name).value));
+    }
+
+    /// The schema has no temporary table, and one may hide a table that it has.
+    void add(const written_query& found, token_stream& tokens) {
+        while (!temporary_tables_.empty() && !tokens.at_end()) {
+            const token last = tokens.take();
+            if ((is(last, "FROM") || is(last, "JOIN") || is(last, "IN")) && is_name(tokens.current()) &&
+                !is(tokens.peek(), ".") && temporary_tables_.contains(string_of(tokens.current().value)))
+                return void(notes.emplace_back("this query reads a temporary table, so it is passed over",
+                                               found.file->locate({tokens.position(), tokens.current().end})));
+        }
+        queries.push_back(found);
+    }
+
     /// Leaves the stream where it is, if the INSERT has rows of its own.
     static void skip_to_select(token_stream& tokens) {
         const int start = tokens.position();
@@ -127,6 +175,8 @@ private:
         else
             report_unknown_statement(tokens, "a statement");
     }
+
+    std::set<std::string> temporary_tables_;
 };
 
 }  // namespace detail

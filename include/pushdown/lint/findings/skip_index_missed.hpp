@@ -122,6 +122,30 @@ inline std::string advice_for(const plan_view& terms, expr_id condition, const p
                : advice + ". An index of tokens prunes only by the whole words inside a pattern";
 }
 
+/// `line LIKE '%disk%'` reaches an index of tokens, which EXPLAIN then lists, and no granule is ever skipped.
+inline void find_pattern_without_token(lint_context& c, const table_read& read, const arrival& a) {
+    const plan_view& terms = c.found.terms;
+    const relation& table = *read.table;
+    const text_search search = search_in(terms, a.term);
+    if (!search.is_pattern || search.ignores_case || !terms[search.needle].is_string_literal()) return;
+    constexpr int shortest_gram = 3;
+    const std::string_view pattern = terms[search.needle].name.view();
+    const auto is_plain = [](char letter) { return letter != '%' && letter != '_' && letter != '\\'; };
+    if (std::ranges::search_n(pattern, shortest_gram, true, {}, is_plain).empty()) return;
+    const auto may_skip = [](const arrival& other) {
+        return std::ranges::any_of(other.skips, [](const skip_use& use) { return use.excludes != answer::no; });
+    };
+    if (std::ranges::any_of(read.arrivals, may_skip)) return;
+    for (const index_definition& index : indexes_of(table))
+        if (index.kind == index_kind::tokenbf_v1 &&
+            same(terms, search.haystack, table.body, table.body.operand(index.key, 0)))
+            c.report(span_of_predicate(c.found, a.predicate),
+                     string_of(as_written{c.found, a.predicate}, " has no whole word, so the index ", index.name,
+                               " of ", read.id, ", a tokenbf_v1, skips nothing"),
+                     string_of("add an ngrambf_v1 index on `", shown{terms, search.haystack},
+                               "`, which changes no result; or write `hasToken`, if only the whole word is meant"));
+}
+
 inline void find_skip_index_missed(lint_context& c) {
     for (const table_read& read : c.found.reads) {
         if (!is_understood(read) || !has_skip_indexes(read.active, read.final) || c.is_inserted_block(read)) continue;
@@ -134,7 +158,11 @@ inline void find_skip_index_missed(lint_context& c) {
             });
         };
         for (const arrival& a : read.arrivals) {
-            if (table.indexes == no_expr || !c.is_callers(a) || is_served(a)) continue;
+            if (table.indexes == no_expr || !c.is_callers(a)) continue;
+            if (is_served(a)) {
+                find_pattern_without_token(c, read, a);
+                continue;
+            }
             for (const index_definition& index : indexes_of(table)) {
                 std::string advice = advice_for(c.found.terms, a.term, table.body, index);
                 if (advice.empty()) continue;
