@@ -91,6 +91,8 @@ double seconds_in_sqlglot(const bench::workload& events, const std::string& pyth
     double seconds = 0;
     if (!output || std::fscanf(output.get(), "%*[^:]: %lf", &seconds) != 1)
         throw std::runtime_error{"sqlglot did not run"};
+    while (std::fgetc(output.get()) != EOF) {
+    }
     return seconds / static_cast<double>(events.cases.size());
 }
 

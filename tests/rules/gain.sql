@@ -251,6 +251,28 @@ SELECT id, argMax(notes, rev) FROM state WHERE tenant = 1 GROUP BY id ORDER BY a
 SELECT id, notes FROM state_now WHERE tenant = 1 AND ifNull(owner, 7) = 7;
 -- case: none where a row that fails makes a group
 SELECT day, sumIf(cents, shop = 3) FROM sale GROUP BY day;
+-- case: copy_into_set
+SELECT notes FROM state WHERE id = 7 AND (id, rev) IN (SELECT id, max(rev) FROM state GROUP BY id);
+-- case: look_up_set_keys by a scan
+SELECT rev FROM state WHERE tenant = 1 AND owner = 4011 AND (id, rev, seen) IN (SELECT id, max(rev), max(seen) FROM state WHERE tenant = 1 GROUP BY id);
+-- case: fold_case of a pattern that the server computes
+SELECT at FROM line WHERE body ILIKE concat('% ', reverse('ATOUQ'), ' %');
+-- case: fold_case of a needle beyond ASCII
+SELECT at FROM line WHERE positionCaseInsensitiveUTF8(body, 'sk quota g') > 0;
+-- case: look_up_groups by a count
+SELECT max(notes) FROM state WHERE tenant = 1 GROUP BY id HAVING countIf(owner = 4011) > 0;
+-- case: look_up_groups by a conditional pick
+SELECT max(notes) FROM state WHERE tenant = 1 GROUP BY id HAVING argMaxIf(owner, rev, rev > 9) = 4011;
+-- case: filter_by_aggregates of flags and distinct values
+SELECT sum(shop = 3), count(DISTINCT if(shop = 9, item, NULL)) FROM sale;
+-- case: bound_by_one_row of a first row
+WITH last AS (SELECT id FROM shop ORDER BY id LIMIT 1) SELECT sum(cents) FROM sale CROSS JOIN last WHERE shop <= id;
+-- case: bound_page under LIMIT BY
+SELECT id, notes FROM state WHERE tenant = 1 ORDER BY id, rev DESC LIMIT 1 BY id LIMIT 3;
+-- case: none where a group without such rows passes
+SELECT max(notes) FROM state WHERE tenant = 1 GROUP BY id HAVING countIf(owner = 4011) < 1;
+-- case: none where a first row is one of several equals
+WITH last AS (SELECT id FROM shop ORDER BY region LIMIT 1) SELECT sum(cents) FROM sale CROSS JOIN last WHERE shop <= id;
 -- case: none where an empty array passes
 SELECT sum(cents) FROM sale WHERE tags[1] = '';
 -- case: none where the map's default passes

@@ -19,6 +19,9 @@ constexpr bool is_narrow_moment(const type& t) {
     return t.is_temporal() && t.bytes == (t.is(type_family::date) ? 2 : 4);
 }
 
+/// A regular expression for an escape in a pattern of LIKE, as the first of some alternatives.
+inline constexpr text any_escape = R"(\\.?|)";
+
 class totality {
 public:
     constexpr explicit totality(const plan_view& graph) : graph_{graph} {}
@@ -99,7 +102,7 @@ private:
         case 'S': return e.is_constant() && t.is(type_family::string);
         case 'V': return t.is(type_family::interval) && e.operands.count == 1 && is_of('P', graph_.operand(id, 0));
         case 'U': return e.is_string_literal() && !e.name.ends_with("nanosecond");
-        case 'L': return e.is_string_literal() && !e.name.ends_with("\\");
+        case 'L': return e.is_string_literal() ? !e.name.ends_with("\\") : e.is_constant() && has_no_escapes(id);
         case 'W': return e.is_constant() && e.role == op::array && e.operands.count < 256 && is_of('a', id);
         default: return false;
         }
@@ -155,6 +158,12 @@ private:
         if (t.is_temporal()) return is_moment(literal.name, t);
         if (t.is(type_family::enumeration)) return is_label(literal.name, t);
         return t.bare() == types::uuid && has_shape(literal.name, "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx");
+    }
+
+    constexpr bool has_no_escapes(expr_id pattern) const {
+        return graph_[pattern].role == op::replace_matches &&
+               graph_[graph_.operand(pattern, 1)].name.starts_with(any_escape) &&
+               graph_[graph_.operand(pattern, 2)].is_string_literal() && graph_[graph_.operand(pattern, 2)].name == "%";
     }
 
     static constexpr bool is_one_token(const text& word) {

@@ -75,6 +75,8 @@ enum class op : std::uint8_t {
     left,
     position,
     position_in_any_case,
+    position_in_any_unicode_case,
+    replace_matches,
     ends_with,
     has_token,
     has_token_in_any_case,
@@ -159,6 +161,7 @@ constexpr bool takes(op role, int operands) {
     case op::substring:
     case op::position:
     case op::position_in_any_case:
+    case op::position_in_any_unicode_case:
     case op::has_tokens:
     case op::has_phrase:
     case op::array_exists:
@@ -189,6 +192,7 @@ constexpr bool takes(op role, int operands) {
     case op::interval:
     case op::sum:
     case op::pick: return operands == 1;
+    case op::replace_matches:
     case op::date_difference:
     case op::age: return operands == 3;
     case op::if_: return operands > 1 && operands % 2 == 1;

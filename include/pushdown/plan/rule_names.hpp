@@ -55,6 +55,7 @@ inline constexpr rule_entry library_rules[] = {
     {"copy_through_subtotals", tried_at::step},
     {"copy_through_set_operation", tried_at::branch},
     {"copy_across_join", tried_at::join},
+    {"copy_into_set", tried_at::set},
     {"bound_asof_join", tried_at::join},
     {"bound_running_window", tried_at::step},
     {"bound_latest_state", tried_at::step},

@@ -22,6 +22,8 @@ inline constexpr function aggregates[] = {
     picking("argMax", op::pick_by, extreme::greatest),
     described("count", op::count),
     described("sum", op::sum).returns(sum),
+    described("uniq"),
+    described("uniqExact"),
     described("avg").returns(mean),
     described("stddevPop").returns(spread),
     described("stddevSamp").returns(spread),

@@ -39,6 +39,8 @@ inline constexpr function strings[] = {
     described("isIPAddressInRange"),
     described("position", op::position).total("ss"),
     described("positionCaseInsensitive", op::position_in_any_case).total("ss"),
+    described("positionCaseInsensitiveUTF8", op::position_in_any_unicode_case),
+    described("replaceRegexpAll", op::replace_matches),
     described("length", op::length).total("s|f|a|m"),
     of_string("lengthUTF8"),
 

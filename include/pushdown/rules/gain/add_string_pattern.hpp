@@ -17,24 +17,34 @@ constexpr expr_id containing(rewrite_context& c, expr_id haystack, const text& n
     return add_predicate(c.graph, "like", haystack, c.graph.add_string(c.store.keep(pattern << '%')));
 }
 
-/// `position(s, needle)` or its kin by itself, or compared so that 0 fails.
-constexpr expr_id found_in(rewrite_context& c, expr_id atom, op searches = op::position) {
-    plan& graph = c.graph;
+/// The call of `position` or its kin that an atom is, or compares so that 0 fails; or `no_expr`.
+constexpr expr_id search_in(const plan_view& graph, expr_id atom) {
     const comparison test = comparison_in(graph, atom);
     const expr_id search = test ? test.subject : atom;
-    if (graph[search].role != searches || graph[search].operands.count != 2) return no_expr;
+    const op role = graph[search].role;
+    if (role < op::position || role > op::position_in_any_unicode_case || graph[search].operands.count != 2)
+        return no_expr;
+    const expr& needle = graph[graph.operand(search, 1)];
+    if (!graph[graph.operand(search, 0)].result.is(type_family::string) || !needle.is_constant() ||
+        !needle.result.is(type_family::string))
+        return no_expr;
+    const bool needs_a_place =
+        !test ||
+        (graph[test.constant].is_integer_literal() &&
+         !satisfies(test.role, *order_of(integer_constant(0), integer_constant(graph[test.constant].integer))));
+    return needs_a_place ? search : no_expr;
+}
+
+/// What such a call of `position` itself says of its text.
+constexpr expr_id found_in(rewrite_context& c, expr_id atom) {
+    plan& graph = c.graph;
+    const expr_id search = search_in(graph, atom);
+    if (search == no_expr || graph[search].role != op::position) return no_expr;
     const expr_id haystack = graph.operand(search, 0);
     const expr_id needle = graph.operand(search, 1);
-    if (!graph[haystack].result.is(type_family::string) || !graph[needle].is_constant() ||
-        !graph[needle].result.is(type_family::string))
-        return no_expr;
-    if (test) {
-        const expr& place = graph[test.constant];
-        if (!place.is_integer_literal() ||
-            satisfies(test.role, *order_of(integer_constant(0), integer_constant(place.integer))))
-            return no_expr;
-        if (test.role == op::equals && place.integer == 1) return add_predicate(graph, "startsWith", haystack, needle);
-    }
+    if (const comparison test = comparison_in(graph, atom);
+        test.role == op::equals && graph[test.constant].integer == 1)
+        return add_predicate(graph, "startsWith", haystack, needle);
     return graph[needle].is_string_literal() ? containing(c, haystack, graph[needle].name) : no_expr;
 }
 

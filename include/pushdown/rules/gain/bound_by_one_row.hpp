@@ -21,10 +21,16 @@ public:
         if (s.kind != node_kind::select || (s.clauses().traits & has::array_join) != 0) return {};
         if (s.input == no_node) return of_constants(source.input, conditions);
         const bool is_total = s.clauses().aggregates && graph_.operands(s.clauses().group_by).empty();
-        return is_total ? of_aggregates(source.input, conditions) : predicates{};
+        return is_total || keeps_first_row(s) ? of_one_row(source.input, conditions) : predicates{};
     }
 
 private:
+    constexpr bool keeps_first_row(const node& s) const {
+        const select_clauses& own = s.clauses();
+        return own.limit != no_expr && graph_[own.limit].is_integer_literal() && graph_[own.limit].integer == 1 &&
+               !own.with_ties && own.order_by != no_expr;
+    }
+
     constexpr predicates of_constants(node_id query, const predicates& conditions) {
         predicates below;
         for (const predicate& n : conditions) {
@@ -40,7 +46,7 @@ private:
     }
 
     /// Each comparison of the other side with this one is sought, and `values` get it with a stand-in for that side.
-    constexpr predicates of_aggregates(node_id query, const predicates& conditions) {
+    constexpr predicates of_one_row(node_id query, const predicates& conditions) {
         key_source source{.is = key_source::kind::one_row, .read = id_};
         predicates sought;
         for (const predicate& n : conditions) {
@@ -75,7 +81,8 @@ private:
         for (int i = 0; i < s.columns.count; ++i)
             if (used[i] != answer::no) terms.push(value_of_column(graph_, s, i));
         reproducibility walk{c_};
-        return c_.scope.remote_reads == 0 && c_.kept_view_around(query) == none && !c_.has_inner_settings() &&
+        return (!keeps_first_row(s) || walk.are_picked_by(no_expr, s.clauses().order_by, terms)) &&
+               c_.scope.remote_reads == 0 && c_.kept_view_around(query) == none && !c_.has_inner_settings() &&
                walk.holds(s, query, s.input, std::move(terms)) &&
                !scan{c_, walk.read, walk.select_of_read}.assumes_near_dates();
     }
@@ -90,8 +97,8 @@ private:
 ///     WITH edge AS (SELECT max(day) - 7 AS since FROM t) SELECT * FROM t CROSS JOIN edge WHERE day > since
 ///     ... WHERE day > since AND day > (SELECT max(day) - 7 FROM t)
 ///
-/// An aggregation without keys has at most one row, so its columns are constants, by which the engine can prune. With
-/// GROUP BY it would have several, of which any may match.
+/// An aggregation without keys, or a LIMIT 1, has at most one row, so its columns are constants, by which the engine
+/// can prune. With GROUP BY it would have several, of which any may match.
 template <>
 constexpr candidates propose<"bound_by_one_row">(join_crossing& at) {
     const node& j = at.join.j;

@@ -5,6 +5,9 @@
 
 namespace pushdown::detail {
 
+/// A longer page may well be much of its table.
+inline constexpr int most_bounded_rows = 1000;
+
 /// That fewer rows than the page needs lie up to an edge. It is not asked unless `matters`.
 constexpr expr_id falls_short(scan& read, const key_source& source, op up_to, expr_id edge, expr_id matters) {
     plan& graph = read.graph;
@@ -34,8 +37,10 @@ constexpr expr_id bound_on_page(filtered_read& at, const key_source& source, exp
     if (sorted_at == none) sorted_at = keys.push(sorted);
 
     // Enough for a page even if each row has a few versions.
+    constexpr int usual_rows = 200;
     const int limit = read.c.assumed.lookup_limit;
-    const int rows = graph[page.rows].is_integer_literal() ? static_cast<int>(graph[page.rows].integer) : limit;
+    const int rows = graph[page.rows].is_integer_literal() ? static_cast<int>(graph[page.rows].integer) : usual_rows;
+    if (rows > most_bounded_rows) return no_expr;
     lookup search{read, at.rows};
     lookup_gate gate = search.gate({keys, rows * 4 > limit ? rows * 4 : limit, false, graph.add_list(order)});
     if (!gate) return no_expr;
@@ -68,7 +73,7 @@ constexpr candidates propose<"bound_page">(filtered_read& at) {
         if (source.is != key_source::kind::page || source.read != read.id || key.value != 0 || !source.page.follows_key)
             continue;
         const bool reads_all =
-            source.page.is_buffered || source.page.is_rounded || (read.is_final() && source.page.descends);
+            source.page.is_buffered || source.page.reads_ahead || (read.is_final() && source.page.descends);
         if (!reads_all || !lookup::is_possible(read)) continue;
         predicate served = key.from;
         served.term = bound_on_page(at, source, key.term);

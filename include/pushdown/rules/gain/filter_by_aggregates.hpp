@@ -11,9 +11,12 @@ constexpr expr_id condition_of_aggregate(const plan_view& graph, expr_id call) {
     if (e.operands.count == 0) return no_expr;
     const expr_id last = graph.operand(call, e.operands.count - 1);
     if (last_combinator_of(e.name) == "If") return last;
+    if (e.role == op::sum && is_boolean(graph[last]) && e.result.is_known() && !e.result.nullable) return last;
     if (e.operands.count != 1 || graph[last].role != op::if_ || graph[last].operands.count != 3) return no_expr;
     const expr& otherwise = graph[graph.operand(last, 2)];
-    const bool skips_null = e.role == op::count || e.role == op::sum || e.role == op::pick;
+    // Those that heed NULL, such as `anyRespectNulls`, are not described.
+    const bool skips_null =
+        find_listed(last_combinator_of(e.name) == "Distinct" ? e.name.first(e.name.size - 8) : e.name).is_described;
     // A sum of zeros is 0, and that of no Nullable values is NULL.
     const bool adds_zero = e.role == op::sum && is_false(otherwise) && e.result.is_known() && !e.result.nullable;
     return (skips_null && otherwise.result.is(type_family::nothing)) || adds_zero ? graph.operand(last, 0) : no_expr;

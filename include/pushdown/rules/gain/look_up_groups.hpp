@@ -82,6 +82,27 @@ constexpr expr_id said_of_picked_row(plan& graph, expr_id condition, expr_id cal
     return skips_rows && evaluator{graph}(if_none).keeps() != answer::no ? no_expr : replaced(graph, part, call, value);
 }
 
+/// What a condition on an aggregate such as `countIf` says of some row, or `no_expr`. If no row passes the aggregate's
+/// own condition, its value is the type's default or NULL.
+constexpr expr_id said_of_counted_row(plan& graph, expr_id condition, expr_id call) {
+    const expr& e = graph[call];
+    if ((own_traits(e) & has::aggregate) == 0 || last_combinator_of(e.name) != "If" || !e.result.is_known())
+        return no_expr;
+    const op role = find_listed(e.name.first(e.name.size - 2)).role;
+    if (role != op::count && role != op::sum && role != op::pick && role != op::pick_by) return no_expr;
+    const expr_id part = implied(graph, condition, [&](expr_id atom) {
+        return built_from(graph, atom, [&](expr_id id) { return same(graph, id, call); }) ? atom : no_expr;
+    });
+    if (part == no_expr) return no_expr;
+    const expr_id if_none = replaced(graph, part, call, graph.add_column_use(no_node, 0, {.result = e.result}));
+    for (const auto contents : {evaluator::columns::defaults, evaluator::columns::nulls})
+        if (evaluator{graph, contents}(if_none).keeps() != answer::no) return no_expr;
+    const expr_id counts = graph.operand(call, e.operands.count - 1);
+    const bool picks =
+        (role == op::pick || role == op::pick_by) && graph[graph.operand(call, 0)].result.bare() == e.result.bare();
+    return picks ? joined(graph, op::and_, counts, replaced(graph, part, call, graph.operand(call, 0))) : counts;
+}
+
 /// Where the groups are formed, it asks for those with a row that passes.
 template <>
 constexpr candidates propose<"look_up_groups">(step_crossing& at) {
@@ -100,8 +121,10 @@ constexpr candidates propose<"look_up_groups">(step_crossing& at) {
         if (at.crossed.kind != step_kind::aggregate)
             require(n, n.term, keys);
         else
-            for_each_term(graph, n.term, has::aggregate,
-                          [&](expr_id call) { require(n, said_of_picked_row(graph, n.term, call, at.keys()), call); });
+            for_each_term(graph, n.term, has::aggregate, [&](expr_id call) {
+                require(n, said_of_picked_row(graph, n.term, call, at.keys()), call);
+                require(n, said_of_counted_row(graph, n.term, call), call);
+            });
     }
     return groups;
 }

@@ -93,7 +93,9 @@ public:
                           .query = c_.copy_as_sent(graph_.add(narrow_)),
                           .page = {.descends = descends(graph_, first_item()),
                                    .follows_key = stored != order::other,
-                                   .is_rounded = stored == order::rounded,
+                                   .reads_ahead = stored == order::rounded ||
+                                                  (s_.clauses().limit_by != no_expr &&
+                                                   first_item() != graph_.operands(s_.clauses().order_by).end()[-1]),
                                    .is_buffered = walk_.is_buffered,
                                    .limits_by = s_.clauses().limit_by != no_expr,
                                    .is_joined = is_joined(),

@@ -27,7 +27,8 @@ constexpr candidates propose<"parse_spelled_key">(read_atom& at) {
     const comparison test = comparison_in(graph, at.term);
     const bool is_listed = graph[at.term].role == op::in;
     if (test.role != op::equals && !is_listed) return {};
-    const expr_id spelled = is_listed ? graph.operand(at.term, 0) : test.subject;
+    expr_id spelled = is_listed ? graph.operand(at.term, 0) : test.subject;
+    if (graph[spelled].role == op::lower || graph[spelled].role == op::upper) spelled = graph.operand(spelled, 0);
     const expr& call = graph[spelled];
     if ((call.role != op::convert && call.role != op::cast) || !call.result.is(type_family::string)) return {};
     const expr_id key = graph.operand(spelled, 0);

@@ -29,6 +29,20 @@ public:
         return is_alike && from != no_node && holds_of_source(from, select);
     }
 
+    /// Whether all rows that a group and a place in its order may pick are alike in the terms.
+    constexpr bool are_picked_by(expr_id groups, expr_id order, list<expr_id>& terms) {
+        list<expr_id> keys;
+        keys.append(graph_.operands(groups));
+        for (const expr_id item : graph_.operands(order)) {
+            if (!is_plain_sort_key(graph_, item)) return false;
+            keys.push(without_modifiers(graph_, item));
+        }
+        for (const expr_id term : terms)
+            if (!contains_same(graph_, keys, term) && !decided_by(graph_, term, keys)) return false;
+        terms.append(keys);
+        return true;
+    }
+
     node_id read = no_node;
     node_id select_of_read = no_node;
     list<expr_id> columns;     ///< Those of the read that the terms depend on.
@@ -90,20 +104,6 @@ private:
         case step_kind::aggregate: return crosses_aggregation(one.subject, terms);
         default: return false;
         }
-    }
-
-    /// Whether all rows that a group and a place in its order may pick are alike in the terms.
-    constexpr bool are_picked_by(expr_id groups, expr_id order, list<expr_id>& terms) {
-        list<expr_id> keys;
-        keys.append(graph_.operands(groups));
-        for (const expr_id item : graph_.operands(order)) {
-            if (!is_plain_sort_key(graph_, item)) return false;
-            keys.push(without_modifiers(graph_, item));
-        }
-        for (const expr_id term : terms)
-            if (!contains_same(graph_, keys, term) && !decided_by(graph_, term, keys)) return false;
-        terms.append(keys);
-        return true;
     }
 
     /// Of windows, only one that numbers its rows.

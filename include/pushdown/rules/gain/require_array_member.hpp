@@ -4,6 +4,19 @@
 
 namespace pushdown::detail {
 
+/// `arrayExists(x -> x = c, a)` as `has(a, c)`. Gives the atom itself if it is of another kind.
+constexpr expr_id exists_as_membership(plan& graph, expr_id atom) {
+    if (graph[atom].role != op::array_exists || graph[atom].operands.count != 2) return atom;
+    const expr_id lambda = graph.operand(atom, 0);
+    const expr_id array = graph.operand(atom, 1);
+    if (graph[lambda].kind != expr_kind::lambda || graph[lambda].operands.count != 2) return atom;
+    const comparison test = comparison_in(graph, graph.operand(lambda, 1));
+    const bool is_plain = test.role == op::equals && graph[test.subject].kind == expr_kind::variable &&
+                          !graph[test.constant].result.nullable && !graph[array].result.nullable &&
+                          match_exactly(graph[array].result.element(), graph[test.constant].result);
+    return is_plain ? add_predicate(graph, "has", array, test.constant) : atom;
+}
+
 ///     WHERE values[indexOf(keys, 'level')] = 'fatal'          with indexes on keys and on values
 ///     WHERE ... AND has(keys, 'level') AND has(values, 'fatal')
 ///

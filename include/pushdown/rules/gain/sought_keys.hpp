@@ -15,7 +15,7 @@ struct page_facts {
     expr_id too_long = no_expr;  ///< That the server finds this too many, if only the server knows.
     bool descends = false;
     bool follows_key = false;  ///< Its first value is what it is sorted by, and what the table is.
-    bool is_rounded = false;   ///< The table is sorted by a rounding of that, so the engine does not read in order.
+    bool reads_ahead = false;  ///< The table's order does not settle the page's, so the engine reads far beyond it.
     bool is_buffered = false;  ///< A step below its sort looks at all rows.
     bool limits_by = false;
     bool is_joined = false;

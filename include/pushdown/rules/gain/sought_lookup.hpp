@@ -100,7 +100,7 @@ private:
         if (!narrows || searched.active().final != read_.active().final) return no_expr;
 
         // A search that scans must be small beside the read. One that prunes ends after so many rows.
-        const int cost = search.width_with(found) * (is_indexed ? 1 : 2);
+        const int cost = is_indexed ? search.width_with(found) : 2 * search.width_with({});
         const int saving = width_as_written(read_) * (is_indexed ? pruned_search_discount : 1);
         const bool is_same_table = searched.table().id == read_.table().id;
         if (is_same_table && saving < cost) return no_expr;

@@ -19,11 +19,14 @@ constexpr void pass_repeatable(rewrite_context& c, predicates& out, const predic
     const int first = out.size();
     imply_from_or(c, out, own, 0, [&](expr_id atom) {
         if (!is_repeatable(c.graph[atom])) return no_expr;
-        const expr_id expanded = c.allows("expand_tuple_comparison") ? expand_tuple_comparison(c.graph, atom) : atom;
-        if (expanded != atom) own.rules |= bit_of("expand_tuple_comparison");
-        const expr_id stripped = c.allows("strip_time_zone") ? strip_time_zone(c.graph, expanded) : expanded;
-        if (stripped != expanded) own.rules |= bit_of("strip_time_zone");
-        return stripped;
+        const auto restate = [&](rule_id rule, expr_id (*as)(plan&, expr_id)) {
+            const expr_id restated = c.allows(rule) ? as(c.graph, atom) : atom;
+            if (std::exchange(atom, restated) != restated) own.rules |= bit_of(rule);
+        };
+        restate("expand_tuple_comparison", expand_tuple_comparison);
+        restate("strip_time_zone", strip_time_zone);
+        restate("require_array_member", exists_as_membership);
+        return atom;
     });
     for (int i = first; i < out.size(); ++i) out[i].rules |= own.rules;
 }
