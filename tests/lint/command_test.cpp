@@ -217,6 +217,7 @@ TEST_CASE("diff says what a migration makes better and worse") {
     CHECK_THAT(indexed.out, contains("1 better, 0 worse"));
     CHECK_THAT(after("ALTER TABLE sales DROP COLUMN cents;").out, contains("more.sql:1:1: worse: it no longer runs"));
     CHECK(after("RENAME TABLE sales TO s2; CREATE VIEW sales AS SELECT * FROM s2;").status == 0);
+    CHECK(run_cli({"diff", "--before", "migrations", "--after", "migrations", "--after", "next.sql", "."}).err.empty());
     CHECK(after("ALTER TABEL sales DROP COLUMN cents;").status == 2);
 }
 

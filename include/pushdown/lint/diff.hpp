@@ -259,6 +259,12 @@ inline diff_report diff(const repository& files, const std::vector<std::filesyst
     project old = read_project(queries);
     old.schema = schema_in(before).schema;
     const project now = schema_in(after);
+    // The paths may hold the new migrations, which are not passed over.
+    std::set<std::filesystem::path> applied;
+    for (const source_text& file : now.schema) applied.insert(std::filesystem::weakly_canonical(file.name));
+    std::erase_if(old.notes, [&](const error& note) {
+        return applied.contains(std::filesystem::weakly_canonical(note.where().file));
+    });
     for (const error& note : now.notes)
         if (std::ranges::find(old.notes, note.where().file, [](const error& known) { return known.where().file; }) ==
             old.notes.end())
