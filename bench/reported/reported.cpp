@@ -66,7 +66,9 @@ int main() {
 
     bench::workload worst{source_dir / "bench/reported/nothing_to_gain.sql"};
     for (const auto& [name, sql] : worst.cases) {
-        const double ratio = bytes_of(worst, worst.rewritten(sql)) / bytes_of(worst, sql);
+        // A read that a LIMIT ends differs from run to run.
+        const std::string ours = worst.rewritten(sql);
+        const double ratio = ours == sql ? 1 : bytes_of(worst, ours) / bytes_of(worst, sql);
         fmt::print("{}: {:.2f} times the bytes {}\n", name, ratio, figures.at_most(ratio, 1.1));
     }
     return figures.exit_status();

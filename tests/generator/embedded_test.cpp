@@ -50,6 +50,7 @@ TEST_CASE("a long run on the embedded engine", "[.long]") {
 
 TEST_CASE("a long run of searches, with the rules that gain only on some data", "[.long]") {
     generator::embedded_judge server;
-    generator::run_long(server, generator::with_searches(generator::all_shapes), "20000",
-                        pushdown::profile{}.enable("look_up_any_keys").enable("evaluate_groups_once"));
+    generator::run_long(
+        server, generator::with_searches(generator::all_shapes), "20000",
+        pushdown::profile{}.enable("look_up_any_keys").enable("look_up_whole_side").enable("evaluate_groups_once"));
 }

@@ -39,7 +39,11 @@ CREATE TABLE sparse (id UInt32, refund Nullable(UInt32), profile String) ENGINE 
 CREATE TABLE login (at UInt32, account UInt32, rev UInt8, PROJECTION by_account (SELECT * ORDER BY account)) ENGINE = ReplacingMergeTree(rev) ORDER BY at SETTINGS index_granularity = 32, deduplicate_merge_projection_mode = 'rebuild';
 CREATE DICTIONARY towns (shop UInt32, town String DEFAULT 'nowhere') PRIMARY KEY shop SOURCE(CLICKHOUSE(QUERY 'SELECT number AS shop, toString(number) AS town FROM numbers(150)')) LAYOUT(HASHED()) LIFETIME(0);
 CREATE VIEW sale_by_town AS SELECT *, dictGet('towns', 'town', shop) AS town FROM sale;
+CREATE TABLE batch (id UInt32) ENGINE = MergeTree ORDER BY tuple();
+CREATE TABLE chosen (id UInt32) ENGINE = MergeTree ORDER BY id;
 SYSTEM STOP MERGES;
+INSERT INTO batch VALUES (7), (3000);
+INSERT INTO chosen SELECT * FROM batch;
 INSERT INTO order_line SELECT number % 200, number, number % 99, repeat('a', 50), 1 FROM numbers(9000);
 INSERT INTO order_line SELECT number % 200, number, 7, repeat('b', 50), 2 FROM numbers(900);
 INSERT INTO state SELECT 1, number % 4000, nullIf(number, 4007), 1767225600 + number, repeat('n', 99), number FROM numbers(6000);
@@ -181,6 +185,12 @@ SELECT notes FROM sale JOIN state_now ON state_now.id = sale.cents WHERE shop = 
 SELECT notes FROM shop JOIN state_now ON state_now.owner = shop.id + 4000 WHERE region = 3 AND name = '11' AND tenant = 1;
 -- case: look_up_join_keys of the groups that a latest-state query keeps
 SELECT a.id, profile FROM (SELECT id, argMax(owner, rev) AS o FROM state WHERE tenant = 1 AND id < 900 GROUP BY id) AS a JOIN client FINAL ON client.id = a.id WHERE o = 4011;
+-- case: look_up_join_keys of a table without a key
+SELECT profile FROM batch LEFT JOIN client_v USING (id);
+-- case: look_up_whole_side
+SELECT profile FROM chosen LEFT JOIN client_v USING (id);
+-- case: none for a join of two whole tables with keys
+SELECT profile FROM chosen LEFT JOIN client_v USING (id);
 -- case: look_up_set_keys
 SELECT notes FROM state WHERE tenant = 1 AND id < 4000 AND seen = '2026-01-01 01:07:00' AND (id, rev, notes) IN (SELECT id, max(rev), max(notes) FROM state WHERE tenant = 1 GROUP BY id);
 -- case: look_up_page for the right side of a join

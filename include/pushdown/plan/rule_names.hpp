@@ -83,6 +83,7 @@ inline constexpr rule_entry library_rules[] = {
     {"look_up_join_keys", tried_at::join | tried_at::residual},
     {"look_up_set_keys", tried_at::set | tried_at::residual},
     {"look_up_groups", tried_at::step | tried_at::residual},
+    {"look_up_whole_side", tried_at::nothing, rule_switch::by_measure},
     {"look_up_any_keys", tried_at::residual, rule_switch::by_measure},
     {"split_or_into_union", tried_at::residual},
     {"decorrelate_exists", tried_at::select},

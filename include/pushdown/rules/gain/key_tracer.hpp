@@ -57,7 +57,9 @@ private:
             source.rows.push(group.witness);
             break;
         }
-        return source.rows.empty() ? none : c_.sources.push(std::move(source));
+        const table_details& read = graph_.nodes[id].table();
+        const bool may_be_few = !source.rows.empty() || (read.resolved && may_be_small(c_, *read.source));
+        return may_be_few ? c_.sources.push(std::move(source)) : none;
     }
 
     /// A padded side has values that none of its rows has.

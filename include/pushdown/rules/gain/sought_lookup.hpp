@@ -6,6 +6,12 @@
 
 namespace pushdown::detail {
 
+/// Whether it is worth asking if a whole table is small beside the one that it is joined to. One without a key is not
+/// meant to be searched: it is a list, or a batch on its way.
+constexpr bool may_be_small(const rewrite_context& c, const relation& table) {
+    return table.is_merge_tree() && (primary_key_of(table).empty() || c.allows("look_up_whole_side"));
+}
+
 /// Turns the keys that are sought of one source into a condition on a read.
 class sought_lookup {
 public:
@@ -40,7 +46,7 @@ private:
         const key_source& source = c_.sources[index_];
         predicate served = keys_[0].from;
         served.term = source.is == key_source::kind::page ? by_page(tested) : by_table(source, tested);
-        if (source.is == key_source::kind::page) served.rules |= bit_of("look_up_page");
+        served.rules |= source.is == key_source::kind::page ? bit_of("look_up_page") : further_rules_;
         return served;
     }
 
@@ -97,13 +103,17 @@ private:
             narrows = true;
             is_indexed = is_indexed || lookup{searched, predicates{1, n}}.is_indexed();
         }
-        if (!narrows || searched.active().final != read_.active().final) return no_expr;
+        if ((!narrows && !may_be_small(c_, searched.table())) || searched.active().final != read_.active().final)
+            return no_expr;
 
         // A search that scans must be small beside the read. One that prunes ends after so many rows.
-        const int cost = is_indexed ? search.width_with(found) : 2 * search.width_with({});
+        const int cost = is_indexed ? search.width_with(found)
+                         : narrows  ? 2 * search.width_with({})
+                                    : pruned_search_discount * search.width_with(found);
         const int saving = width_as_written(read_) * (is_indexed ? pruned_search_discount : 1);
         const bool is_same_table = searched.table().id == read_.table().id;
-        if (is_same_table && saving < cost) return no_expr;
+        if (is_same_table && (!narrows || saving < cost)) return no_expr;
+        if (!narrows && !primary_key_of(searched.table()).empty()) further_rules_ = bit_of("look_up_whole_side");
         search_writer write{c_, read_.active()};
         const expr_id costs_more = add_predicate(graph_, "less", add_weight(read_, saving), add_weight(searched, cost));
         return search
@@ -124,6 +134,7 @@ private:
     int index_;
     list<sought_key> keys_;
     list<expr_id> terms_;
+    rule_set further_rules_ = 0;
 };
 
 }  // namespace pushdown::detail
