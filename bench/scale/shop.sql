@@ -6,12 +6,12 @@ CREATE TABLE log (at DateTime('UTC'), host UInt8, message String) ENGINE = Merge
 CREATE VIEW orders_now AS SELECT * FROM orders FINAL;
 CREATE VIEW totals AS SELECT shop, order_no, sum(cents) AS total, max(article) AS article FROM lines FINAL GROUP BY shop, order_no;
 SYSTEM STOP MERGES;
-INSERT INTO orders SELECT number % 4, 1767225600 + number * 4, number, intDiv(number, 40), hex(sipHash128(number)), 1 FROM numbers(4000000) SETTINGS min_insert_block_size_rows = 4000000;
+INSERT INTO orders SELECT number % 4, 1767225600 + number * 4, number, intDiv(number, 40), repeat(hex(intHash64(number)), 2), 1 FROM numbers(4000000) SETTINGS min_insert_block_size_rows = 4000000;
 INSERT INTO orders SELECT number * 5 % 4, 1767225600 + number * 20, number * 5, intDiv(number, 8), 'changed', 2 FROM numbers(800000);
 INSERT INTO lines SELECT intDiv(number, 6) % 4, intDiv(number, 6), number % 6, number % 991, if(number % 400009 = 0, 7, NULL), hex(intHash64(number)), 1 FROM numbers(24000000) SETTINGS min_insert_block_size_rows = 4000000;
 INSERT INTO lines SELECT intDiv(number * 4, 6) % 4, intDiv(number * 4, 6), number * 4 % 6, 5, NULL, hex(intHash64(number)), 2 FROM numbers(6000000) SETTINGS min_insert_block_size_rows = 3000000;
 INSERT INTO lines SELECT number * 2 % 4, number * 2, 0, 9, NULL, hex(intHash64(number)), 3 FROM numbers(2000000) SETTINGS min_insert_block_size_rows = 2000000;
-INSERT INTO log SELECT 1767225600 + number, number % 5, hex(sipHash128(number)) FROM numbers(4000000) SETTINGS min_insert_block_size_rows = 2000000;
+INSERT INTO log SELECT 1767225600 + number, number % 5, repeat(hex(intHash64(number)), 2) FROM numbers(4000000) SETTINGS min_insert_block_size_rows = 2000000;
 
 -- case: page over FINAL, then totals
 SELECT o.order_no, o.note, t.total, t.article FROM orders_now AS o LEFT JOIN totals AS t ON t.shop = o.shop AND t.order_no = o.order_no WHERE o.shop = 1 ORDER BY o.placed DESC LIMIT 25;

@@ -209,6 +209,8 @@ SELECT * FROM client_v ORDER BY id DESC LIMIT 5;
 SELECT at, body FROM line ORDER BY at DESC LIMIT 1 BY body LIMIT 5;
 -- case: order_by_key
 SELECT at, body FROM line ORDER BY at DESC LIMIT 5;
+-- case: order_by_key behind a filter
+SELECT at, body FROM line WHERE body LIKE '%1' ORDER BY at DESC LIMIT 5;
 -- case: order_by_key between near dates
 SELECT at, body FROM line WHERE at >= '2026-01-02' AND at < '2026-01-20' ORDER BY at DESC LIMIT 5;
 -- case: look_up_groups of a Nullable value, with a fixed key

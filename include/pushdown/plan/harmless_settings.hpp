@@ -47,7 +47,7 @@ inline constexpr text harmless_settings[] = {
     "query_plan_optimize_prewhere", "use_index_for_in_with_subqueries", "use_partition_key", "use_partition_pruning",
     "use_primary_key", "use_skip_indexes", "use_skip_indexes_for_disjunctions", "use_skip_indexes_if_final",
     "use_skip_indexes_if_final_exact_mode", "use_skip_indexes_on_data_read", "use_top_k_dynamic_filtering",
-    "query_cache_ttl", "query_cache_tag"};
+    "read_in_order_use_buffering", "query_cache_ttl", "query_cache_tag"};
 // clang-format on
 
 constexpr bool is_harmless_setting(const text& name) {

@@ -31,8 +31,7 @@ constexpr expr_id bound_on_page(filtered_read& at, const key_source& source, exp
     list<expr_id> keys = lookup::whole_key(read);
     if (keys.empty() || read.c.search_limit(read.table()) == 0) return no_expr;
     const int place = first_open_key(read);
-    list<expr_id> order{1, add_sort_key(graph, keys[place], page.descends)};
-    if (!same(graph, keys[place], sorted)) order.push(add_sort_key(graph, sorted, page.descends));
+    const expr_id order = add_sort_key(graph, keys[place], page.descends);
     int sorted_at = place_among(graph, sorted, graph, keys);
     if (sorted_at == none) sorted_at = keys.push(sorted);
 
@@ -42,10 +41,10 @@ constexpr expr_id bound_on_page(filtered_read& at, const key_source& source, exp
     const int rows = graph[page.rows].is_integer_literal() ? static_cast<int>(graph[page.rows].integer) : usual_rows;
     if (rows > most_bounded_rows) return no_expr;
     lookup search{read, at.rows};
-    lookup_gate gate = search.gate({keys, rows * 4 > limit ? rows * 4 : limit, false, graph.add_list(order)});
+    lookup_gate gate = search.gate({keys, rows * 4 > limit ? rows * 4 : limit, false, graph.add_list({&order, 1})});
     if (!gate) return no_expr;
     const op up_to = page.descends ? op::greater_or_equals : op::less_or_equals;
-    const expr_id edge = gate.last_found(sorted_at);
+    const expr_id edge = gate.extreme_found(page.descends ? text{"min"} : text{"max"}, sorted_at);
     const key_conditions indexes{read, read.is_final()};
     const expr_id bound = add_predicate(graph, name_of(up_to), sorted, edge);
     if ((indexes.use_of(bound) & by_index::keys(key_bit(place))) == 0) return no_expr;

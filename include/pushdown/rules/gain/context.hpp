@@ -123,7 +123,8 @@ public:
         const node_id root = rewritten_.head.root;
         return any_node(graph, root, [&](node_id id) {
             for (const expr_id item : graph.operands(graph.nodes[id].clauses().settings))
-                if (id != root && graph[item].name != "empty_result_for_aggregation_by_empty_set") return true;
+                if (id != root && graph[item].name != drops_empty_aggregation && graph[item].name != buffers_in_order)
+                    return true;
             return false;
         });
     }

@@ -47,11 +47,11 @@ public:
 
     constexpr expr_id finds_too_many() { return write_.has_more_than(found(), graph_.add_integer(shape_.limit)); }
 
-    /// One key of the last row that the search finds.
-    constexpr expr_id last_found(int key) {
+    /// The `min` or the `max` of one key of the rows that the search finds.
+    constexpr expr_id extreme_found(const text& aggregate, int key) {
         const type result = graph_[shape_.keys[key]].result.bare();
-        const expr_id last = add_call_of(graph_, "arrayElement", result, found(), graph_.add_integer(-1));
-        return shape_.keys.size == 1 ? last : write_.member(last, key, result);
+        const expr_id all = shape_.keys.size == 1 ? found() : write_.member(found(), key, result.array());
+        return add_call_of(graph_, "arrayReduce", result, graph_.add_string(aggregate), all);
     }
 
 private:

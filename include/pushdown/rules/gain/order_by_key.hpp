@@ -29,6 +29,21 @@ constexpr bool is_better_bounded(whole_select& at, expr_id rounding) {
     return first_rows && (limits_by || first_rows.is_wide());
 }
 
+/// Reading in order, the engine fills a buffer of 65,000 rows that pass for each part, whatever the LIMIT. Behind a
+/// filter that may take all the table, so the buffer is switched off.
+constexpr candidates sorted_in_order(whole_select& at, const scan& read, expr_id order) {
+    plan& graph = at.c.graph;
+    const select_clauses s = graph.nodes[at.id].clauses();
+    candidates changes{1, {action::set_clause, {order, s.order_by}, at.id, &select_clauses::order_by}};
+    bool drops_rows = false;
+    for (const arrival& a : read.as_written().arrivals) drops_rows = drops_rows || a.primary.bounded == 0;
+    if (!drops_rows || has_setting(graph, at.id, buffers_in_order)) return changes;
+    if (!at.c.scope.leeway.may_change_settings) return {};
+    const expr_id settings = with_setting(graph, s.settings, buffers_in_order, graph.add_integer(0));
+    changes.push({action::set_clause, {settings, s.order_by}, at.id, &select_clauses::settings});
+    return changes;
+}
+
 ///     SELECT * FROM log WHERE site = 1 ORDER BY at DESC LIMIT 10          with ORDER BY (site, toStartOfHour(at),
 ///     host) SELECT * FROM log WHERE site = 1 ORDER BY toStartOfHour(at) DESC, at DESC LIMIT 10
 ///
@@ -67,7 +82,7 @@ constexpr candidates propose<"order_by_key">(whole_select& at) {
             is_better_bounded(at, element) ? no_expr : rounding_before(read, element, column, sorted);
         if (rounded == no_expr) return {};
         order.insert(i, add_sort_key(graph, rounded, descends(graph, order[i])));
-        return {1, {action::set_clause, {graph.add_list(order), s.order_by}, at.id, &select_clauses::order_by}};
+        return sorted_in_order(at, read, graph.add_list(order));
     }
     return {};
 }

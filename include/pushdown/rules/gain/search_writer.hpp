@@ -65,7 +65,7 @@ public:
         const node_id all =
             select(source, add_call_of(graph_, "groupArray", graph_[value].result.bare().array(), value), {},
                    {.where = needless == no_expr ? no_expr : add_predicate(graph_, "not", {&needless, 1})});
-        return c_.scope.leeway.may_change_settings ? switch_off("empty_result_for_aggregation_by_empty_set", all) : all;
+        return c_.scope.leeway.may_change_settings ? switch_off(drops_empty_aggregation, all) : all;
     }
 
     /// The elements of such an array, as rows.

@@ -8,6 +8,10 @@ namespace pushdown::detail {
 
 inline constexpr text search_stem = "_key";
 
+/// Settings that rules switch off, and that change no other part of a query.
+inline constexpr text drops_empty_aggregation = "empty_result_for_aggregation_by_empty_set";
+inline constexpr text buffers_in_order = "read_in_order_use_buffering";
+
 constexpr bool is_search(const plan_view& graph, node_id query) {
     const node& s = graph.nodes[query];
     if (s.kind != node_kind::select || s.columns.count != 1) return false;

@@ -76,6 +76,9 @@ private:
         return search.gate(tested, found);
     }
 
+    /// A row that is not read then also saves its place in a hash table.
+    constexpr bool is_grouped() const { return c_.graph.nodes[read_.select()].clauses().aggregates; }
+
     constexpr bool is_own_too(expr_id term) const {
         const string_buffer wanted = spelled(graph_, term);
         for (const predicate& own : own_rows_)
@@ -110,7 +113,8 @@ private:
         const int cost = is_indexed ? search.width_with(found)
                          : narrows  ? 2 * search.width_with({})
                                     : pruned_search_discount * search.width_with(found);
-        const int saving = width_as_written(read_) * (is_indexed ? pruned_search_discount : 1);
+        const int saving =
+            (width_as_written(read_) + (is_grouped() ? least_saving : 0)) * (is_indexed ? pruned_search_discount : 1);
         const bool is_same_table = searched.table().id == read_.table().id;
         if (is_same_table && (!narrows || saving < cost)) return no_expr;
         if (!narrows && !primary_key_of(searched.table()).empty()) further_rules_ = bit_of("look_up_whole_side");
