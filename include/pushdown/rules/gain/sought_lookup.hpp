@@ -99,6 +99,7 @@ private:
         bool narrows = false;
         bool is_indexed = false;
         for (const predicate& n : rows) {
+            if (search.searches_by(n)) further_rules_ |= n.rules;
             // A test of the keys has been copied already, and both sides often have a tenant's.
             if (!search.searches_by(n) || !looks_selective(graph_, n.term) || decided_by(graph_, n.term, found) ||
                 is_own_too(n.term))
@@ -117,7 +118,7 @@ private:
             (width_as_written(read_) + (is_grouped() ? least_saving : 0)) * (is_indexed ? pruned_search_discount : 1);
         const bool is_same_table = searched.table().id == read_.table().id;
         if (is_same_table && (!narrows || saving < cost)) return no_expr;
-        if (!narrows && !primary_key_of(searched.table()).empty()) further_rules_ = bit_of("look_up_whole_side");
+        if (!narrows && !primary_key_of(searched.table()).empty()) further_rules_ |= bit_of("look_up_whole_side");
         search_writer write{c_, read_.active()};
         const expr_id costs_more = add_predicate(graph_, "less", add_weight(read_, saving), add_weight(searched, cost));
         return search
