@@ -149,7 +149,8 @@ TEST_CASE("Public schemas have not drifted from themselves", "[drift][.long]") {
         const catalog declared{{{"schema", create_what_can_be(db, harness::read_file(file.path()))}}, "app"};
         auto found = drift(declared, live_tables(db));
         std::erase_if(found, [](const difference& one) { return one.relation.starts_with("default."); });
-        CHECK(fmt::format("{}", fmt::join(found, "\n")) == std::string{});
+        INFO(fmt::format("{}", fmt::join(found, "\n")));
+        CHECK(found.empty());
         compared += declared.relations().size();
         for (const auto& row :
              db.query("SELECT name FROM system.databases WHERE engine = 'Atomic' AND name != 'default'").rows())

@@ -14,7 +14,7 @@ namespace pushdown::detail {
 class dashboard_reader {
 public:
     /// Throws `error` if it is no JSON.
-    explicit dashboard_reader(source_text json) : file_{share(std::move(json))} {
+    explicit dashboard_reader(source_text document) : file_{share(std::move(document))} {
         try {
             search(nlohmann::json::parse(file_->source.text), true, 0);
         } catch (const nlohmann::json::parse_error& refused) {
@@ -23,19 +23,20 @@ public:
         }
     }
 
-    static bool may_be_dashboard(std::string_view json) {
-        return json.find("\"rawSql\"") != std::string_view::npos || json.find("\"panels\"") != std::string_view::npos;
+    static bool may_be_dashboard(std::string_view document) {
+        return document.find("\"rawSql\"") != std::string_view::npos ||
+               document.find("\"panels\"") != std::string_view::npos;
     }
 
     /// nlohmann-json keeps no places, so this goes through the strings of the text once more.
     std::vector<query_file> queries() const {
-        const std::string_view json = file_->source.text;
+        const std::string_view document = file_->source.text;
         std::vector<query_file> all;
         std::string_view key;
-        for (std::size_t open = 0, close = 0; (open = json.find('"', open)) != std::string_view::npos;
+        for (std::size_t open = 0, close = 0; (open = document.find('"', open)) != std::string_view::npos;
              open = close + 1) {
-            for (close = open + 1; json[close] != '"';) close += json[close] == '\\' ? 2 : 1;
-            const std::string_view content = json.substr(open + 1, close - open - 1);
+            for (close = open + 1; document[close] != '"';) close += document[close] == '\\' ? 2 : 1;
+            const std::string_view content = document.substr(open + 1, close - open - 1);
             if (key == "rawSql" || key == "query")
                 if (source_text sql = unescaped(static_cast<int>(open + 1), static_cast<int>(close));
                     wanted_.contains(sql.text))
@@ -69,15 +70,16 @@ private:
     }
 
     source_text unescaped(int begin, int end) const {
-        const std::string_view json = std::string_view{file_->source.text}.substr(0, end);
+        const std::string_view document = std::string_view{file_->source.text}.substr(0, end);
         derived_text sql{file_};
-        for (std::size_t escape = 0; (escape = json.find('\\', begin)) != std::string_view::npos;) {
+        for (std::size_t escape = 0; (escape = document.find('\\', begin)) != std::string_view::npos;) {
             const int at = static_cast<int>(escape);
-            const bool is_pair = json[at + 1] == 'u' && to_lower(json[at + 2]) == 'd' && hex_value(json[at + 3]) >= 8;
-            const int size = is_pair ? 12 : json[at + 1] == 'u' ? 6 : 2;
+            const bool is_pair =
+                document[at + 1] == 'u' && to_lower(document[at + 2]) == 'd' && hex_value(document[at + 3]) >= 8;
+            const int size = is_pair ? 12 : document[at + 1] == 'u' ? 6 : 2;
             sql.copy({begin, at});
             sql.replace({at, at + size},
-                        nlohmann::json::parse(string_of('"', json.substr(at, size), '"')).get<std::string>());
+                        nlohmann::json::parse(string_of('"', document.substr(at, size), '"')).get<std::string>());
             begin = at + size;
         }
         sql.copy({begin, end});
