@@ -34,8 +34,9 @@
 #include <string>
 #include <string_view>
 
-#if __has_include(<curl/curl.h>)  // as on the rows that take their libraries from Debian
+#ifndef WITHOUT_CURL_AND_TOML
 #include <pushdown/http/client.hpp>
+#include <pushdown/lint/config.hpp>
 #endif
 
 static_assert(PUSHDOWN_VERSION >= 200);

@@ -18,7 +18,7 @@ constexpr expr_id containing(rewrite_context& c, expr_id haystack, const text& n
 }
 
 /// The call of `position` or its kin that an atom is, or compares so that 0 fails; or `no_expr`.
-constexpr expr_id search_in(const plan_view& graph, expr_id atom) {
+constexpr expr_id position_in(const plan_view& graph, expr_id atom) {
     const comparison test = comparison_in(graph, atom);
     const expr_id search = test ? test.subject : atom;
     const op role = graph[search].role;
@@ -38,7 +38,7 @@ constexpr expr_id search_in(const plan_view& graph, expr_id atom) {
 /// What such a call of `position` itself says of its text.
 constexpr expr_id found_in(rewrite_context& c, expr_id atom) {
     plan& graph = c.graph;
-    const expr_id search = search_in(graph, atom);
+    const expr_id search = position_in(graph, atom);
     if (search == no_expr || graph[search].role != op::position) return no_expr;
     const expr_id haystack = graph.operand(search, 0);
     const expr_id needle = graph.operand(search, 1);

@@ -46,7 +46,7 @@ constexpr text_search text_search_in(const plan_view& graph, expr_id atom) {
     const op role = graph[atom].role;
     const bool is_pattern = role == op::like || role == op::ilike;
     const bool is_token = role == op::has_token || role == op::has_token_in_any_case;
-    const expr_id call = is_pattern || is_token ? atom : search_in(graph, atom);
+    const expr_id call = is_pattern || is_token ? atom : position_in(graph, atom);
     if (call == no_expr) return {};
     const expr& needle = graph[graph.operand(call, 1)];
     if (!needle.is_constant() || needle.result.nullable || !needle.result.is(type_family::string) ||
