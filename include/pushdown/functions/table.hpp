@@ -56,7 +56,8 @@ constexpr const function& find_listed(const text& name) {
     if (const function& described = find_described(name); described.is_described) return described;
     const function_name known = find_function_name(name);
     if (!known || known.original().empty()) return known.entry();
-    const function& original = find_described(known.original());
+    const text own_name = known.original();
+    const function& original = find_described(own_name);
     return original.is_described ? original : known.entry();
 }
 
@@ -76,7 +77,8 @@ constexpr const function& find_function(const text& name) {
     if (listed.kind != function_kind::unknown) return listed;
     const text combinator = last_combinator_of(name);
     if (combinator.empty()) return listed;
-    const function& base = find_function(name.first(name.size - combinator.size));
+    const text stem = name.first(name.size - combinator.size);
+    const function& base = find_function(stem);
     if (base.kind != function_kind::aggregate) return listed;
     return base.determinism == determinism::pure ? entries::combined_aggregate : entries::opaque_aggregate;
 }

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <string>
+#include <string_view>
 
 #include "pushdown/support/error.hpp"
 
@@ -25,7 +26,7 @@ inline nlohmann::json read_json(const std::filesystem::path& file) {
 }
 
 /// Null where there is no such member.
-inline const nlohmann::json& member_of(const nlohmann::json& object, const std::string& name) {
+inline const nlohmann::json& member_of(const nlohmann::json& object, std::string_view name) {
     static const nlohmann::json null;
     const auto found = object.find(name);
     return found == object.end() ? null : *found;

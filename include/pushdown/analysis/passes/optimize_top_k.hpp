@@ -159,7 +159,7 @@ private:
     constexpr void enter_target(const relation& proxy, const relation& target) {
         if (proxy.kind != relation_kind::distributed && target.kind != relation_kind::distributed) return lose();
         if (column_ == none) return;
-        const named_column& offered = columns_of(proxy)[column_];
+        const named_column offered = columns_of(proxy)[column_];
         column_ = find_column(columns_of(target), offered.name, column_);
         if (column_ == none || columns_of(target)[column_].result != offered.result) column_ = none, doubt();
     }

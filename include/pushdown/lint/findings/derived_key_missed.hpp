@@ -36,7 +36,7 @@ inline void find_derived_key_missed(lint_context& c) {
                     return mentions(terms, other.term, index);
                 }))
                 continue;
-            const named_column& key = columns_of(*read.table)[index];
+            const named_column key = columns_of(*read.table)[index];
             const shown value{read.table->body, key.value};
             c.report(
                 span_of_predicate(c.found, a.predicate),
