@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "pushdown/analysis/prediction.hpp"
+#include "pushdown/plan/projection.hpp"
 
 /// What the indexes of a read do, as findings and reports ask it.
 namespace pushdown::detail {
