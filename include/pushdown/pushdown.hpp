@@ -7,6 +7,7 @@
 
 // Each is included before those that use it, which keeps the compilers' messages short.
 // clang-format off
+#include "pushdown/dsl/sentence.hpp"
 #include "pushdown/dsl/types.hpp"
 #include "pushdown/dsl/query.hpp"
 #include "pushdown/dsl/operators.hpp"

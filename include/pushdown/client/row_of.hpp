@@ -10,10 +10,6 @@ namespace pushdown {
 
 namespace detail {
 
-/// As a contract in a `static_assert`, but clang shows the sentence sooner.
-template <const verdict& Verdict, auto Why = sentence_of<Verdict>>
-concept affirmed = upheld<Why, Verdict.is_yes()>;
-
 /// Each name and type after its length and a colon, since a name may hold any byte.
 constexpr void write_result_columns(string_buffer& out, const relation& query, const text& /*source*/,
                                     const text& /*format*/) {
@@ -79,7 +75,7 @@ struct field_at {
 
 template <class Query, std::size_t... Place>
 auto identify_row(std::index_sequence<Place...> /*columns*/) {
-    static_assert(affirmed<readability<Query>>);
+    static_assert(affirmed<readability<Query>>::value);
     return std::type_identity<typed_row<typename field_at<Query, Place>::type...>>{};
 }
 

@@ -64,9 +64,9 @@ public:
         return std::move(get<Place>());
     }
 
-    template <fixed_string Name, auto Why = objection<Name>>
+    template <fixed_string Name>
     const auto& get() const& {
-        static_assert(detail::upheld < Why, Why.text[0] == 0 >);
+        static_assert(detail::upheld<objection<Name>>::value);
         return get<place<Name> % sizeof...(Fields)>();
     }
 

@@ -30,7 +30,7 @@ inline constexpr bounded_text<Capacity> attempt_to_write{Write, frozen<Query>()}
 /// What `Write` says of a query, in static storage. Most texts are short, and then the compiler writes them once.
 template <class Query, query_writer Write>
 inline constexpr std::string_view constant_text = [] {
-    static_assert(well_formed<Query>);
+    static_assert(well_formed<Query>::value);
     constexpr std::size_t usual = 1024;
     constexpr const auto& first = attempt_to_write<Query, Write, usual>;
     constexpr const auto& whole = attempt_to_write<Query, Write, (first.size > usual ? first.size : usual)>;

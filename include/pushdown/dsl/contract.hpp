@@ -12,7 +12,7 @@ namespace pushdown {
 template <answer Answer, sentence Why>
 struct contract {
     constexpr explicit operator bool() const {
-        static_assert(detail::upheld < Why, Answer == answer::yes >);
+        static_assert(detail::upheld < Why, Answer == answer::yes > ::value);
         return true;
     }
     constexpr contract<detail::opposite(Answer), Why> operator!() const { return {}; }

@@ -130,21 +130,13 @@ concept failing = requires { typename Recipe::width; } && first_build<Recipe>.fa
 template <class Recipe, class Suspect>
 using if_failed = std::conditional_t<failing<Recipe>, Suspect, void>;
 
-/// `well_formed`: the names and types of a definition or query are right. If not, the compiler's message says what is
-/// wrong. `well_begun`: the same for a query that is not finished.
-#ifdef __clang__
-template <class Recipe, auto Why = objection_to<if_failed<Recipe, Recipe>>>
-concept well_formed = upheld<Why, Why.text[0] == 0>;
-template <class Query, auto Why = objection_to<if_failed<Query, draft<Query>>>>
-concept well_begun = upheld<Why, Why.text[0] == 0>;
-#else
+/// Asserts that the names and types of a definition or query are right.
 template <class Recipe>
-concept unopposed = upheld<objection_to<Recipe>, objection_to<Recipe>.text[0] == 0>;
-template <class Recipe>
-concept well_formed = unopposed<if_failed<Recipe, Recipe>>;
+using well_formed = upheld<objection_to<if_failed<Recipe, Recipe>>>;
+
+/// The same for a query that is not finished.
 template <class Query>
-concept well_begun = unopposed<if_failed<Query, draft<Query>>>;
-#endif
+using well_begun = upheld<objection_to<if_failed<Query, draft<Query>>>>;
 
 /// Builds a definition with the values in it as literals.
 template <const auto& Definition>
@@ -172,7 +164,7 @@ constexpr relation relation_defined_by() {
     static_assert(relation_definition<written>, "pushdown: this is no table, view or query");
     using recipe =
         std::conditional_t<written::has_values, with_values<Definition>, typename same_plan_as<written>::type>;
-    static_assert(well_formed<recipe>);
+    static_assert(well_formed<recipe>::value);
     relation made = frozen<recipe>().head;
     if constexpr (requires { written::id; }) made.id = written::id;
     return made;

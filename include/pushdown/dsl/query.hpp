@@ -13,7 +13,7 @@ namespace detail {
 
 template <static_query Query>
 constexpr const relation& plan_of(const Query& /*query*/) {
-    static_assert(well_formed<Query>);
+    static_assert(well_formed<Query>::value);
     return frozen<Query>().head;
 }
 
@@ -32,6 +32,7 @@ class select_query : public detail::tree<Source, Clauses...> {
 
     template <class Clause>
     constexpr auto with([[maybe_unused]] const auto&... operands) const {
+        static_assert(detail::well_begun<plus<Clause>>::value);
         if constexpr (!plus<Clause>::has_values) {
             return plus<Clause>{};
         } else {
@@ -50,35 +51,29 @@ public:
     using is_bare = std::bool_constant<(detail::is_final<Clauses> && ...)>;
     using detail::tree<Source, Clauses...>::tree;
 
-    [[nodiscard]] constexpr auto final() const
-        requires detail::well_begun<plus<detail::final_clause>>
-    {
-        return with<detail::final_clause>();
-    }
+    [[nodiscard]] constexpr auto final() const { return with<detail::final_clause>(); }
 
     /// A join takes any query, such as `from<users, "u">`, and a condition or `using_(columns...)`.
     template <matches Matches = matches::all, class Right, class On>
-        requires detail::terms<On> &&
-                 detail::well_begun<plus<detail::join_clause<join_kind::inner, Matches, Right, On>>>
+        requires detail::terms<On>
     [[nodiscard]] constexpr auto join(const Right& right, const On& condition) const {
         return with<detail::join_clause<join_kind::inner, Matches, Right, On>>(right, condition);
     }
 
     template <matches Matches = matches::all, class Right, class On>
-        requires detail::terms<On> && detail::well_begun<plus<detail::join_clause<join_kind::left, Matches, Right, On>>>
+        requires detail::terms<On>
     [[nodiscard]] constexpr auto left_join(const Right& right, const On& condition) const {
         return with<detail::join_clause<join_kind::left, Matches, Right, On>>(right, condition);
     }
 
     template <matches Matches = matches::all, class Right, class On>
-        requires detail::terms<On> &&
-                 detail::well_begun<plus<detail::join_clause<join_kind::right, Matches, Right, On>>>
+        requires detail::terms<On>
     [[nodiscard]] constexpr auto right_join(const Right& right, const On& condition) const {
         return with<detail::join_clause<join_kind::right, Matches, Right, On>>(right, condition);
     }
 
     template <matches Matches = matches::all, class Right, class On>
-        requires detail::terms<On> && detail::well_begun<plus<detail::join_clause<join_kind::full, Matches, Right, On>>>
+        requires detail::terms<On>
     [[nodiscard]] constexpr auto full_join(const Right& right, const On& condition) const {
         return with<detail::join_clause<join_kind::full, Matches, Right, On>>(right, condition);
     }
@@ -89,30 +84,24 @@ public:
     }
 
     /// Makes the join before it GLOBAL.
-    [[nodiscard]] constexpr auto global() const
-        requires detail::well_begun<plus<detail::global_clause>>
-    {
-        return with<detail::global_clause>();
-    }
+    [[nodiscard]] constexpr auto global() const { return with<detail::global_clause>(); }
 
     /// Array columns, whose names then mean the element, and `as<"element">(array)`.
     template <class First, class... More>
-        requires detail::terms<First, More...> &&
-                 detail::well_begun<plus<detail::array_join_clause<join_kind::inner, First, More...>>>
+        requires detail::terms<First, More...>
     [[nodiscard]] constexpr auto array_join(const First& first, const More&... more) const {
         return with<detail::array_join_clause<join_kind::inner, First, More...>>(first, more...);
     }
 
     template <class First, class... More>
-        requires detail::terms<First, More...> &&
-                 detail::well_begun<plus<detail::array_join_clause<join_kind::left, First, More...>>>
+        requires detail::terms<First, More...>
     [[nodiscard]] constexpr auto left_array_join(const First& first, const More&... more) const {
         return with<detail::array_join_clause<join_kind::left, First, More...>>(first, more...);
     }
 
     /// Expressions, `as<"name">(expression)` and `every_column`. A query without `select` is `SELECT *`.
     template <class First, class... More>
-        requires detail::terms<First, More...> && detail::well_begun<plus<detail::select_clause<First, More...>>>
+        requires detail::terms<First, More...>
     [[nodiscard]] constexpr auto select(const First& first, const More&... more) const {
         return with<detail::select_clause<First, More...>>(first, more...);
     }
@@ -123,30 +112,25 @@ public:
 
     /// An operand of `&&` that has a `std::optional` in it applies only when that has a value. So in the other filters.
     template <class Condition>
-        requires detail::terms<Condition> &&
-                 detail::well_begun<plus<detail::filter_clause<&select_clauses::where, Condition>>>
+        requires detail::terms<Condition>
     [[nodiscard]] constexpr auto where(const Condition& condition) const {
         return with<detail::filter_clause<&select_clauses::where, Condition>>(condition);
     }
 
     template <class Condition>
-        requires detail::terms<Condition> &&
-                 detail::well_begun<
-                     plus<detail::filter_clause<&select_clauses::where, detail::switched_filter<Condition>>>>
+        requires detail::terms<Condition>
     [[nodiscard]] constexpr auto where_if(bool applies, const Condition& condition) const {
         return where(detail::switched_filter<Condition>{parameter<bool>{applies}, condition});
     }
 
     template <class Condition>
-        requires detail::terms<Condition> &&
-                 detail::well_begun<plus<detail::filter_clause<&select_clauses::prewhere, Condition>>>
+        requires detail::terms<Condition>
     [[nodiscard]] constexpr auto prewhere(const Condition& condition) const {
         return with<detail::filter_clause<&select_clauses::prewhere, Condition>>(condition);
     }
 
     template <class... Keys>
-        requires detail::terms<Keys...> &&
-                 detail::well_begun<plus<detail::list_clause<&select_clauses::group_by, Keys...>>>
+        requires detail::terms<Keys...>
     [[nodiscard]] constexpr auto group_by(const Keys&... keys) const {
         return with<detail::list_clause<&select_clauses::group_by, Keys...>>(keys...);
     }
@@ -162,32 +146,28 @@ public:
     }
 
     template <class Condition>
-        requires detail::terms<Condition> &&
-                 detail::well_begun<plus<detail::filter_clause<&select_clauses::having, Condition>>>
+        requires detail::terms<Condition>
     [[nodiscard]] constexpr auto having(const Condition& condition) const {
         return with<detail::filter_clause<&select_clauses::having, Condition>>(condition);
     }
 
     /// Filters on window functions.
     template <class Condition>
-        requires detail::terms<Condition> &&
-                 detail::well_begun<plus<detail::filter_clause<&select_clauses::qualify, Condition>>>
+        requires detail::terms<Condition>
     [[nodiscard]] constexpr auto qualify(const Condition& condition) const {
         return with<detail::filter_clause<&select_clauses::qualify, Condition>>(condition);
     }
 
     /// Expressions, `desc(key)` and `nulls_first(key)`.
     template <class... Keys>
-        requires detail::terms<Keys...> &&
-                 detail::well_begun<plus<detail::list_clause<&select_clauses::order_by, Keys...>>>
+        requires detail::terms<Keys...>
     [[nodiscard]] constexpr auto order_by(const Keys&... keys) const {
         return with<detail::list_clause<&select_clauses::order_by, Keys...>>(keys...);
     }
 
     /// At most `count` rows for each value of the keys.
     template <class Count, class First, class... More>
-        requires detail::terms<First, More...> &&
-                 detail::well_begun<plus<detail::limit_by_clause<Count, First, More...>>>
+        requires detail::terms<First, More...>
     [[nodiscard]] constexpr auto limit_by(const Count& count, const First& first, const More&... more) const {
         return with<detail::limit_by_clause<Count, First, More...>>(detail::lifted(count), first, more...);
     }

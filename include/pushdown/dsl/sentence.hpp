@@ -4,14 +4,18 @@
 
 #include "pushdown/analysis/verdict.hpp"
 
-/// Makes a compiler print a computed sentence, which C++20's `static_assert` cannot. g++ prints a template argument
-/// whole where it names an instantiation; clang does so only where it explains an unsatisfied concept.
+/// Makes a compiler print a computed sentence in its first error, which C++20's `static_assert` cannot.
 namespace pushdown {
 
 template <std::size_t N>
 struct sentence {
     char text[N]{};
 };
+
+/// Only named in a compiler's message: `no member named 'operator says<sentence{"..."}>' in 'mistake'`.
+struct mistake {};
+template <sentence Why>
+struct says;
 
 namespace detail {
 
@@ -29,20 +33,23 @@ constexpr sentence<N> sentence_from(std::string_view words, bool for_compiler = 
 template <const verdict& Verdict>
 inline constexpr auto sentence_of = sentence_from<Verdict.reason().size() + 1>(Verdict.reason());
 
-/// Clang shows `Why` only where it is a template parameter, and each level of templates above that costs three lines.
-#ifdef __clang__
-template <sentence Why, bool Holds>
-concept upheld = Holds;
-#else
-template <sentence Why, bool Holds>
-struct check {
-    static_assert(Holds, "pushdown: see the sentence above");
-    static constexpr bool done = true;
+/// `static_assert(upheld<Why, Holds>::value)` stops the build with the sentence, once in a file. Each template between
+/// that and the user's line makes the message three lines longer.
+template <sentence Why, bool Holds = Why.text[0] == 0>
+struct upheld {
+    static constexpr bool value = true;
 };
 
-template <sentence Why, bool Holds>
-inline constexpr bool upheld = check<Why, Holds>::done;
-#endif
+/// The name of a conversion is the one place in an error where clang does not cut a string to 34 characters.
+template <sentence Why>
+struct upheld<Why, false> {
+    using see_the_sentence_above = decltype(mistake{}.operator says<Why>&());
+    static constexpr bool value = true;
+};
+
+/// The same for a `constexpr` verdict with static storage, which must be yes.
+template <const verdict& Verdict>
+using affirmed = upheld<sentence_of<Verdict>, Verdict.is_yes()>;
 
 }  // namespace detail
 }  // namespace pushdown

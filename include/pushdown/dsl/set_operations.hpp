@@ -25,26 +25,26 @@ struct set_query : detail::tree<Branches...> {
 };
 
 template <static_query First, static_query Second, static_query... More>
-    requires detail::well_formed<set_query<"UNION ALL", First, Second, More...>>
 constexpr auto union_all(const First& first, const Second& second, const More&... more) {
+    static_assert(detail::well_formed<set_query<"UNION ALL", First, Second, More...>>::value);
     return set_query<"UNION ALL", First, Second, More...>{first, second, more...};
 }
 
 template <static_query First, static_query Second, static_query... More>
-    requires detail::well_formed<set_query<"UNION DISTINCT", First, Second, More...>>
 constexpr auto union_distinct(const First& first, const Second& second, const More&... more) {
+    static_assert(detail::well_formed<set_query<"UNION DISTINCT", First, Second, More...>>::value);
     return set_query<"UNION DISTINCT", First, Second, More...>{first, second, more...};
 }
 
 template <static_query First, static_query Second>
-    requires detail::well_formed<set_query<"INTERSECT", First, Second>>
 constexpr auto intersect(const First& first, const Second& second) {
+    static_assert(detail::well_formed<set_query<"INTERSECT", First, Second>>::value);
     return set_query<"INTERSECT", First, Second>{first, second};
 }
 
 template <static_query First, static_query Second>
-    requires detail::well_formed<set_query<"EXCEPT", First, Second>>
 constexpr auto except(const First& first, const Second& second) {
+    static_assert(detail::well_formed<set_query<"EXCEPT", First, Second>>::value);
     return set_query<"EXCEPT", First, Second>{first, second};
 }
 

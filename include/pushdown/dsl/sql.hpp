@@ -57,12 +57,12 @@ struct parsed_query : detail::leaf {
 
 /// One CREATE statement: `ddl<"CREATE VIEW v AS SELECT * FROM t", t>`.
 template <fixed_string Text, const auto&... Sources>
-    requires detail::well_formed<parsed_relation<Text, Sources...>>
+    requires(detail::well_formed<parsed_relation<Text, Sources...>>::value)
 inline constexpr parsed_relation<Text, Sources...> ddl{};
 
 /// One query: `sql<"SELECT count() FROM v WHERE day = {day:Date}", v>`.
 template <fixed_string Text, const auto&... Sources>
-    requires detail::well_formed<parsed_query<Text, Sources...>>
+    requires(detail::well_formed<parsed_query<Text, Sources...>>::value)
 inline constexpr parsed_query<Text, Sources...> sql{};
 
 }  // namespace pushdown

@@ -31,15 +31,15 @@ inline constexpr std::string_view sql_text = detail::constant_text<std::remove_c
 
 /// A query as ClickHouse SQL. One that was parsed, and that no rule has changed, comes back as it was written.
 template <static_query Query>
-    requires detail::well_formed<Query>
 std::string to_sql(const Query& /*query*/) {
+    static_assert(detail::well_formed<Query>::value);
     return std::string{sql_text<Query>};
 }
 
 /// The SQL, and the query's C++ values as its parameters. Values never become part of that SQL.
 template <static_query Query>
-    requires detail::well_formed<Query>
 statement to_statement(const Query& query) {
+    static_assert(detail::well_formed<Query>::value);
     statement made{to_sql(query)};
     detail::bind_all<typename Query::held>(made.parameters, query);
     if constexpr (detail::after_rules_applied<Query>) add_rewrite_parts(made, plan_of(query));
@@ -49,8 +49,8 @@ statement to_statement(const Query& query) {
 /// The same with settings for this request. Throws `error` for one that verdicts depend on, as no contract has seen it.
 /// Under one that is not known to be harmless, a rewrite is undone.
 template <static_query Query>
-    requires detail::well_formed<Query>
 statement to_statement(const Query& query, named_texts settings) {
+    static_assert(detail::well_formed<Query>::value);
     return detail::with_settings(to_statement(query), std::move(settings), [&] {
         statement plain{std::string{sql_text<typename detail::without_rules<Query>::type>}};
         detail::bind_all<typename Query::held>(plain.parameters, query);

@@ -148,6 +148,7 @@ class table_definition : public detail::tree<Parts...> {
 
     template <class Part>
     constexpr auto with([[maybe_unused]] const Part& added) const {
+        static_assert(detail::well_formed<table_with<Part>>::value);
         if constexpr (table_with<Part>::has_values)
             return table_with<Part>{detail::whole_storage{},
                                     detail::extended<typename Part::held, typename Parts::held...>(*this, added)};
@@ -161,34 +162,29 @@ public:
     using detail::tree<Parts...>::tree;
 
     template <fixed_string Prefix, fixed_string Engine, class... Arguments>
-        requires detail::well_formed<table_with<table_engine<Prefix, Engine, Arguments...>>>
     [[nodiscard]] constexpr auto engine(const table_engine<Prefix, Engine, Arguments...>& chosen) const {
         return with(chosen);
     }
 
     template <class... Keys>
-        requires detail::terms<Keys...> &&
-                 detail::well_formed<table_with<detail::list_clause<&detail::relation::partition_by, Keys...>>>
+        requires detail::terms<Keys...>
     [[nodiscard]] constexpr auto partition_by(const Keys&... keys) const {
         return with(detail::list_clause<&detail::relation::partition_by, Keys...>{keys...});
     }
 
     template <class... Keys>
-        requires detail::terms<Keys...> &&
-                 detail::well_formed<table_with<detail::list_clause<&detail::relation::order_by, Keys...>>>
+        requires detail::terms<Keys...>
     [[nodiscard]] constexpr auto order_by(const Keys&... keys) const {
         return with(detail::list_clause<&detail::relation::order_by, Keys...>{keys...});
     }
 
     template <class... Keys>
-        requires detail::terms<Keys...> &&
-                 detail::well_formed<table_with<detail::list_clause<&detail::relation::primary_key, Keys...>>>
+        requires detail::terms<Keys...>
     [[nodiscard]] constexpr auto primary_key(const Keys&... keys) const {
         return with(detail::list_clause<&detail::relation::primary_key, Keys...>{keys...});
     }
 
     template <class... Indexes>
-        requires detail::well_formed<table_with<detail::list_clause<&detail::relation::indexes, Indexes...>>>
     [[nodiscard]] constexpr auto indexes(const Indexes&... added) const {
         return with(detail::list_clause<&detail::relation::indexes, Indexes...>{added...});
     }
@@ -243,9 +239,9 @@ struct distributed_definition : detail::tree<ShardingKey...> {
 
 /// `distributed<"ods.event_dist", "cluster", event_rep>(sharding key)`, with the local table's columns.
 template <fixed_string Name, fixed_string Cluster, const auto& Local, expression... ShardingKey>
-    requires(sizeof...(ShardingKey) <= 1) &&
-            detail::well_formed<distributed_definition<Name, Cluster, Local, ShardingKey...>>
+    requires(sizeof...(ShardingKey) <= 1)
 constexpr auto distributed(const ShardingKey&... key) {
+    static_assert(detail::well_formed<distributed_definition<Name, Cluster, Local, ShardingKey...>>::value);
     return distributed_definition<Name, Cluster, Local, ShardingKey...>{key...};
 }
 
@@ -265,8 +261,8 @@ struct view_definition : detail::tree<Query> {
 
 /// `view<"database.name">(query)`. C++ values in the query become literals, as a view has no run time.
 template <fixed_string Name, static_query Query>
-    requires detail::well_formed<Query>
 constexpr auto view([[maybe_unused]] const Query& definition) {
+    static_assert(detail::well_formed<Query>::value);
     if constexpr (Query::has_values)
         return view_definition<Name, Query>{definition};
     else

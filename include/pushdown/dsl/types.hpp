@@ -49,7 +49,7 @@ constexpr void write_sized_type(string_buffer& out) {
 
 template <void (*Write)(string_buffer&), auto Spelling = static_text<Write>>
 struct spelled_type {
-    static_assert(upheld < Spelling, Spelling.text[0] != '!' >);
+    static_assert(upheld < Spelling, Spelling.text[0] != '!' > ::value);
     static constexpr type value = [] {
         text_store unused;
         failure problem;

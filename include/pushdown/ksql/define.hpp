@@ -52,10 +52,9 @@ struct parsed_recipe {
     }
 };
 
-/// clang prints the sentence only if it is a parameter of the template that asserts.
-template <class Recipe, sentence Why = refusal_of<Recipe>>
+template <class Recipe>
 constexpr auto parsed_source() {
-    static_assert(upheld<Why, is_accepted<Recipe>>);
+    static_assert(upheld<refusal_of<Recipe>, is_accepted<Recipe>>::value);
     return source{source_info_of<Recipe>};
 }
 
@@ -77,17 +76,15 @@ template <fixed_string Name, detail::literal_value Value>
 inline constexpr detail::property_part<Name, Value> with{};
 
 /// Takes columns or a query, and properties.
-template <fixed_string Name, class... Parts, class Recipe = detail::typed_recipe<false, Name, Parts...>,
-          sentence Why = detail::refusal_of<Recipe>>
+template <fixed_string Name, class... Parts, class Recipe = detail::typed_recipe<false, Name, Parts...>>
 constexpr auto stream(Parts...) {
-    static_assert(detail::upheld<Why, detail::is_accepted<Recipe>>);
+    static_assert(detail::upheld<detail::refusal_of<Recipe>, detail::is_accepted<Recipe>>::value);
     return source{detail::source_info_of<Recipe>};
 }
 
-template <fixed_string Name, class... Parts, class Recipe = detail::typed_recipe<true, Name, Parts...>,
-          sentence Why = detail::refusal_of<Recipe>>
+template <fixed_string Name, class... Parts, class Recipe = detail::typed_recipe<true, Name, Parts...>>
 constexpr auto table(Parts...) {
-    static_assert(detail::upheld<Why, detail::is_accepted<Recipe>>);
+    static_assert(detail::upheld<detail::refusal_of<Recipe>, detail::is_accepted<Recipe>>::value);
     return source{detail::source_info_of<Recipe>};
 }
 
