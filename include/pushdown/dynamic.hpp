@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -15,29 +16,32 @@ namespace pushdown::dynamic {
 
 using join_kind = detail::join_kind;
 
-/// One SELECT. Each member adds to it, in place. Nothing is checked until `build`.
+/// One SELECT. Each member adds to it, in place, what its namesake adds to a typed query. Nothing is checked until
+/// `build`.
 class builder {
 public:
     /// `SELECT * FROM` a table or a view.
     explicit builder(std::string relation, std::string alias = {}) {
         source_ = [relation = std::move(relation), alias = std::move(alias)](state& into) {
             const detail::qualified_name id = detail::split_name(kept_in(into.work, relation));
-            return into.work.written.graph.add(node{.kind = detail::node_kind::read,
-                                                    .database = id.database,
-                                                    .name = id.name,
-                                                    .alias = kept_in(into.work, alias)});
+            return node{.kind = detail::node_kind::read,
+                        .database = id.database,
+                        .name = id.name,
+                        .alias = kept_in(into.work, alias)};
         };
     }
 
     /// `SELECT * FROM` this query.
     [[nodiscard]] builder subquery(std::string alias = {}) const { return selecting_from(as_term(), std::move(alias)); }
 
+    /// `WITH name AS (this query) SELECT * FROM name`.
+    [[nodiscard]] builder cte(const std::string& name, const std::string& alias = {}) const {
+        return selecting_from(as_term(), alias.empty() ? name : alias, name);
+    }
+
     /// This query as a value, or as the set of `in`.
     [[nodiscard]] term as_term() const {
-        constexpr int level = limits::expression_height / limits::nesting;
-        if (height_ + level > limits::expression_height)
-            throw error{detail::string_of("queries are nested more than ", limits::nesting, " deep")};
-        return {[inner = *this](state& into) { return add_subquery(into.work, inner.lower(into)); }, height_ + level};
+        return {[inner = *this](state& into) { return add_subquery(into.work, inner.lower(into)); }, nested_height()};
     }
 
     friend builder union_all(const std::vector<builder>& branches, std::string alias) {
@@ -55,58 +59,94 @@ public:
     }
 
     builder& final() {
-        final_ = true;
-        return *this;
+        return modify_source([](state& /*into*/, draft& s) { s.final(); });
     }
 
-    /// `right` is a source, perhaps with FINAL; for anything more, join its `subquery(alias)`.
-    builder& join(join_kind kind, const builder& right, const term& on) {
-        if (!right.clauses_.empty() || !right.outputs_.empty())
-            throw error{"a join takes a table or a view; to join this query, pass its subquery(alias)"};
-        height_ = std::max(height_, right.height_);
-        return add(on, [kind, right, on](state& into, node& s) {
-            node made{.kind = detail::node_kind::join,
-                      .input = s.input,
-                      .right = right.lower_source(into),
-                      .details = detail::join_details{.kind = kind}};
-            made.edit_join().on = as_filter(into.work, lower_term(on, into));
-            s.input = into.work.written.graph.add(made);
+    builder& sample(double size, double offset = 0) {
+        return modify_source([size, offset](state& /*into*/, draft& s) { s.sample(size, offset); });
+    }
+
+    /// One argument of a parameterised view.
+    builder& argument(std::string name, const term& value) {
+        grow_to(value);
+        return modify_source([name = std::move(name), value](state& into, draft& s) {
+            s.argument(kept_in(into.work, name), lower_term(value, into));
+        });
+    }
+
+    builder& join(join_kind kind, const builder& right, const term& on, matches strictness = matches::all) {
+        const bool is_bare = right.is_bare_;
+        height_ = std::max(height_, is_bare ? right.height_ : right.nested_height());
+        grow_to(on);
+        return add([=](state& into, draft& s) {
+            const detail::node_id joined = s.joinable(right.lower(into), is_bare);
+            s.join(kind, strictness, joined, lower_term(on, into));
         });
     }
 
     /// One row for each element, which gets this name. Several of these multiply, as joins do.
     builder& array_join(const term& array, std::string name) {
-        return add(array, [array, name = std::move(name)](state& into, node& s) {
-            detail::plan& graph = into.work.written.graph;
-            const detail::expr_id element = aliased(graph, lower_term(array, into), kept_in(into.work, name));
-            s.input = graph.add(node{
-                .kind = detail::node_kind::array_join, .input = s.input, .arguments = graph.add_list({&element, 1})});
+        grow_to(array);
+        return add([array, name = std::move(name)](state& into, draft& s) {
+            const detail::expr_id element = s.aliased(lower_term(array, into), kept_in(into.work, name));
+            s.array_join(join_kind::inner, {&element, 1});
         });
     }
 
     /// Adds one column to the result. A query without any is `SELECT *`.
     builder& select(const term& value, std::string name = {}) {
-        height_ = std::max(height_, height_of(value));
+        grow_to(value);
+        is_bare_ = false;
         outputs_.emplace_back(std::move(name), value);
         return *this;
     }
 
-    builder& distinct() {
-        clauses_.emplace_back([](state& /*into*/, node& s) { s.edit_clauses().distinct = true; });
-        return *this;
+    builder& distinct() { return mark(&select_clauses::distinct); }
+
+    builder& where(const term& condition) { return give(&draft::filter, &select_clauses::where, condition); }
+    builder& where_if(bool applies, const term& condition) { return applies ? where(condition) : *this; }
+    builder& prewhere(const term& condition) { return give(&draft::filter, &select_clauses::prewhere, condition); }
+    builder& having(const term& condition) { return give(&draft::filter, &select_clauses::having, condition); }
+    builder& qualify(const term& condition) { return give(&draft::filter, &select_clauses::qualify, condition); }
+
+    builder& group_by(const term& key) { return give(&draft::append, &select_clauses::group_by, key); }
+
+    /// One of the GROUPING SETS.
+    builder& grouping_set(std::vector<term> keys) {
+        const term all = fn("tuple", std::move(keys));
+        grow_to(all);
+        return add([all](state& into, draft& s) { s.grouping_set(lower_term(all, into)); });
     }
 
-    builder& where(const term& condition) { return filter(&select_clauses::where, condition); }
-    builder& prewhere(const term& condition) { return filter(&select_clauses::prewhere, condition); }
-    builder& having(const term& condition) { return filter(&select_clauses::having, condition); }
-    builder& group_by(const term& key) { return append(&select_clauses::group_by, key); }
-    builder& order_by(const term& key) { return append(&select_clauses::order_by, key); }
-    builder& limit_by(std::uint64_t count, const std::vector<term>& keys) {
-        return assign(&select_clauses::limit_by_count, count)
-            .assign(&select_clauses::limit_by, detail::term_over(detail::expr_kind::list, {}, keys));
+    builder& with_rollup() { return subtotals(detail::grouping::rollup); }
+    builder& with_cube() { return subtotals(detail::grouping::cube); }
+    builder& with_totals() { return mark(&select_clauses::with_totals); }
+
+    builder& order_by(const term& key) { return give(&draft::append, &select_clauses::order_by, key); }
+
+    /// A value, a pair or a tuple, or `fn("tuple", values)`. It replaces an earlier cursor.
+    builder& after(const term& cursor) {
+        grow_to(cursor);
+        is_bare_ = false;
+        cursor_ = cursor;
+        return *this;
     }
-    builder& limit(std::uint64_t count) { return assign(&select_clauses::limit, count); }
-    builder& offset(std::uint64_t count) { return assign(&select_clauses::offset, count); }
+    template <class Cursor>
+    builder& after(const std::optional<Cursor>& cursor) {
+        cursor_.reset();
+        return cursor ? after(term{*cursor}) : *this;
+    }
+
+    // Each of these replaces an earlier one.
+    builder& limit(std::optional<std::uint64_t> count) { return set_count(&select_clauses::limit, count); }
+    builder& offset(std::optional<std::uint64_t> count) { return set_count(&select_clauses::offset, count); }
+    builder& limit_by(std::optional<std::uint64_t> count, const std::vector<term>& keys) {
+        return set_count(&select_clauses::limit_by_count, count)
+            .add([](state& /*into*/, draft& s) { s.clauses().limit_by = detail::no_expr; })
+            .give(&draft::append, &select_clauses::limit_by, detail::term_over(detail::expr_kind::list, {}, keys));
+    }
+
+    builder& with_ties() { return mark(&select_clauses::with_ties); }
 
     /// A number or a string. It is written as a literal, since verdicts depend on it.
     template <class Value>
@@ -114,8 +154,8 @@ public:
     builder& setting(std::string name, const Value& value) {
         using kept = std::conditional_t<std::integral<Value>, Value, std::string>;
         const term written{[given = kept{value}](state& into) { return literal_for(into.work, given); }, 1};
-        return append(&select_clauses::settings,
-                      detail::term_over(detail::expr_kind::binding, std::move(name), {written}));
+        return give(&draft::append, &select_clauses::settings,
+                    detail::term_over(detail::expr_kind::binding, std::move(name), {written}));
     }
 
     /// Checks names and types, and throws `error` at the first fault. The query carries its values.
@@ -128,69 +168,77 @@ public:
 private:
     using state = detail::query_state;
     using node = detail::node;
+    using draft = detail::select_draft;
     using select_clauses = detail::select_clauses;
-    using clause = detail::expr_id select_clauses::*;
+    using clause = std::function<void(state&, draft&)>;
 
-    static builder selecting_from(const term& source, std::string alias) {
+    static builder selecting_from(const term& source, std::string alias, std::string cte_name = {}) {
         builder outer{""};
-        outer.height_ = height_of(source);
-        outer.source_ = [source, alias = std::move(alias)](state& into) {
-            detail::plan& graph = into.work.written.graph;
+        outer.grow_to(source);
+        outer.source_ = [source, alias = std::move(alias), name = std::move(cte_name)](state& into) {
+            detail::workspace& w = into.work;
             const detail::expr_id id = lower_term(source, into);
-            return graph.add(
-                node{.kind = detail::node_kind::subquery, .input = graph[id].node, .alias = kept_in(into.work, alias)});
+            return subquery_node(w, w.written.graph[id].node, kept_in(w, alias), kept_in(w, name));
         };
         return outer;
     }
 
-    builder& add(const term& used, std::function<void(state&, node&)> lower_clause) {
-        height_ = std::max(height_, height_of(used));
-        clauses_.push_back(std::move(lower_clause));
+    int nested_height() const {
+        constexpr int level = limits::expression_height / limits::nesting;
+        if (height_ + level > limits::expression_height)
+            throw error{detail::string_of("queries are nested more than ", limits::nesting, " deep")};
+        return height_ + level;
+    }
+
+    void grow_to(const term& used) { height_ = std::max(height_, height_of(used)); }
+
+    builder& modify_source(clause added) {
+        clauses_.push_back(std::move(added));
         return *this;
     }
 
-    builder& filter(clause member, const term& condition) {
-        return add(condition, [member, condition](state& into, node& s) {
-            s.edit_clauses().*member = as_filter(into.work, lower_term(condition, into), s.clauses().*member);
+    builder& add(clause added) {
+        is_bare_ = false;
+        return modify_source(std::move(added));
+    }
+
+    builder& give(void (draft::*write)(draft::clause, detail::expr_id), draft::clause member, const term& given) {
+        grow_to(given);
+        return add([=](state& into, draft& s) { (s.*write)(member, lower_term(given, into)); });
+    }
+
+    builder& mark(bool select_clauses::* flag) {
+        return add([flag](state& /*into*/, draft& s) { s.clauses().*flag = true; });
+    }
+
+    builder& subtotals(detail::grouping kind) {
+        return add([kind](state& /*into*/, draft& s) { s.subtotals(kind); });
+    }
+
+    builder& set_count(draft::clause member, std::optional<std::uint64_t> count) {
+        return add([member, count](state& into, draft& s) {
+            s.clauses().*member = detail::no_expr;
+            s.count(member, count ? lower_term(term{*count}, into) : detail::no_expr);
         });
-    }
-
-    builder& append(clause member, const term& item) {
-        return add(item, [member, item](state& into, node& s) {
-            detail::list<detail::expr_id> all;
-            all.append(into.work.written.graph.operands(s.clauses().*member));
-            all.push(lower_term(item, into));
-            s.edit_clauses().*member = into.work.written.graph.add_list(all);
-        });
-    }
-
-    builder& assign(clause member, const term& value) {
-        return add(value,
-                   [member, value](state& into, node& s) { s.edit_clauses().*member = lower_term(value, into); });
-    }
-
-    detail::node_id lower_source(state& into) const {
-        const detail::node_id id = source_(into);
-        into.work.written.graph.edit(id).edit_table().final = final_;
-        return id;
     }
 
     detail::node_id lower(state& into) const {
-        into.work.in_query = true;
-        node s{.input = lower_source(into), .details = select_clauses{.typed = true}};
+        draft s{into.work, source_(into)};
         detail::list<detail::named_column> outputs;
         for (const auto& [name, value] : outputs_)
             outputs.push({.name = kept_in(into.work, name), .value = lower_term(value, into)});
-        s.columns = into.work.written.graph.add_columns(outputs);
-        for (const auto& lower_clause : clauses_) lower_clause(into, s);
-        return into.work.written.graph.add(s);
+        s.select(outputs);
+        for (const clause& write : clauses_) write(into, s);
+        if (cursor_) s.after(lower_term(*cursor_, into));
+        return s.finish();
     }
 
-    std::function<detail::node_id(state&)> source_;
+    std::function<node(state&)> source_;
     std::vector<std::pair<std::string, term>> outputs_;
-    std::vector<std::function<void(state&, node&)>> clauses_;
-    int height_ = 0;  ///< Of its highest term.
-    bool final_ = false;
+    std::vector<clause> clauses_;
+    std::optional<term> cursor_;
+    int height_ = 0;       ///< Of its highest term.
+    bool is_bare_ = true;  ///< It has nothing but its source.
 };
 
 inline builder from(std::string relation, std::string alias = {}) {

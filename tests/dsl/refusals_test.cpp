@@ -28,7 +28,7 @@ std::string objection_to_table() {
 }
 
 template <auto Key, fixed_string... Names>
-using key_of = detail::list_clause<Key, column_ref<Names>...>;
+using key_of = detail::table_list<Key, column_ref<Names>...>;
 
 }  // namespace
 

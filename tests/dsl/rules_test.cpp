@@ -41,12 +41,13 @@ inline constexpr rule week_is_a_range{
 TEST_CASE("the compiler and the running program rewrite alike") {
     using namespace static_rules;
     const auto schema = catalog::from_text(STATIC_RULES_TABLE ";" STATIC_RULES_VIEW);
+    CHECK(sql_text<decltype(rewrite(recent))> == to_sql(rewrite(recent)));
     CHECK(to_sql(rewrite(recent)) == to_sql(rewrite(schema.parse("SELECT * FROM e_v WHERE age < 3"))));
     CHECK_THAT(std::string{to_sql(rewrite(recent))},
                harness::contains("FROM e_v\nWHERE age < 3 AND d >= '2026-06-29'"));
 
     constexpr auto refunds = rewrite(from<e_v>.where(col<"k"> == lit<"refund">));
-    CHECK(to_sql(refunds) == to_sql(rewrite(schema.parse("SELECT * FROM e_v WHERE k = 'refund'"))));
+    CHECK(sql_text<decltype(refunds)> == to_sql(rewrite(schema.parse("SELECT * FROM e_v WHERE k = 'refund'"))));
     CHECK_THAT(std::string{to_sql(refunds)}, harness::contains("groupArray"));
 }
 
@@ -55,7 +56,7 @@ TEST_CASE("the compiler rewrites a page and aggregates as the running program do
     const auto schema = catalog::from_text(STATIC_RULES_TABLE ";" STATIC_RULES_VIEW);
     const auto check_alike = [&](const auto& written, std::string_view rule) {
         const auto better = rewrite(written);
-        CHECK(to_sql(better) == to_sql(rewrite(schema.parse(to_sql(written)))));
+        CHECK(sql_text<decltype(better)> == to_sql(rewrite(schema.parse(to_sql(written)))));
         CHECK(trace(better).at(0).rule == rule);
     };
     check_alike(sql<"SELECT body FROM e FINAL ORDER BY id DESC LIMIT 5", e>, "bound_page");

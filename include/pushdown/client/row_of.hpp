@@ -4,6 +4,7 @@
 
 #include "pushdown/client/row_shape.hpp"
 #include "pushdown/dsl/constant_text.hpp"
+#include "pushdown/dsl/static_plan.hpp"
 
 /// The columns of a query's result, as the compiler knows them.
 namespace pushdown {
@@ -36,7 +37,7 @@ constexpr list<result_column> read_result_columns(std::string_view written) {
 
 template <class Query>
 inline constexpr auto result_columns = [] {
-    constexpr std::string_view written = constant_text<Query, write_result_columns>;
+    constexpr std::string_view written = constant_text<written_query<Query>, write_result_columns>;
     std::array<result_column, read_result_columns(written).size()> columns;
     std::ranges::copy(read_result_columns(written), columns.begin());
     return columns;

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "pushdown/dsl/expression.hpp"
-#include "pushdown/dsl/filter.hpp"
+#include "pushdown/dsl/select_draft.hpp"
 
-/// The clauses of a typed SELECT. Each one's `lower_into` adds it to the node.
+/// The clauses of a typed SELECT. Each one's `lower_into` adds it to the draft.
 namespace pushdown {
 
 template <fixed_string Name, detail::literal_value Value>
@@ -13,10 +13,6 @@ struct setting_value : detail::leaf {
                                                   {.kind = detail::expr_kind::binding, .name = detail::text_of<Name>});
     }
 };
-
-/// An entry of a SETTINGS clause: `setting<"final", 1>`.
-template <fixed_string Name, detail::literal_value Value>
-inline constexpr setting_value<Name, Value> setting{};
 
 template <fixed_string... Omitted>
 struct star_term : detail::leaf {
@@ -39,84 +35,102 @@ struct star_term : detail::leaf {
     }
 };
 
+inline namespace words {
+
+/// An entry of a SETTINGS clause: `setting<"final", 1>`.
+template <fixed_string Name, detail::literal_value Value>
+inline constexpr setting_value<Name, Value> setting{};
+
 /// The `*` of a SELECT list that has more: `select(every_column.except(col<"url">), as<"week">(...))`.
 inline constexpr star_term<> every_column{};
 
+}  // namespace words
+
 namespace detail {
 
-template <auto Member, auto Value>
+template <bool select_clauses::* Member>
 struct flag_clause : leaf {
-    static constexpr void lower_into(workspace& /*w*/, node& s) { s.edit_clauses().*Member = Value; }
+    static constexpr void lower_into(workspace& /*w*/, select_draft& s) { s.clauses().*Member = true; }
 };
-
-constexpr slice add_outputs(plan& graph, const text* const* names, const expr_id* values, int count) {
-    const slice added{graph.column_count(), count};
-    graph.reserve(0, count);
-    for (int i = 0; i < count; ++i) graph.add_column({.name = *names[i], .value = values[i]});
-    return added;
-}
 
 template <class... Items>
 struct select_clause : tree<Items...> {
     using width = columns_listed<sizeof...(Items)>;
     using tree<Items...>::tree;
-    static constexpr void lower_into(workspace& w, node& s) {
+    static constexpr void lower_into(workspace& w, select_draft& s) {
         w.written.graph.reserve(sizeof...(Items) + 8, 0);
-        const expr_id values[] = {Items::lower(w)...};
-        const text* const names[] = {&Items::label::lower.name...};
-        if (s.columns.count > 0)
-            w.problem.report(
-                none, "the query has its `select` already; wrap it in `subquery(...)` to select from its result");
-        s.columns = add_outputs(w.written.graph, names, values, sizeof...(Items));
+        const named_column outputs[] = {{.name = Items::label::lower.name, .value = Items::lower(w)}...};
+        s.select({outputs, sizeof...(Items)});
     }
 };
 
-template <expr_id select_clauses::* Member, class Condition>
+template <select_draft::clause Member, class Condition>
 struct filter_clause : tree<Condition> {
     using tree<Condition>::tree;
-    static constexpr void lower_into(workspace& w, node& s) {
-        expr_id& filter = s.edit_clauses().*Member;
-        filter = as_filter(w, Condition::lower(w), filter);
+    static constexpr void lower_into(workspace& w, select_draft& s) { s.filter(Member, Condition::lower(w)); }
+};
+
+/// That of `where_if`.
+template <class Condition>
+struct switched_filter : tree<parameter<bool>, Condition> {
+    using tree<parameter<bool>, Condition>::tree;
+    static constexpr void lower_into(workspace& w, select_draft& s) {
+        const expr_id flag = parameter<bool>::lower(w);
+        s.filter_if(flag, Condition::lower(w));
     }
 };
 
-/// Further items are appended to the earlier ones.
-template <auto Member, class... Items>
+template <select_draft::clause Member, class... Items>
 struct list_clause : tree<Items...> {
     using tree<Items...>::tree;
-    static constexpr void lower_into(workspace& w, node& s) { lower_into(w, s.edit_clauses()); }
-    static constexpr void lower_into(workspace& w, auto& holder) {
-        list<expr_id> all;
-        all.append(w.written.graph.operands(holder.*Member));
-        (all.push(Items::lower(w)), ...);
-        // A table may have the empty key, but a SELECT has no empty clause.
-        if (!all.empty() || !requires { holder.group_by; }) holder.*Member = w.written.graph.add_list(all);
+    static constexpr void lower_into([[maybe_unused]] workspace& w, [[maybe_unused]] select_draft& s) {
+        (s.append(Member, Items::lower(w)), ...);
+    }
+};
+
+template <class... Sets>
+struct grouping_sets_clause : tree<Sets...> {
+    using tree<Sets...>::tree;
+    static constexpr void lower_into(workspace& w, select_draft& s) { (s.grouping_set(Sets::lower(w)), ...); }
+};
+
+template <grouping Kind>
+struct subtotals_clause : leaf {
+    static constexpr void lower_into(workspace& /*w*/, select_draft& s) { s.subtotals(Kind); }
+};
+
+template <class Cursor>
+struct cursor_clause : tree<Cursor> {
+    using tree<Cursor>::tree;
+    static constexpr void lower_into(workspace& w, select_draft& s) { s.after(Cursor::lower(w)); }
+};
+
+/// The `Keys` are those of LIMIT BY.
+template <select_draft::clause Member, class Count, class... Keys>
+struct count_clause : tree<Count, Keys...> {
+    using tree<Count, Keys...>::tree;
+    static constexpr void lower_into(workspace& w, select_draft& s) {
+        s.count(Member, Count::lower(w));
+        (s.append(&select_clauses::limit_by, Keys::lower(w)), ...);
     }
 };
 
 template <class T>
-concept row_count = expression<T> || static_query<T> || (std::integral<T> && !std::same_as<T, bool>);
+concept whole_number = std::integral<T> && !std::same_as<T, bool>;
 
-template <expr_id select_clauses::* Member, class Count>
-struct count_clause : tree<lifted_t<Count>> {
-    static_assert(row_count<Count>, "pushdown: LIMIT and OFFSET take an integer; give an optional one its value_or");
-    using tree<lifted_t<Count>>::tree;
-    static constexpr void lower_into(workspace& w, node& s) {
-        if (s.clauses().*Member != no_expr)
-            w.problem.report(none,
-                             "the query has that LIMIT or OFFSET already; wrap it in `subquery(...)` for another");
-        s.edit_clauses().*Member = lifted_t<Count>::lower(w);
-    }
+template <class T>
+concept row_count =
+    expression<T> || static_query<T> || whole_number<T> || (optional_like<T> && whole_number<typename T::value_type>);
+
+template <bool IsRowCount>
+struct count_check : part_check<IsRowCount> {
+    static_assert(IsRowCount, "pushdown: LIMIT and OFFSET take an integer, or a std::optional of one");
 };
 
-template <class Count, class... Keys>
-struct limit_by_clause : tree<lifted_t<Count>, Keys...> {
-    using tree<lifted_t<Count>, Keys...>::tree;
-    static constexpr void lower_into(workspace& w, node& s) {
-        count_clause<&select_clauses::limit_by_count, Count>::lower_into(w, s);
-        list_clause<&select_clauses::limit_by, Keys...>::lower_into(w, s);
-    }
-};
+template <select_draft::clause Member, class Count, class... Keys>
+using count_for = over_terms<
+    typename count_check<row_count<Count>>::template or_refused<count_clause<Member, omissible_t<Count>, Keys...>>,
+    Keys...>;
 
 }  // namespace detail
 }  // namespace pushdown

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <type_traits>
 
 #include "pushdown/dsl/sentence.hpp"
@@ -52,9 +53,28 @@ struct claiming {
     static constexpr claim about(const qualified_name& table) { return {Kind, Prefix, text_of<Index>, table}; }
 };
 
+template <class Recipe, class Claim, auto... Options>
+inline constexpr verdict variant_verdict =
+    judge_recipe<Recipe>(Claim::about(terms_of<Options...>.table), *terms_of<Options...>.assumed);
+
+/// A contract holds, or its negation does, only if it does so for every variant.
+constexpr verdict verdict_on_all(std::initializer_list<const verdict*> variants) {
+    const verdict& first = **variants.begin();
+    for (const verdict* other : variants)
+        if (other->value() != first.value())
+            return because(answer::unknown, "it depends on the direction, limit or cursor: ",
+                           (first.is_yes() ? *other : first).reason());
+    return first;
+}
+
 template <class Query, class Claim, auto... Options>
-inline constexpr verdict query_verdict =
-    judge_type<Query>(Claim::about(terms_of<Options...>.table), *terms_of<Options...>.assumed);
+inline constexpr verdict query_verdict = []<unsigned... Variant>(std::integer_sequence<unsigned, Variant...>) {
+    return verdict_on_all({&variant_verdict<variant_of<Query, Variant>, Claim, Options...>...});
+}(variants_of<Query>{});
+template <class Query, class Claim, auto... Options>
+    requires(Query::choice_count == 0)
+inline constexpr verdict query_verdict<Query, Claim, Options...> =
+    judge_recipe<Query>(Claim::about(terms_of<Options...>.table), *terms_of<Options...>.assumed);
 
 /// From version 14 on, g++ needs a struct behind the alias.
 template <class Query, class Claim, auto... Options>
@@ -64,8 +84,9 @@ template <class Query, class Claim, auto... Options>
 using query_contract = typename contract_on<std::remove_cvref_t<Query>, Claim, Options...>::type;
 
 template <const auto& View, fixed_string Column, auto... Options>
-inline constexpr verdict exposure_verdict = judge_key_exposure(
-    relation_of<View>, text_of<Column>, terms_of<Options...>.table, data_of(*terms_of<Options...>.assumed));
+inline constexpr verdict exposure_verdict =
+    judge_key_exposure(relation_of<View>, text_of<Column>, terms_of<Options...>.table,
+                       data_for(relation_of<View>, *terms_of<Options...>.assumed));
 
 template <const auto& View, fixed_string Column, fixed_string Original, auto... Options>
 inline constexpr verdict rename_verdict =
@@ -78,6 +99,8 @@ template <class T>
 concept contract_option = requires(terms_of_contract& terms) { T::apply(terms); };
 
 }  // namespace detail
+
+inline namespace words {
 
 /// Options of a contract: the profile that it holds for, and the one table that it is about.
 template <const profile& Profile>
@@ -187,4 +210,5 @@ constexpr auto versions_share_partition() {
     return detail::contract_for<detail::versions_verdict<Table>>{};
 }
 
+}  // namespace words
 }  // namespace pushdown

@@ -6,6 +6,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "pushdown/dsl/choice.hpp"
+#include "pushdown/dsl/durations.hpp"
 #include "pushdown/dsl/tree.hpp"
 #include "pushdown/dsl/values.hpp"
 #include "pushdown/support/fixed_string.hpp"
@@ -60,9 +62,15 @@ concept expression =
 template <class T>
 concept static_query = std::remove_cvref_t<T>::is_query;
 
+namespace detail {
+template <class Whole, class Key>
+constexpr auto element_of(const Whole& whole, const Key& key);
+}  // namespace detail
+
 template <fixed_string Name>
 struct column_ref : detail::leaf {
     using is_expression = void;
+    constexpr auto operator[](const auto& key) const { return detail::element_of(*this, key); }
     static constexpr detail::name_lowering lower{{Name.chars, static_cast<int>(sizeof Name.chars) - 1}};
 };
 
@@ -88,11 +96,13 @@ template <class T>
 struct parameter {
     using is_expression = void;
     static constexpr bool has_values = true;
+    static constexpr int choice_count = 0;
     using label = column_ref<"">;
     using held = parameter;
     T value{};
 
     constexpr void for_each_value(const auto& visit) const { visit(*this); }
+    static constexpr unsigned variant() { return 0; }
     constexpr detail::expr_id as_literal(detail::workspace& w) const { return literal_for(w, value); }
 
     static constexpr detail::expr_id lower(detail::workspace& w) {
@@ -108,6 +118,21 @@ struct parameter {
     }
 };
 
+/// `{name:Type}`, whose value is given later.
+template <fixed_string Name, class Type>
+struct named_parameter : detail::leaf {
+    using is_expression = void;
+    static constexpr detail::expr_id lower(detail::workspace& w) {
+        if (is_parameter_name(detail::text_of<Name>))
+            w.problem.report(detail::none, "the placeholder `", detail::text_of<Name>,
+                             "` is called as the query's C++ values are; choose another name");
+        return w.written.graph.add({.kind = detail::expr_kind::parameter,
+                                    .traits = detail::has::parameter,
+                                    .name = detail::text_of<Name>,
+                                    .result = Type::value});
+    }
+};
+
 /// A `std::optional`: whether it has a value, and the value. It is NULL when empty, unless a filter takes it apart.
 template <class Value>
 struct optional_value : detail::tree<parameter<bool>, Value> {
@@ -116,6 +141,17 @@ struct optional_value : detail::tree<parameter<bool>, Value> {
     static constexpr detail::expr_id lower(detail::workspace& w) {
         return detail::lower_over<parameter<bool>, Value, null_literal>(
             w, {.kind = detail::expr_kind::call, .traits = detail::has::optional, .name = "if", .integer = 1});
+    }
+};
+
+/// So many of `time_units[Unit]`.
+template <int Unit>
+struct interval_term : detail::tree<parameter<std::int64_t>> {
+    using is_expression = void;
+    using stored_children::stored_children;
+    static constexpr detail::expr_id lower(detail::workspace& w) {
+        return detail::lower_over<parameter<std::int64_t>>(
+            w, {.kind = detail::expr_kind::call, .name = detail::time_units[Unit].interval});
     }
 };
 
@@ -131,6 +167,7 @@ template <fixed_string Function, class... Arguments>
 struct call : detail::tree<Arguments...> {
     using is_expression = void;
     using detail::tree<Arguments...>::tree;
+    constexpr auto operator[](const auto& key) const { return detail::element_of(*this, key); }
     static constexpr detail::expr_id lower(detail::workspace& w) {
         const detail::expr_id operands[] = {Arguments::lower(w)..., detail::no_expr};
         return w.written.graph.add({.kind = detail::expr_kind::call, .name = detail::text_of<Function>},
@@ -180,15 +217,6 @@ private:
     using is_expression = void;  // hidden, as it is no operand
 };
 
-/// A sort key with keywords after it.
-template <fixed_string Words, class Key>
-struct sort_key : detail::tree<Key> {
-    using detail::tree<Key>::tree;
-    static constexpr detail::expr_id lower(detail::workspace& w) {
-        return detail::lower_over<Key>(w, {.kind = detail::expr_kind::modifier, .name = detail::text_of<Words>});
-    }
-};
-
 namespace detail {
 
 template <class T>
@@ -201,8 +229,8 @@ concept tuple_like = requires { std::tuple_size<T>::value; } && !requires { type
 }  // namespace detail
 
 template <class T>
-concept runtime_value =
-    detail::optional_like<T> || detail::tuple_like<T> || requires(const T& value) { detail::stored(value); };
+concept runtime_value = detail::optional_like<T> || detail::tuple_like<T> || detail::duration_like<T> ||
+                        requires(const T& value) { detail::stored(value); };
 
 template <class T>
 concept operand = expression<T> || static_query<T> || runtime_value<T>;
@@ -227,12 +255,14 @@ constexpr auto lifted(const T& given) {
         return [&]<std::size_t... Index>(std::index_sequence<Index...>) {
             return call<"tuple", decltype(lifted(get<Index>(given)))...>{lifted(get<Index>(given))...};
         }(std::make_index_sequence<std::tuple_size_v<T>>{});
+    } else if constexpr (duration_like<T>) {
+        return interval_term<as_interval<T>::tick.unit>{parameter<std::int64_t>{as_interval<T>::count(given)}};
     } else if constexpr (runtime_value<T>) {
         return parameter<decltype(stored(given))>{stored(given)};
     } else {
         static_assert(runtime_value<T>,
                       "pushdown: this C++ type is no ClickHouse value; pass a number, a string (not a char), a "
-                      "std::chrono date or time, or an optional, a tuple or a range of those");
+                      "std::chrono date, time or duration, or an optional, a tuple or a range of those");
         return null_literal{};
     }
 }
@@ -240,9 +270,33 @@ constexpr auto lifted(const T& given) {
 template <class T>
 using lifted_t = decltype(lifted(std::declval<const T&>()));
 
+/// The same, but an empty `std::optional` leaves its clause out.
+template <class T>
+constexpr auto lifted_or_omitted(const T& given) {
+    if constexpr (optional_like<T>) {
+        using made = omissible<decltype(lifted(*given))>;
+        return given ? made{choice{}, lifted(*given)} : made{choice{true}, {}};
+    } else {
+        return lifted(given);
+    }
+}
+
+template <class T>
+using omissible_t = decltype(lifted_or_omitted(std::declval<const T&>()));
+
+/// Of a map, or of an array, where the first is 1.
+template <class Whole, class Key>
+constexpr auto element_of(const Whole& whole, const Key& key) {
+    return call<"arrayElement", Whole, lifted_t<Key>>{whole, lifted(key)};
+}
+
 }  // namespace detail
 
-/// A column of the source, by name: `col<"day">`, or after its source's name or alias, `col<"e.day">`.
+/// What a query is written with. It is inline, and can also be imported alone.
+inline namespace words {
+
+/// A column of the source, by name: `col<"day">`, or after its source's name or alias, `col<"e.day">`. A path goes on
+/// into a tuple or a JSON column.
 template <fixed_string Name>
 inline constexpr column_ref<Name> col{};
 
@@ -251,6 +305,10 @@ template <detail::literal_value Value>
 inline constexpr literal<Value> lit{};
 
 inline constexpr null_literal null{};
+
+/// A parameter of a view, or one for `set_parameter`: `placeholder<"shop", UInt32>` is `{shop:UInt32}`.
+template <fixed_string Name, class Type>
+inline constexpr named_parameter<Name, Type> placeholder{};
 
 /// Calls any function by its ClickHouse name: `fn<"toStartOfISOYear">(col<"day">)`.
 template <fixed_string Function, class... Arguments>
@@ -289,15 +347,5 @@ constexpr auto as([[maybe_unused]] const Value& value) {
         return named<Name, detail::lifted_t<Value>>{detail::lifted(value)};
 }
 
-template <expression Key>
-constexpr auto desc(const Key& key) {
-    return sort_key<"DESC", Key>{key};
-}
-
-/// Of an expression, or of `desc(expression)`.
-template <detail::term Key>
-constexpr auto nulls_first(const Key& key) {
-    return sort_key<"NULLS FIRST", Key>{key};
-}
-
+}  // namespace words
 }  // namespace pushdown

@@ -92,14 +92,4 @@ constexpr expr_id as_filter(workspace& w, expr_id condition, expr_id earlier = n
                                  : w.written.graph.add({.kind = expr_kind::call, .name = "and"}, conjuncts);
 }
 
-/// The filter of `where_if`.
-template <class Condition>
-struct switched_filter : tree<parameter<bool>, Condition> {
-    using tree<parameter<bool>, Condition>::tree;
-    static constexpr expr_id lower(workspace& w) {
-        const expr_id flag = parameter<bool>::lower(w);
-        return only_if(w.written.graph, flag, as_filter(w, Condition::lower(w)));
-    }
-};
-
 }  // namespace pushdown::detail

@@ -143,6 +143,7 @@ template <const auto& Definition>
 struct with_values {
     using width = std::remove_cvref_t<decltype(Definition)>::width;
     static constexpr void build(workspace& w) {
+        w.choices = Definition.variant();
         Definition.for_each_value([&w](const auto& value) { w.values.push(value.as_literal(w)); });
         std::remove_cvref_t<decltype(Definition)>::build(w);
     }

@@ -26,6 +26,11 @@ constexpr auto membership(const auto& x, const auto&... members) {
         return fn<Function>(x, fn<"tuple">(members...));
 }
 
+template <fixed_string Function, std::size_t... Index>
+constexpr auto membership_of_each(const auto& x, const auto& members, std::index_sequence<Index...> /*all*/) {
+    return membership<Function>(x, members[Index]...);
+}
+
 }  // namespace detail
 
 // clang-format off
@@ -47,12 +52,17 @@ template <class A, class B> requires detail::operands<A, B> constexpr auto opera
 constexpr auto operator!(const expression auto& a) { return fn<"not">(a); }
 constexpr auto operator-(const expression auto& a) { return fn<"negate">(a); }
 
+/// Not among the words, where it would clash with `std::tuple`.
+constexpr auto tuple(const operand auto&... members) { return fn<"tuple">(members...); }
+
+inline namespace words {
+
 constexpr auto between(const expression auto& x, const operand auto& low, const operand auto& high) {
     return x >= low && x <= high;
 }
 
-/// `tuple(col<"day">, col<"id">) > cursor`, where the cursor is another, or a C++ pair or tuple.
-constexpr auto tuple(const operand auto&... members) { return fn<"tuple">(members...); }
+/// `tuple`, for a program that imports the words alone.
+constexpr auto tuple_of(const operand auto&... members) { return fn<"tuple">(members...); }
 
 /// Among several values, in a C++ range, or in the result of a query.
 constexpr auto in(const expression auto& x, const auto& first, const auto&... more) {
@@ -60,6 +70,16 @@ constexpr auto in(const expression auto& x, const auto& first, const auto&... mo
 }
 constexpr auto not_in(const expression auto& x, const auto& first, const auto&... more) {
     return detail::membership<"notIn">(x, first, more...);
+}
+
+/// Among values in braces: `in(col<"level">, {"error", "warning"})`.
+template <class T, std::size_t Size>
+constexpr auto in(const expression auto& x, T (&&members)[Size]) {
+    return detail::membership_of_each<"in">(x, members, std::make_index_sequence<Size>{});
+}
+template <class T, std::size_t Size>
+constexpr auto not_in(const expression auto& x, T (&&members)[Size]) {
+    return detail::membership_of_each<"notIn">(x, members, std::make_index_sequence<Size>{});
 }
 
 /// The query runs once, and its result is sent to the shards.
@@ -80,4 +100,5 @@ constexpr auto cast(const operand auto& x) {
     return fn<"CAST">(x, detail::type_literal<Target>{});
 }
 
+}  // namespace words
 }  // namespace pushdown

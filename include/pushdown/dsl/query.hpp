@@ -5,195 +5,198 @@
 #include "pushdown/dsl/clauses.hpp"
 #include "pushdown/dsl/frozen.hpp"
 #include "pushdown/dsl/sources.hpp"
-#include "pushdown/runtime/any_query.hpp"
+#include "pushdown/dsl/static_plan.hpp"
 
 namespace pushdown {
-
-namespace detail {
-
-template <static_query Query>
-constexpr const relation& plan_of(const Query& /*query*/) {
-    static_assert(well_formed<Query>::value);
-    return frozen<Query>().head;
-}
-
-}  // namespace detail
 
 /// One SELECT. Each member adds a clause to this same SELECT and checks the names and types so far, so the order is
 /// free as long as a join or an alias comes before its uses.
 template <class Source, class... Clauses>
 class select_query : public detail::tree<Source, Clauses...> {
-    using node = detail::node;
     using select_clauses = detail::select_clauses;
     using join_kind = detail::join_kind;
 
+    /// Names the query with one more clause, and so checks it. Done in the member that the user calls, that keeps the
+    /// compiler's message short.
     template <class Clause>
-    using plus = select_query<Source, Clauses..., Clause>;
+    using with = detail::well_begun<select_query<Source, Clauses..., Clause>>::template then<
+        detail::appending<select_query<Source, Clauses..., Clause>, Clause, Source, Clauses...>>;
 
-    template <class Clause>
-    constexpr auto with([[maybe_unused]] const auto&... operands) const {
-        static_assert(detail::well_begun<plus<Clause>>::value);
-        if constexpr (!plus<Clause>::has_values) {
-            return plus<Clause>{};
-        } else {
-            using added = Clause::held;
-            constexpr auto& extend = detail::extended<added, typename Source::held, typename Clauses::held...>;
-            if constexpr (Clause::has_values)
-                return plus<Clause>{detail::whole_storage{}, extend(*this, added{operands...})};
-            else
-                return plus<Clause>{detail::whole_storage{}, extend(*this, added{})};
-        }
-    }
+    template <detail::select_draft::clause Member, class Condition>
+    using filter = detail::over_terms<detail::filter_clause<Member, Condition>, Condition>;
+    template <detail::select_draft::clause Member, class... Items>
+    using listing = detail::over_terms<detail::list_clause<Member, Items...>, Items...>;
+    template <join_kind Kind, class... Arrays>
+    using array_join_for = detail::over_terms<detail::array_join_clause<Kind, Arrays...>, Arrays...>;
 
 public:
     static constexpr bool is_query = true;
     using width = detail::columns_listed<(0 + ... + Clauses::width::value)>;
-    using is_bare = std::bool_constant<(detail::is_final<Clauses> && ...)>;
+    using is_bare = std::bool_constant<(detail::modifies_source<Clauses> && ...)>;
     using detail::tree<Source, Clauses...>::tree;
 
-    [[nodiscard]] constexpr auto final() const { return with<detail::final_clause>(); }
+    [[nodiscard]] constexpr auto final() const { return with<detail::final_clause>::made_of(*this); }
+
+    /// A share of the rows, as `sample<0.1>()`, or about so many, as `sample<10'000>()`; and where the share starts.
+    template <detail::literal_value Size, detail::literal_value Offset = 0>
+    [[nodiscard]] constexpr auto sample() const {
+        return with<detail::sample_clause<Size, Offset>>::made_of(*this);
+    }
+
+    /// Of a parameterised view: `arguments(as<"shop">(7U))`.
+    template <fixed_string... Names, class... Values>
+    [[nodiscard]] constexpr auto arguments(const named<Names, Values>&... given) const {
+        return with<detail::arguments_clause<named<Names, Values>...>>::made_of(*this, given...);
+    }
 
     /// A join takes any query, such as `from<users, "u">`, and a condition or `using_(columns...)`.
     template <matches Matches = matches::all, class Right, class On>
-        requires detail::terms<On>
-    [[nodiscard]] constexpr auto join(const Right& right, const On& condition) const {
-        return with<detail::join_clause<join_kind::inner, Matches, Right, On>>(right, condition);
+    [[nodiscard]] constexpr auto join(const Right& right, const On& on) const {
+        return with<detail::join_for<join_kind::inner, Matches, Right, On>>::made_of(*this, right, on);
     }
 
     template <matches Matches = matches::all, class Right, class On>
-        requires detail::terms<On>
-    [[nodiscard]] constexpr auto left_join(const Right& right, const On& condition) const {
-        return with<detail::join_clause<join_kind::left, Matches, Right, On>>(right, condition);
+    [[nodiscard]] constexpr auto left_join(const Right& right, const On& on) const {
+        return with<detail::join_for<join_kind::left, Matches, Right, On>>::made_of(*this, right, on);
     }
 
     template <matches Matches = matches::all, class Right, class On>
-        requires detail::terms<On>
-    [[nodiscard]] constexpr auto right_join(const Right& right, const On& condition) const {
-        return with<detail::join_clause<join_kind::right, Matches, Right, On>>(right, condition);
+    [[nodiscard]] constexpr auto right_join(const Right& right, const On& on) const {
+        return with<detail::join_for<join_kind::right, Matches, Right, On>>::made_of(*this, right, on);
     }
 
     template <matches Matches = matches::all, class Right, class On>
-        requires detail::terms<On>
-    [[nodiscard]] constexpr auto full_join(const Right& right, const On& condition) const {
-        return with<detail::join_clause<join_kind::full, Matches, Right, On>>(right, condition);
+    [[nodiscard]] constexpr auto full_join(const Right& right, const On& on) const {
+        return with<detail::join_for<join_kind::full, Matches, Right, On>>::made_of(*this, right, on);
     }
 
     template <class Right>
     [[nodiscard]] constexpr auto cross_join(const Right& right) const {
-        return with<detail::join_clause<join_kind::cross, matches::all, Right>>(right);
+        return with<detail::join_for<join_kind::cross, matches::all, Right>>::made_of(*this, right);
     }
 
     /// Makes the join before it GLOBAL.
-    [[nodiscard]] constexpr auto global() const { return with<detail::global_clause>(); }
+    [[nodiscard]] constexpr auto global() const { return with<detail::global_clause>::made_of(*this); }
 
     /// Array columns, whose names then mean the element, and `as<"element">(array)`.
     template <class First, class... More>
-        requires detail::terms<First, More...>
     [[nodiscard]] constexpr auto array_join(const First& first, const More&... more) const {
-        return with<detail::array_join_clause<join_kind::inner, First, More...>>(first, more...);
+        return with<array_join_for<join_kind::inner, First, More...>>::made_of(*this, first, more...);
     }
 
     template <class First, class... More>
-        requires detail::terms<First, More...>
     [[nodiscard]] constexpr auto left_array_join(const First& first, const More&... more) const {
-        return with<detail::array_join_clause<join_kind::left, First, More...>>(first, more...);
+        return with<array_join_for<join_kind::left, First, More...>>::made_of(*this, first, more...);
     }
 
     /// Expressions, `as<"name">(expression)` and `every_column`. A query without `select` is `SELECT *`.
     template <class First, class... More>
-        requires detail::terms<First, More...>
     [[nodiscard]] constexpr auto select(const First& first, const More&... more) const {
-        return with<detail::select_clause<First, More...>>(first, more...);
+        return with<detail::over_terms<detail::select_clause<First, More...>, First, More...>>::made_of(*this, first,
+                                                                                                        more...);
     }
 
     [[nodiscard]] constexpr auto distinct() const {
-        return with<detail::flag_clause<&select_clauses::distinct, true>>();
+        return with<detail::flag_clause<&select_clauses::distinct>>::made_of(*this);
     }
 
     /// An operand of `&&` that has a `std::optional` in it applies only when that has a value. So in the other filters.
     template <class Condition>
-        requires detail::terms<Condition>
     [[nodiscard]] constexpr auto where(const Condition& condition) const {
-        return with<detail::filter_clause<&select_clauses::where, Condition>>(condition);
+        return with<filter<&select_clauses::where, Condition>>::made_of(*this, condition);
     }
 
     template <class Condition>
-        requires detail::terms<Condition>
     [[nodiscard]] constexpr auto where_if(bool applies, const Condition& condition) const {
-        return where(detail::switched_filter<Condition>{parameter<bool>{applies}, condition});
+        using clause = detail::over_terms<detail::switched_filter<Condition>, Condition>;
+        return with<clause>::made_of(*this, parameter<bool>{applies}, condition);
     }
 
     template <class Condition>
-        requires detail::terms<Condition>
     [[nodiscard]] constexpr auto prewhere(const Condition& condition) const {
-        return with<detail::filter_clause<&select_clauses::prewhere, Condition>>(condition);
+        return with<filter<&select_clauses::prewhere, Condition>>::made_of(*this, condition);
     }
 
     template <class... Keys>
-        requires detail::terms<Keys...>
     [[nodiscard]] constexpr auto group_by(const Keys&... keys) const {
-        return with<detail::list_clause<&select_clauses::group_by, Keys...>>(keys...);
+        return with<listing<&select_clauses::group_by, Keys...>>::made_of(*this, keys...);
+    }
+
+    /// Each set is a key or a `tuple(keys...)`, which may be empty.
+    template <class First, class... More>
+    [[nodiscard]] constexpr auto grouping_sets(const First& first, const More&... more) const {
+        using clause = detail::over_terms<detail::grouping_sets_clause<First, More...>, First, More...>;
+        return with<clause>::made_of(*this, first, more...);
     }
 
     [[nodiscard]] constexpr auto with_rollup() const {
-        return with<detail::flag_clause<&select_clauses::groups, detail::grouping::rollup>>();
+        return with<detail::subtotals_clause<detail::grouping::rollup>>::made_of(*this);
     }
     [[nodiscard]] constexpr auto with_cube() const {
-        return with<detail::flag_clause<&select_clauses::groups, detail::grouping::cube>>();
+        return with<detail::subtotals_clause<detail::grouping::cube>>::made_of(*this);
     }
     [[nodiscard]] constexpr auto with_totals() const {
-        return with<detail::flag_clause<&select_clauses::with_totals, true>>();
+        return with<detail::flag_clause<&select_clauses::with_totals>>::made_of(*this);
     }
 
     template <class Condition>
-        requires detail::terms<Condition>
     [[nodiscard]] constexpr auto having(const Condition& condition) const {
-        return with<detail::filter_clause<&select_clauses::having, Condition>>(condition);
+        return with<filter<&select_clauses::having, Condition>>::made_of(*this, condition);
     }
 
     /// Filters on window functions.
     template <class Condition>
-        requires detail::terms<Condition>
     [[nodiscard]] constexpr auto qualify(const Condition& condition) const {
-        return with<detail::filter_clause<&select_clauses::qualify, Condition>>(condition);
+        return with<filter<&select_clauses::qualify, Condition>>::made_of(*this, condition);
     }
 
-    /// Expressions, `desc(key)` and `nulls_first(key)`.
+    /// Expressions, and what `dsl/sorting.hpp` makes of them.
     template <class... Keys>
-        requires detail::terms<Keys...>
     [[nodiscard]] constexpr auto order_by(const Keys&... keys) const {
-        return with<detail::list_clause<&select_clauses::order_by, Keys...>>(keys...);
+        return with<listing<&select_clauses::order_by, Keys...>>::made_of(*this, keys...);
+    }
+
+    /// Only the rows that sort after the cursor: a value for each key of `order_by`, as a pair or a tuple if there are
+    /// several. An empty `std::optional` gives the first page.
+    template <class Cursor>
+    [[nodiscard]] constexpr auto after(const Cursor& cursor) const {
+        return with<detail::cursor_clause<detail::omissible_t<Cursor>>>::made_of(*this,
+                                                                                 detail::lifted_or_omitted(cursor));
     }
 
     /// At most `count` rows for each value of the keys.
     template <class Count, class First, class... More>
-        requires detail::terms<First, More...>
     [[nodiscard]] constexpr auto limit_by(const Count& count, const First& first, const More&... more) const {
-        return with<detail::limit_by_clause<Count, First, More...>>(detail::lifted(count), first, more...);
+        using clause = detail::count_for<&select_clauses::limit_by_count, Count, First, More...>;
+        return with<clause>::made_of(*this, detail::lifted_or_omitted(count), first, more...);
     }
 
+    /// An empty `std::optional` leaves the clause out, here and in `offset` and `limit_by`.
     template <class Count>
     [[nodiscard]] constexpr auto limit(const Count& count) const {
-        return with<detail::count_clause<&select_clauses::limit, Count>>(detail::lifted(count));
+        return with<detail::count_for<&select_clauses::limit, Count>>::made_of(*this, detail::lifted_or_omitted(count));
     }
 
     template <class Count>
     [[nodiscard]] constexpr auto offset(const Count& count) const {
-        return with<detail::count_clause<&select_clauses::offset, Count>>(detail::lifted(count));
+        return with<detail::count_for<&select_clauses::offset, Count>>::made_of(*this,
+                                                                                detail::lifted_or_omitted(count));
+    }
+
+    /// The LIMIT also keeps the rows that sort beside its last.
+    [[nodiscard]] constexpr auto with_ties() const {
+        return with<detail::flag_clause<&select_clauses::with_ties>>::made_of(*this);
     }
 
     template <fixed_string... Names, detail::literal_value... Values>
-    [[nodiscard]] constexpr auto settings(const setting_value<Names, Values>&... given) const {
-        return with<detail::list_clause<&select_clauses::settings, setting_value<Names, Values>...>>(given...);
+    [[nodiscard]] constexpr auto settings(const setting_value<Names, Values>&... /*given*/) const {
+        return with<listing<&select_clauses::settings, setting_value<Names, Values>...>>::made_of(*this);
     }
 
     static constexpr detail::node_id lower_query(detail::workspace& w) {
-        w.in_query = true;
-        node s{.input = w.written.graph.add(Source::lower_source(w)), .details = select_clauses{.typed = true}};
+        detail::select_draft s{w, Source::lower_source(w)};
         (Clauses::lower_into(w, s), ...);
-        if (s.clauses().groups != detail::grouping::plain && s.clauses().group_by == detail::no_expr && !w.is_draft)
-            w.problem.report(detail::none, "`with_rollup` and `with_cube` need a `group_by`");
-        return w.written.graph.add(s);
+        return s.finish();
     }
 
     static constexpr void build(detail::workspace& w) {
@@ -202,6 +205,8 @@ public:
     }
 };
 
+inline namespace words {
+
 /// Selects from the result of a query: `subquery(q)`, or with an alias, `subquery<"s">(q)`.
 template <fixed_string Alias = "", static_query Query>
 constexpr auto subquery(const Query& inner) {
@@ -209,13 +214,14 @@ constexpr auto subquery(const Query& inner) {
     return select_query<source>{source{inner}};
 }
 
-/// `WITH name AS (query) SELECT * FROM name`, to be used as often as needed. The engine runs a CTE anew at each use, as
-/// a subquery, and so it is printed.
-template <fixed_string Name, static_query Query>
+/// `WITH name AS (query) SELECT * FROM name`, to be used as often as needed, also under another alias.
+template <fixed_string Name, fixed_string Alias = Name, static_query Query>
 constexpr auto cte(const Query& inner) {
-    using source = detail::subquery_source<Query, Name, Name>;
+    using source = detail::subquery_source<Query, Alias, Name>;
     return select_query<source>{source{inner}};
 }
+
+}  // namespace words
 
 namespace detail {
 
@@ -229,8 +235,11 @@ constexpr auto selecting_from() {
 
 }  // namespace detail
 
+inline namespace words {
+
 /// `SELECT * FROM` a table, a view or a query, each a `constexpr` variable with static storage.
 template <const auto& Source, fixed_string Alias = "">
 inline constexpr auto from = detail::selecting_from<Source, Alias>();
 
+}  // namespace words
 }  // namespace pushdown

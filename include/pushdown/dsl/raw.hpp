@@ -70,6 +70,8 @@ struct raw_sql : detail::tree<Arguments...> {
     }
 };
 
+inline namespace words {
+
 /// An expression in SQL that the library does not read, with its type: `raw<"{}.1 + {}", UInt64>(col<"pair">, step)`.
 /// Each `{}` takes an argument. No rule moves it, and no contract counts on it.
 template <fixed_string Sql, class Type, class... Arguments>
@@ -77,4 +79,5 @@ constexpr auto raw(const Arguments&... arguments) {
     return raw_sql<Sql, Type, detail::lifted_t<Arguments>...>{detail::lifted(arguments)...};
 }
 
+}  // namespace words
 }  // namespace pushdown

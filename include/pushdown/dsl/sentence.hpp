@@ -38,13 +38,14 @@ inline constexpr auto sentence_of = sentence_from<Verdict.reason().size() + 1>(V
 template <sentence Why, bool Holds = Why.text[0] == 0>
 struct upheld {
     static constexpr bool value = true;
+    template <class T>
+    using then = T;
 };
 
 /// The name of a conversion is the one place in an error where clang does not cut a string to 34 characters.
 template <sentence Why>
-struct upheld<Why, false> {
+struct upheld<Why, false> : upheld<Why, true> {
     using see_the_sentence_above = decltype(mistake{}.operator says<Why>&());
-    static constexpr bool value = true;
 };
 
 /// The same for a `constexpr` verdict with static storage, which must be yes.

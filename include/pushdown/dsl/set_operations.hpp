@@ -24,6 +24,8 @@ struct set_query : detail::tree<Branches...> {
     }
 };
 
+inline namespace words {
+
 template <static_query First, static_query Second, static_query... More>
 constexpr auto union_all(const First& first, const Second& second, const More&... more) {
     static_assert(detail::well_formed<set_query<"UNION ALL", First, Second, More...>>::value);
@@ -48,4 +50,5 @@ constexpr auto except(const First& first, const Second& second) {
     return set_query<"EXCEPT", First, Second>{first, second};
 }
 
+}  // namespace words
 }  // namespace pushdown

@@ -1,27 +1,31 @@
 #pragma once
 
 #include "pushdown/dsl/expression.hpp"
-#include "pushdown/dsl/filter.hpp"
 #include "pushdown/dsl/frozen.hpp"
+#include "pushdown/dsl/select_draft.hpp"
 
 /// What stands after a typed FROM: tables, views, subqueries and joins.
 namespace pushdown {
 
-/// Which of its matches a row of a join gets: `left_join<matches::any>(...)`.
-using matches = detail::strictness;
-
 template <fixed_string... Names>
 struct shared_columns : detail::leaf {
-    static constexpr void lower_into(detail::workspace& w, detail::node& join) {
-        join.arguments = detail::lower_over<column_ref<Names>...>(w, {.kind = detail::expr_kind::list});
+    static constexpr detail::expr_id lower(detail::workspace& w) {
+        return detail::lower_over<column_ref<Names>...>(w, {.kind = detail::expr_kind::list});
     }
 };
+
+inline namespace words {
+
+/// Which of its matches a row of a join gets: `left_join<matches::any>(...)`.
+using matches = detail::strictness;
 
 /// USING, in the place of a join's condition.
 template <fixed_string First, fixed_string... More>
 constexpr auto using_(const column_ref<First>& /*first*/, const column_ref<More>&... /*more*/) {
     return shared_columns<First, More...>{};
 }
+
+}  // namespace words
 
 namespace detail {
 
@@ -37,98 +41,78 @@ struct relation_source : leaf {
     }
 };
 
-/// `Name` is a CTE's, by which messages call it.
+/// It is a CTE if it has a `name`.
+constexpr node subquery_node(workspace& w, node_id query, const text& alias, const text& name) {
+    w.written.head.names_ctes = w.written.head.names_ctes || !name.empty();
+    return {.kind = node_kind::subquery,
+            .input = query,
+            .name = name,
+            .alias = alias,
+            .details = table_details{.is_named_cte = !name.empty()}};
+}
+
 template <class Query, fixed_string Alias, fixed_string Name = "">
 struct subquery_source : tree<Query> {
     using tree<Query>::tree;
     static constexpr node lower_source(workspace& w) {
-        return {.kind = node_kind::subquery,
-                .input = Query::lower_query(w),
-                .name = text_of<Name>,
-                .alias = text_of<Alias>};
-    }
-};
-
-/// FINAL belongs to the table after FROM, whatever has been joined to it.
-struct final_clause : leaf {
-    using marks_final = void;
-    static constexpr void lower_into(workspace& w, node& s) {
-        plan& graph = w.written.graph;
-        node_id first = s.input;
-        while (graph.nodes[first].kind >= node_kind::join) first = graph.nodes[first].input;
-        graph.edit(first).edit_table().final = true;
+        return subquery_node(w, Query::lower_query(w), text_of<Alias>, text_of<Name>);
     }
 };
 
 template <class Clause>
-concept is_final = requires { typename Clause::marks_final; };
+concept modifies_source = requires { typename Clause::is_of_source; };
 
-struct global_clause : leaf {
-    static constexpr void lower_into(workspace& w, node& s) {
-        node& latest = w.written.graph.edit(s.input);
-        if (latest.kind != node_kind::join)
-            return w.problem.report(none, "`global` must follow the join that it is for");
-        latest.edit_join().global = true;
+struct final_clause : leaf {
+    using is_of_source = void;
+    static constexpr void lower_into(workspace& /*w*/, select_draft& s) { s.final(); }
+};
+
+template <literal_value Size, literal_value Offset>
+struct sample_clause : leaf {
+    using is_of_source = void;
+    static constexpr void lower_into(workspace& /*w*/, select_draft& s) {
+        s.sample(static_cast<double>(Size.value), static_cast<double>(Offset.value));
     }
 };
 
-/// A query as the right side of a join. A SELECT that has nothing but its source, and perhaps FINAL, is that source.
-/// Any other goes by the name of its own source, so that a filter added to it does not change what the join may say.
-constexpr node_id as_source(plan& graph, node_id left, node_id query, bool is_bare) {
-    const node_id source = graph.nodes[query].input;
-    if (is_bare) return source;
-    node wrapper{.kind = node_kind::subquery, .input = query};
-    if (source != no_node) {
-        const node& inner = graph.nodes[source];
-        const text& label = inner.alias.empty() ? inner.name : inner.alias;
-        if (source_labelled(graph, left, {{}, label}) == no_node) wrapper.alias = label;
+template <class... Arguments>
+struct arguments_clause : tree<Arguments...> {
+    using is_of_source = void;
+    using tree<Arguments...>::tree;
+    static constexpr void lower_into([[maybe_unused]] workspace& w, [[maybe_unused]] select_draft& s) {
+        (s.argument(Arguments::label::lower.name, Arguments::lower(w)), ...);
     }
-    return graph.add(wrapper);
-}
+};
+
+struct global_clause : leaf {
+    static constexpr void lower_into(workspace& /*w*/, select_draft& s) { s.global(); }
+};
 
 template <join_kind Kind, strictness Matches, class Right, class... Condition>
 struct join_clause : tree<Right, Condition...> {
-    static_assert(static_query<Right>, "pushdown: a join takes a query; write from<table> for a whole table or view");
     using tree<Right, Condition...>::tree;
-
-    static constexpr void lower_into(workspace& w, node& s) {
-        const node_id right =
-            as_source(w.written.graph, s.input, Right::lower_query(w), requires { requires Right::is_bare::value; });
-        // As in SQL, SEMI and ANTI are LEFT unless they say RIGHT.
-        const bool one_sided = Matches == strictness::semi || Matches == strictness::anti;
-        node join{.kind = node_kind::join,
-                  .input = s.input,
-                  .right = right,
-                  .details = join_details{.kind = one_sided && Kind == join_kind::inner ? join_kind::left : Kind,
-                                          .strict = Matches}};
-        (add_condition<Condition>(w, join), ...);
-        s.input = w.written.graph.add(join);
-    }
-
-private:
-    template <class Given>
-    static constexpr void add_condition(workspace& w, node& join) {
-        if constexpr (expression<Given>)
-            join.edit_join().on = as_filter(w, Given::lower(w));
-        else
-            Given::lower_into(w, join);
+    static constexpr void lower_into(workspace& w, select_draft& s) {
+        const node_id right = s.joinable(Right::lower_query(w), requires { requires Right::is_bare::value; });
+        s.join(Kind, Matches, right, Condition::lower(w)...);
     }
 };
 
-constexpr expr_id aliased(plan& graph, expr_id value, const text& name) {
-    return name.empty() ? value : graph.add({.kind = expr_kind::alias, .traits = has::alias, .name = name}, value);
-}
+template <bool IsQuery>
+struct join_check : part_check<IsQuery> {
+    static_assert(IsQuery, "pushdown: a join takes a query; write from<table> for a whole table or view");
+};
+
+template <join_kind Kind, strictness Matches, class Right, class... Condition>
+using join_for = over_terms<
+    typename join_check<static_query<Right>>::template or_refused<join_clause<Kind, Matches, Right, Condition...>>,
+    Condition...>;
 
 template <join_kind Kind, class... Arrays>
 struct array_join_clause : tree<Arrays...> {
     using tree<Arrays...>::tree;
-    static constexpr void lower_into(workspace& w, node& s) {
-        const expr_id elements[] = {aliased(w.written.graph, Arrays::lower(w), Arrays::label::lower.name)...};
-        const expr_id arrays = w.written.graph.add_list({elements, sizeof...(Arrays)});
-        s.input = w.written.graph.add(node{.kind = node_kind::array_join,
-                                           .input = s.input,
-                                           .arguments = arrays,
-                                           .details = join_details{.kind = Kind}});
+    static constexpr void lower_into(workspace& w, select_draft& s) {
+        const expr_id elements[] = {s.aliased(Arrays::lower(w), Arrays::label::lower.name)...};
+        s.array_join(Kind, {elements, sizeof...(Arrays)});
     }
 };
 

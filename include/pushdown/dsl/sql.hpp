@@ -55,6 +55,8 @@ struct parsed_query : detail::leaf {
     }
 };
 
+inline namespace words {
+
 /// One CREATE statement: `ddl<"CREATE VIEW v AS SELECT * FROM t", t>`.
 template <fixed_string Text, const auto&... Sources>
     requires(detail::well_formed<parsed_relation<Text, Sources...>>::value)
@@ -65,4 +67,5 @@ template <fixed_string Text, const auto&... Sources>
     requires(detail::well_formed<parsed_query<Text, Sources...>>::value)
 inline constexpr parsed_query<Text, Sources...> sql{};
 
+}  // namespace words
 }  // namespace pushdown

@@ -127,13 +127,44 @@ struct column_list : tree<Columns...> {
     }
 };
 
+/// Further items are appended to the earlier ones.
+template <expr_id relation::* Member, class... Items>
+struct table_list : tree<Items...> {
+    using tree<Items...>::tree;
+    static constexpr void lower_into(workspace& w, relation& table) {
+        list<expr_id> all;
+        all.append(w.written.graph.operands(table.*Member));
+        (all.push(Items::lower(w)), ...);
+        table.*Member = w.written.graph.add_list(all);
+    }
+};
+
+template <class Key>
+struct sampling_key : tree<Key> {
+    using tree<Key>::tree;
+    static constexpr void lower_into(workspace& w, relation& table) {
+        const plan& graph = w.written.graph;
+        const expr_id key = Key::lower(w);
+        const shown spelled{graph, key, limits::source_bytes};
+        if (!contains_same(graph, graph.operands(table.primary_key == no_expr ? table.order_by : table.primary_key),
+                           key))
+            w.problem.report(none, "`sample_by` takes one of the keys given before it, and `", spelled, "` is none");
+        string_buffer out;
+        table.options = w.store.keep(out << "SAMPLE BY " << spelled << (table.options.empty() ? text{} : text{"\n"})
+                                         << table.options);
+    }
+};
+
 template <class... Settings>
 struct table_settings : leaf {
     static constexpr void lower_into(workspace& w, relation& table) {
         string_buffer out;
         out << table.options;
+        text before = table.options.view().find("SETTINGS ") != std::string_view::npos ? text{", "}
+                      : out.empty()                                                    ? text{"SETTINGS "}
+                                                                                       : text{"\nSETTINGS "};
         for (const expr_id id : {Settings::lower(w)...})
-            out << (out.empty() ? text{"SETTINGS "} : text{", "}) << shown{w.written.graph, id, limits::source_bytes};
+            out << std::exchange(before, text{", "}) << shown{w.written.graph, id, limits::source_bytes};
         table.options = w.store.keep(out);
     }
 };
@@ -144,17 +175,11 @@ struct table_settings : leaf {
 template <fixed_string Name, class... Parts>
 class table_definition : public detail::tree<Parts...> {
     template <class Part>
-    using table_with = table_definition<Name, Parts..., Part>;
+    using with = detail::well_formed<table_definition<Name, Parts..., Part>>::template then<
+        detail::appending<table_definition<Name, Parts..., Part>, Part, Parts...>>;
 
-    template <class Part>
-    constexpr auto with([[maybe_unused]] const Part& added) const {
-        static_assert(detail::well_formed<table_with<Part>>::value);
-        if constexpr (table_with<Part>::has_values)
-            return table_with<Part>{detail::whole_storage{},
-                                    detail::extended<typename Part::held, typename Parts::held...>(*this, added)};
-        else
-            return table_with<Part>{};
-    }
+    template <detail::expr_id detail::relation::* Member, class... Items>
+    using listing = detail::over_terms<detail::table_list<Member, Items...>, Items...>;
 
 public:
     using is_relation = void;
@@ -162,36 +187,39 @@ public:
     using detail::tree<Parts...>::tree;
 
     template <fixed_string Prefix, fixed_string Engine, class... Arguments>
-    [[nodiscard]] constexpr auto engine(const table_engine<Prefix, Engine, Arguments...>& chosen) const {
-        return with(chosen);
+    [[nodiscard]] constexpr auto engine(const table_engine<Prefix, Engine, Arguments...>& /*chosen*/) const {
+        return with<table_engine<Prefix, Engine, Arguments...>>::made_of(*this);
     }
 
     template <class... Keys>
-        requires detail::terms<Keys...>
     [[nodiscard]] constexpr auto partition_by(const Keys&... keys) const {
-        return with(detail::list_clause<&detail::relation::partition_by, Keys...>{keys...});
+        return with<listing<&detail::relation::partition_by, Keys...>>::made_of(*this, keys...);
     }
 
     template <class... Keys>
-        requires detail::terms<Keys...>
     [[nodiscard]] constexpr auto order_by(const Keys&... keys) const {
-        return with(detail::list_clause<&detail::relation::order_by, Keys...>{keys...});
+        return with<listing<&detail::relation::order_by, Keys...>>::made_of(*this, keys...);
     }
 
     template <class... Keys>
-        requires detail::terms<Keys...>
     [[nodiscard]] constexpr auto primary_key(const Keys&... keys) const {
-        return with(detail::list_clause<&detail::relation::primary_key, Keys...>{keys...});
+        return with<listing<&detail::relation::primary_key, Keys...>>::made_of(*this, keys...);
+    }
+
+    /// One of the primary key's expressions, which come first.
+    template <class Key>
+    [[nodiscard]] constexpr auto sample_by(const Key& key) const {
+        return with<detail::over_terms<detail::sampling_key<Key>, Key>>::made_of(*this, key);
     }
 
     template <class... Indexes>
     [[nodiscard]] constexpr auto indexes(const Indexes&... added) const {
-        return with(detail::list_clause<&detail::relation::indexes, Indexes...>{added...});
+        return with<listing<&detail::relation::indexes, Indexes...>>::made_of(*this, added...);
     }
 
     template <fixed_string... Names, detail::literal_value... Values>
     [[nodiscard]] constexpr auto settings(const setting_value<Names, Values>&... /*given*/) const {
-        return with(detail::table_settings<setting_value<Names, Values>...>{});
+        return with<detail::table_settings<setting_value<Names, Values>...>>::made_of(*this);
     }
 
     static constexpr void build(detail::workspace& w) {

@@ -25,11 +25,13 @@ using columns_listed = std::integral_constant<int, Count>;
 /// whole tree.
 struct leaf {
     static constexpr bool has_values = false;
+    static constexpr int choice_count = 0;
     using label = column_ref<"">;  ///< Its name in a SELECT list.
     using width = columns_listed<0>;
     using held = leaf;  ///< The base that holds its run-time values. Its type names no column and no function.
 
     constexpr void for_each_value(const auto& /*visit*/) const {}
+    static constexpr unsigned variant() { return 0; }
 };
 
 /// Children without run-time values are all in their types, and are not stored.
@@ -44,6 +46,7 @@ struct whole_storage {};
 template <class... Held>
 struct stored_children {
     static constexpr bool has_values = true;
+    static constexpr int choice_count = (Held::choice_count + ...);
     using label = column_ref<"">;
     using width = columns_listed<0>;
     using held = stored_children;
@@ -56,6 +59,17 @@ struct stored_children {
     /// In the order in which `lower` meets them.
     constexpr void for_each_value(const auto& visit) const {
         boost::hana::unpack(children, [&](const auto&... child) { (child.for_each_value(visit), ...); });
+    }
+
+    /// See `choice`.
+    constexpr unsigned variant() const {
+        unsigned bits = 0;
+        if constexpr (choice_count > 0) {
+            boost::hana::unpack(children, [&bits, seen = 0](const Held&... child) mutable {
+                ((bits |= child.variant() << seen, seen += Held::choice_count), ...);
+            });
+        }
+        return bits;
     }
 };
 
@@ -85,6 +99,21 @@ constexpr auto extended([[maybe_unused]] const typename tree<Earlier...>::held& 
         return whole{Earlier{}..., added};
 }
 
+/// Makes the node `Whole` of one whose children are `Earlier`, and of the operands of its new last child.
+template <class Whole, class Added, class... Earlier>
+struct appending {
+    static constexpr Whole made_of([[maybe_unused]] const typename tree<Earlier...>::held& earlier,
+                                   [[maybe_unused]] const auto&... operands) {
+        using added = Added::held;
+        if constexpr (Added::has_values)
+            return {whole_storage{}, extended<added, typename Earlier::held...>(earlier, added{operands...})};
+        else if constexpr (Whole::has_values)
+            return {whole_storage{}, extended<added, typename Earlier::held...>(earlier, added{})};
+        else
+            return {};
+    }
+};
+
 template <class... Children>
 constexpr expr_id lower_over(workspace& w, const expr& head) {
     const expr_id operands[] = {Children::lower(w)..., no_expr};
@@ -94,17 +123,28 @@ constexpr expr_id lower_over(workspace& w, const expr& head) {
 template <class T>
 concept term = requires { T::has_values; };
 
+/// Stands in for a part that was refused, so that the sentence about it is the only error.
+struct refused_part : leaf {
+    static constexpr void lower_into(auto&... /*anything*/) {}
+};
+
+/// What a check gives: `or_refused<Part>`.
+template <bool Passed>
+struct part_check {
+    template <class Part>
+    using or_refused = std::conditional_t<Passed, Part, refused_part>;
+};
+
 template <bool AllAreTerms>
-struct term_check {
+struct term_check : part_check<AllAreTerms> {
     static_assert(AllAreTerms,
                   "pushdown: a plain C++ value stands where an expression is needed; write col<...> for a column, a "
                   "comparison for a filter, as<...>(value) to select a value, or raw<...>() for SQL text");
-    static constexpr bool passed = AllAreTerms;
 };
 
-/// Refuses what is no part of a tree, such as a column's name in a string, with a sentence.
-template <class... Ts>
-concept terms = term_check<(term<Ts> && ...)>::passed;
+/// `Part`, unless one of its operands is no part of a tree, as a column's name in a string is not.
+template <class Part, class... Operands>
+using over_terms = term_check<(term<Operands> && ...)>::template or_refused<Part>;
 
 }  // namespace detail
 }  // namespace pushdown

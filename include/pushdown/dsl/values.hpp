@@ -255,6 +255,12 @@ inline constexpr char parameter_prefix = 'p';
 
 constexpr void write_parameter_name(string_buffer& out, int index) { out << parameter_prefix << index + 1; }
 
+constexpr bool is_parameter_name(const text& name) {
+    int end = 1;
+    while (end < name.size && is_digit(name[end])) ++end;
+    return name.size > 1 && name[0] == parameter_prefix && end == name.size;
+}
+
 }  // namespace pushdown::detail
 
 namespace pushdown {

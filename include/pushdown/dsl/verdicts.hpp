@@ -13,19 +13,30 @@ namespace pushdown {
 
 namespace detail {
 
-template <static_query Query>
-constexpr verdict judge_type(const claim& asked, const profile& assumed) {
-    if constexpr (first_build<Query>.failed) {
-        return failure_of<Query>;
+template <class Recipe>
+constexpr verdict judge_recipe(const claim& asked, const profile& assumed) {
+    if constexpr (first_build<Recipe>.failed) {
+        return failure_of<Recipe>;
     } else {
-        if (__builtin_is_constant_evaluated()) return judge(frozen<Query>().head, asked, data_of(assumed));
-        return run_time_judge::query(frozen<Query>().head, asked, data_of(assumed));
+        const relation& subject = frozen<Recipe>().head;
+        if (__builtin_is_constant_evaluated()) return judge(subject, asked, data_for(subject, assumed));
+        return run_time_judge::query(subject, asked, data_for(subject, assumed));
     }
 }
 
+template <class Query, unsigned... Variant>
+constexpr verdict judge_variant(unsigned chosen, const claim& asked, const profile& assumed,
+                                std::integer_sequence<unsigned, Variant...> /*all*/) {
+    constexpr verdict (*judges[])(const claim&, const profile&) = {&judge_recipe<variant_of<Query, Variant>>...};
+    return judges[chosen](asked, assumed);
+}
+
 template <static_query Query>
-constexpr verdict verdict_on(const Query& /*query*/, const claim& asked, const profile& assumed) {
-    return judge_type<Query>(asked, assumed);
+constexpr verdict verdict_on(const Query& query, const claim& asked, const profile& assumed) {
+    if constexpr (Query::choice_count == 0)
+        return judge_recipe<Query>(asked, assumed);
+    else
+        return judge_variant<Query>(query.variant(), asked, assumed, variants_of<Query>{});
 }
 
 }  // namespace detail
@@ -38,8 +49,8 @@ constexpr verdict exposes_key(std::string_view column, const profile& assumed = 
     const detail::relation& view = detail::relation_of<View>;
     const detail::qualified_name below = split_name(detail::text{table});
     if (__builtin_is_constant_evaluated())
-        return judge_key_exposure(view, detail::text{column}, below, data_of(assumed));
-    return detail::run_time_judge::key_exposure(view, detail::text{column}, below, data_of(assumed));
+        return judge_key_exposure(view, detail::text{column}, below, data_for(view, assumed));
+    return detail::run_time_judge::key_exposure(view, detail::text{column}, below, data_for(view, assumed));
 }
 
 template <const auto& View>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pushdown/dsl/expression.hpp"
+#include "pushdown/dsl/sorting.hpp"
 
 namespace pushdown {
 
@@ -16,7 +16,7 @@ template <list<expr_id> window_parts::* Member, class... Keys>
 struct window_keys : tree<Keys...> {
     using tree<Keys...>::tree;
     static constexpr void lower_into(workspace& w, window_parts& window) {
-        ((window.*Member).push(Keys::lower(w)), ...);
+        (append_keys(w.written.graph, Keys::lower(w), window.*Member), ...);
     }
 };
 
@@ -31,36 +31,29 @@ struct window_frame : leaf {
 template <class Call, class... Parts>
 class windowed : public detail::tree<Call, Parts...> {
     template <class Part>
-    constexpr auto with([[maybe_unused]] const Part& added) const {
-        using whole = windowed<Call, Parts..., Part>;
-        if constexpr (whole::has_values)
-            return whole{
-                detail::whole_storage{},
-                detail::extended<typename Part::held, typename Call::held, typename Parts::held...>(*this, added)};
-        else
-            return whole{};
-    }
+    using with = detail::appending<windowed<Call, Parts..., Part>, Part, Call, Parts...>;
+
+    template <detail::list<detail::expr_id> detail::window_parts::* Member, class... Keys>
+    using keys_for = detail::over_terms<detail::window_keys<Member, Keys...>, Keys...>;
 
 public:
     using is_expression = void;
     using detail::tree<Call, Parts...>::tree;
 
     template <class... Keys>
-        requires detail::terms<Keys...>
     [[nodiscard]] constexpr auto partition_by(const Keys&... keys) const {
-        return with(detail::window_keys<&detail::window_parts::partition_by, Keys...>{keys...});
+        return with<keys_for<&detail::window_parts::partition_by, Keys...>>::made_of(*this, keys...);
     }
 
     template <class... Keys>
-        requires detail::terms<Keys...>
     [[nodiscard]] constexpr auto order_by(const Keys&... keys) const {
-        return with(detail::window_keys<&detail::window_parts::order_by, Keys...>{keys...});
+        return with<keys_for<&detail::window_parts::order_by, Keys...>>::made_of(*this, keys...);
     }
 
     /// As SQL spells it: `frame<"ROWS BETWEEN 6 PRECEDING AND CURRENT ROW">()`.
     template <fixed_string Frame>
     [[nodiscard]] constexpr auto frame() const {
-        return with(detail::window_frame<Frame>{});
+        return with<detail::window_frame<Frame>>::made_of(*this);
     }
 
     static constexpr detail::expr_id lower(detail::workspace& w) {
@@ -75,10 +68,13 @@ public:
     }
 };
 
+inline namespace words {
+
 /// `over(sum(col<"cents">)).partition_by(col<"shop">).order_by(col<"day">)`.
 template <expression Call>
 constexpr auto over(const Call& called) {
     return windowed<Call>{called};
 }
 
+}  // namespace words
 }  // namespace pushdown

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <functional>
+#include <initializer_list>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -68,6 +70,7 @@ public:
     friend term operator%(const term& a, const auto& b) { return fn("modulo", {a, b}); }
     friend term operator&&(const term& a, const auto& b) { return fn("and", {a, b}); }
     friend term operator||(const term& a, const auto& b) { return fn("or", {a, b}); }
+    term operator[](const term& key) const { return fn("arrayElement", {*this, key}); }
     term operator!() const { return fn("not", {*this}); }
 
 private:
@@ -75,8 +78,9 @@ private:
     static lowering lowering_of(const Tree& tree) {
         named_texts values;
         detail::bind_values(values, tree);
-        return [values = std::move(values)](detail::query_state& state) {
+        return [values = std::move(values), variant = tree.variant()](detail::query_state& state) {
             for (const auto& bound : values) detail::add_next_parameter(state.parameters) = bound.second;
+            state.work.choices = variant;
             return Tree::lower(state.work);
         };
     }
@@ -135,6 +139,52 @@ inline term sql(std::string expression_text) {
 inline term in(const term& x, const term& set) { return fn("in", {x, set}); }
 inline term not_in(const term& x, const term& set) { return fn("notIn", {x, set}); }
 
+template <class T>
+term in(const term& x, std::initializer_list<T> set) {
+    return fn("in", {x, set});
+}
+template <class T>
+term not_in(const term& x, std::initializer_list<T> set) {
+    return fn("notIn", {x, set});
+}
+
+inline term asc(const term& key) { return key; }
 inline term desc(const term& key) { return detail::term_over(detail::expr_kind::modifier, "DESC", {key}); }
+inline term desc_if(bool descends, const term& key) { return descends ? desc(key) : key; }
+inline term nulls_first(const term& key) {
+    return detail::term_over(detail::expr_kind::modifier, "NULLS FIRST", {key});
+}
+
+/// What may follow WITH FILL. Each takes a term, a value, or an optional value.
+struct fill_bounds {
+    class bound {
+    public:
+        bound() = default;
+        bound(const std::convertible_to<term> auto& given) : value_{term{given}} {}
+        template <class T>
+        bound(const std::optional<T>& given) {
+            if (given) value_ = term{*given};
+        }
+
+        friend term after_key(const term& key, const char* words, const bound& one) {
+            return one.value_ ? detail::term_over(detail::expr_kind::modifier, words, {key, *one.value_}) : key;
+        }
+
+    private:
+        std::optional<term> value_;
+    };
+
+    bound from{};
+    bound to{};
+    bound step{};
+    bound staleness{};
+};
+
+/// `with_fill(col("day"), {.from = first, .to = end})`.
+inline term with_fill(const term& key, const fill_bounds& bounds = {}) {
+    term filled = detail::term_over(detail::expr_kind::modifier, "WITH FILL", {key});
+    filled = after_key(after_key(filled, "FROM", bounds.from), "TO", bounds.to);
+    return after_key(after_key(filled, "STEP", bounds.step), "STALENESS", bounds.staleness);
+}
 
 }  // namespace pushdown::dynamic

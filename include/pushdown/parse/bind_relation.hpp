@@ -23,6 +23,10 @@ constexpr int bind_relation(const relation& written, owned_relation& bound, cons
         head.root = convert_to_declared(state, written, head.root);
     else
         binding::table_binder{state, queries.terms(), written, head}.run();
+    head.has_parameters = state.has_parameters;
+    for (int i = 0; i < bound.graph.node_count() && !head.has_profile; ++i)
+        if (const table_details& read = bound.graph.nodes[i].table(); read.resolved && read.source->has_profile)
+            head.has_profile = true, head.own_profile = read.source->own_profile;
     return state.unusable;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "pushdown/parse/bind_relation.hpp"
 #include "pushdown/plan/trace_entry.hpp"
 
@@ -25,6 +27,10 @@ public:
     /// Literals to stand for the run-time values of a typed tree, in order. Without them, those become parameters.
     list<expr_id> values;
     int values_seen = 0;
+
+    /// The variant of a typed tree that is written down: a bit for each choice that is still to come.
+    unsigned choices = 0;
+    constexpr bool take_choice() { return (std::exchange(choices, choices >> 1U) & 1U) != 0; }
 
     constexpr void bind(const binding_context& context) {
         if (!problem.failed) bind_relation(written.get(), *latest_, context);

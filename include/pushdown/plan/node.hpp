@@ -46,6 +46,7 @@ struct table_details {
     bool resolved = false;
     bool final = false;
     bool materialized = false;  ///< It is a use of a CTE that is `AS MATERIALIZED`.
+    bool is_named_cte = false;  ///< A builder has given it a name to be printed by.
     text sample{};
 };
 

@@ -6,6 +6,7 @@
 
 #include "pushdown/plan/function.hpp"
 #include "pushdown/plan/harmless_settings.hpp"
+#include "pushdown/plan/relation.hpp"
 #include "pushdown/plan/rule_names.hpp"
 #include "pushdown/plan/settings.hpp"
 #include "pushdown/plan/statistics.hpp"
@@ -72,7 +73,7 @@ public:
     constexpr profile() = default;
 
     /// For the server that was calibrated, until another version is named. The calibration must outlive the profile.
-    constexpr explicit profile(const calibration& measured) {
+    constexpr explicit profile(const calibration& measured) : is_stated_{true} {
         data_.values = measured.values;
         data_.values.is_calibrated = true;
         data_.values.probed = &measured.answers;
@@ -92,7 +93,7 @@ public:
         if (first.month < 1 || first.month > 12 || last.month < 1 || last.month > 12 || last < first)
             throw std::invalid_argument{
                 "a version is a year and a month, such as 26.3, and a range starts with the older"};
-        profile changed = *this;
+        profile changed = stated();
         changed.data_.first_version = first;
         changed.data_.last_version = last;
         changed.data_.names_version = true;
@@ -102,7 +103,7 @@ public:
 
     /// A setting that has no bearing on verdicts leaves them as they are. See also `allows_rewrites`.
     [[nodiscard]] constexpr profile set(std::string_view name, std::string_view value) const {
-        profile changed = *this;
+        profile changed = stated();
         apply_setting(changed.data_.values, detail::text{name}, detail::text{value});
         changed.data_.leeway.narrow_by(detail::text{name}, detail::text{value});
         return changed;
@@ -126,20 +127,20 @@ public:
     /// Your word that the views carry no row policy, and that whoever sends the query may read the tables below them.
     /// `rewrite` may then put a view's query in its place.
     [[nodiscard]] constexpr profile inline_views(bool allowed = true) const {
-        profile changed = *this;
+        profile changed = stated();
         changed.data_.inlines_views = allowed;
         return changed;
     }
 
     /// Switches one of the library's rules off. Throws `std::invalid_argument` if there is none of that name.
     [[nodiscard]] constexpr profile disable(std::string_view rule_name) const {
-        profile changed = *this;
+        profile changed = stated();
         changed.data_.disabled |=
             bit_of(detail::rule_id{detail::rule_called(detail::text{rule_name})}) & ~detail::rules_always_on;
         return changed;
     }
     [[nodiscard]] constexpr profile enable(std::string_view rule_name) const {
-        profile changed = *this;
+        profile changed = stated();
         changed.data_.disabled &= ~bit_of(detail::rule_id{detail::rule_called(detail::text{rule_name})});
         return changed;
     }
@@ -147,7 +148,7 @@ public:
     /// How many matches a key lookup may find before it gives up: from 1 to 1,000,000.
     [[nodiscard]] constexpr profile lookup_limit(int most) const {
         if (most < 1 || most > 1'000'000) throw std::invalid_argument{"the lookup limit is from 1 to 1000000"};
-        profile changed = *this;
+        profile changed = stated();
         changed.data_.lookup_limit = most;
         changed.data_.names_lookup_limit = true;
         return changed;
@@ -156,19 +157,19 @@ public:
     /// The sizes of a server's tables, by which `rewrite` decides what gains only on some data. They must outlive it.
     template <class Tables>
     [[nodiscard]] constexpr profile with_statistics(Tables& tables) const {
-        profile changed = *this;
+        profile changed = stated();
         changed.data_.statistics = {std::data(tables), static_cast<int>(std::size(tables))};
         return changed;
     }
 
     /// The profile refers to its functions and rules, so they must outlive it.
     [[nodiscard]] constexpr profile with(const function& own) const {
-        profile changed = *this;
+        profile changed = stated();
         changed.data_.functions.add(own);
         return changed;
     }
     [[nodiscard]] constexpr profile with(const rule& own) const {
-        profile changed = *this;
+        profile changed = stated();
         changed.data_.rules.add(own);
         return changed;
     }
@@ -177,8 +178,23 @@ public:
 
     friend constexpr const detail::profile_data& data_of(const profile& of) { return of.data_; }
 
+    /// A call that is given no profile, or the empty one, takes that of the schema.
+    friend constexpr const profile& profile_for(const detail::relation& subject, const profile& given) {
+        return given.is_stated_ || !subject.has_profile ? given : *subject.own_profile;
+    }
+    friend constexpr const detail::profile_data& data_for(const detail::relation& subject, const profile& given) {
+        return profile_for(subject, given).data_;
+    }
+
 private:
+    constexpr profile stated() const {
+        profile copy = *this;
+        copy.is_stated_ = true;
+        return copy;
+    }
+
     detail::profile_data data_;
+    bool is_stated_ = false;
 };
 
 inline constexpr profile default_profile;

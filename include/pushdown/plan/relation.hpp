@@ -5,6 +5,10 @@
 #include "pushdown/plan/plan.hpp"
 #include "pushdown/plan/rewrite_demands.hpp"
 
+namespace pushdown {
+class profile;
+}  // namespace pushdown
+
 namespace pushdown::detail {
 
 enum class relation_kind : std::uint8_t { table, view, materialized_view, distributed, merge, other };
@@ -60,7 +64,13 @@ struct relation {
     text query_text{};       ///< The SELECT as written, if it was parsed.
     bool runs_as_definer = false;
     bool outlived_its_types = false;  ///< A view whose query may now give other types than it did at its creation.
+    bool has_parameters = false;
+    bool names_ctes = false;  ///< A node of it `is_named_cte`.
     rewrite_demands demands{};
+
+    /// That of its schema, or of the first table that it reads which has one.
+    bool has_profile = false;
+    const profile* own_profile = nullptr;
 
     text engine;
     folding folds = folding::no_final;

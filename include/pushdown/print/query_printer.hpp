@@ -50,6 +50,20 @@ public:
         clause("SETTINGS ", query.clauses().settings);
     }
 
+    /// The same after a WITH clause that defines these sources, which are then printed as their names.
+    constexpr void print_query(node_id id, list<node_id> ctes) {
+        ctes_ = std::move(ctes);
+        list<text> names;
+        for (const node_id use : ctes_) {
+            const node& cte = graph.nodes[use];
+            if (names.contains(cte.name)) continue;
+            out << (names.push(cte.name) == 0 ? text{"WITH "} : text{", "}) << identifier{cte.name} << " AS ";
+            print_subquery(cte.input);
+        }
+        if (!names.empty()) line({});
+        print_query(id);
+    }
+
     /// Prints a condition as `additional_table_filters` takes it: on one line, and with no WITH clause to name things.
     constexpr void print_table_filter(expr_id condition) {
         in_setting_ = true;
@@ -290,7 +304,10 @@ private:
         const node& source = graph.nodes[id];
         if (source.kind == node_kind::join) return print_join(source);
         if (source.kind == node_kind::array_join) return print_array_join(source);
-        if (source.kind == node_kind::subquery) {
+        if (ctes_.contains(id)) {
+            out << identifier{source.name};
+            if (source.alias == source.name) return;
+        } else if (source.kind == node_kind::subquery) {
             print_subquery(source.input);
         } else {
             print_name(out, {source.database, source.name});
@@ -332,6 +349,7 @@ private:
 
     select_scope scope_;
     list<text> defined_;
+    list<node_id> ctes_;
     int depth_ = 0;
     bool in_setting_ = false;
 };

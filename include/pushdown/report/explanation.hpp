@@ -92,12 +92,13 @@ explanation explanation_of(const relation& query, const profile& assumed, const 
 
 /// What the engine will do with the query as it stands.
 explanation explain(const any_query auto& query, const profile& assumed = {}) {
-    return detail::explanation_of(plan_of(query), assumed, [&]([[maybe_unused]] source_span span) {
-        if constexpr (requires { locate(query, span); })
-            return locate(query, span);
-        else
-            return location{};
-    });
+    return detail::explanation_of(plan_of(query), profile_for(plan_of(query), assumed),
+                                  [&]([[maybe_unused]] source_span span) {
+                                      if constexpr (requires { locate(query, span); })
+                                          return locate(query, span);
+                                      else
+                                          return location{};
+                                  });
 }
 
 }  // namespace pushdown

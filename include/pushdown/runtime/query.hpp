@@ -25,7 +25,7 @@ public:
     friend const std::shared_ptr<const detail::query_state>& state_of(const query& q) { return q.state_; }
     friend const detail::relation& plan_of(const query& q);
     friend verdict verdict_on(const query& q, const detail::claim& asked, const profile& assumed) {
-        return detail::run_time_judge::query(plan_of(q), asked, data_of(assumed));
+        return detail::run_time_judge::query(plan_of(q), asked, data_for(plan_of(q), assumed));
     }
 
 private:

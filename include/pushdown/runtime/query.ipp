@@ -1,6 +1,9 @@
 #include "pushdown/runtime/query.hpp"  // NOLINT(misc-header-include-cycle)
 
+#include <atomic>
+
 #include "pushdown/rules/driver.hpp"
+#include "pushdown/runtime/lasting_plan.hpp"
 #include "pushdown/runtime/query_state.hpp"
 #include "pushdown/runtime/request_settings.hpp"
 #include "pushdown/support/error.hpp"
@@ -19,12 +22,35 @@ inline query after_rules(const query& written, rewrite_goal goal, const profile&
     next->schema_files = before.schema_files;
     next->parameters = before.parameters;
     next->work.format = before.work.format;
-    apply_rules_in(next->work, *before.plan, goal, data_of(assumed));
+    apply_rules_in(next->work, *before.plan, goal, data_for(*before.plan, assumed));
     throw_if_failed(next->work.problem);
     next->plan = next->work.changed() ? &next->work.result() : before.plan;
     if (!next->work.changed()) next->work.source = before.work.source;
     return query{std::move(next)};
 }
+
+#ifdef PUSHDOWN_COMPILED
+lasting_plan after_rules_for_good(const lasting_plan& written, rewrite_goal goal, const profile& assumed) {
+    struct kept {
+        workspace work;
+        std::string sql;
+        const kept* earlier = nullptr;
+    };
+    auto made = std::make_unique<kept>();
+    workspace& w = made->work;
+    apply_rules_in(w, *written.head, goal, data_for(*written.head, assumed));
+    throw_if_failed(w.problem);
+    const relation& result = w.changed() ? w.result() : *written.head;
+    made->sql = sql_of(result, w.changed() ? text{} : written.source, written.format);
+    const lasting_plan plan{&result, text{made->sql}, written.format, {w.trace.begin(), w.trace.size()}};
+
+    // Never freed, as other threads may still send the query while the program exits; but a leak checker finds it.
+    static std::atomic<const kept*> latest;
+    kept* const lasting = made.release();
+    lasting->earlier = latest.exchange(lasting);
+    return plan;
+}
+#endif
 
 }  // namespace detail
 

@@ -77,7 +77,7 @@ constexpr verdict no_wrong_rows(const any_query auto& query, const profile& assu
 verdict exposes_key(const detail::loaded_relation auto& view, std::string_view column, const profile& assumed = {},
                     std::string_view table = {}) {
     return detail::run_time_judge::key_exposure(relation_in(view), detail::text{column},
-                                                split_name(detail::text{table}), data_of(assumed));
+                                                split_name(detail::text{table}), data_for(relation_in(view), assumed));
 }
 
 /// The column is `original` of the table below, or of the relation `table`, and nothing is computed on the way.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pushdown/functions/calls.hpp"
 #include "pushdown/functions/types/spelled.hpp"
 #include "pushdown/parse/binding/state.hpp"
 #include "pushdown/parse/source_lookup.hpp"
@@ -49,11 +50,30 @@ constexpr expr_id use_of(binding_state& state, const column_match& match) {
     return state.graph.add_column_use(match.source, match.index, columns_of(state.graph, match.source)[match.index]);
 }
 
+/// In a builder, `t.1` is a name too, and a member that the tuple lacks is a mistake.
+constexpr expr_id tuple_member(binding_state& state, expr_id tuple, const text& name) {
+    const type whole = state.graph[tuple].result;
+    suggestion hint{name};
+    for (int place = 1; const tuple_field& field : fields_of(whole)) {
+        string_buffer number;
+        if (string_buffer quoted; field.name == name || field.name == (quoted << '`' << name << '`').str())
+            return state.graph.add({.kind = expr_kind::member, .name = name, .result = field.of}, tuple);
+        if ((number << place).str() == name)
+            return add_call(state.graph, "tupleElement", field.of, tuple, state.graph.add_integer(place));
+        hint.offer(field.name);
+        ++place;
+    }
+    return state.fail(none, "no member `", name, "` in ", whole, hint);
+}
+
 constexpr expr_id members(binding_state& state, expr_id value, const list<text>& path, int first) {
-    for (int i = first; i < path.size(); ++i)
-        value = state.graph.add(
-            {.kind = expr_kind::member, .name = path[i], .result = field_named(state.graph[value].result, path[i])},
-            value);
+    for (int i = first; i < path.size(); ++i) {
+        const type whole = state.graph[value].result;
+        value = state.here().typed && whole.is(type_family::tuple) && !whole.nullable
+                    ? tuple_member(state, value, path[i])
+                    : state.graph.add(
+                          {.kind = expr_kind::member, .name = path[i], .result = field_named(whole, path[i])}, value);
+    }
     return value;
 }
 

@@ -39,8 +39,8 @@ public:
 private:
     constexpr expr_id bind_term(expr_id id, const expr& written) {
         switch (written.kind) {
-        case expr_kind::literal:
-        case expr_kind::parameter: return state_.graph.add(written);
+        case expr_kind::parameter: state_.has_parameters = true; [[fallthrough]];
+        case expr_kind::literal: return state_.graph.add(written);
         case expr_kind::call: return bind_call(id, false);
         case expr_kind::alias: return bind_aliased(written.name, state_.syntax.operand(id, 0));
         case expr_kind::subquery: return queries_.bind_subquery(written);

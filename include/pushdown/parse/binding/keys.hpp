@@ -24,6 +24,14 @@ constexpr expr_id as_key(binding_state& state, expr_id value, node& s) {
     return value;
 }
 
+/// The engine wants the bounds of a fill in the key's own type, and `<chrono>` has other types than ClickHouse.
+constexpr void fit_bound_to_key(plan& graph, const text& words, list<expr_id>& parts) {
+    if (words != "FROM" && words != "TO") return;
+    const type key = graph[without_modifiers(graph, parts[0])].result.bare();
+    const type bound = graph[parts[1]].result;
+    if (key.is(type_family::datetime) && bound.is_temporal() && bound != key) parts[1] = add_cast(graph, parts[1], key);
+}
+
 /// A list of keys, where a number means the column at that place, and ORDER BY ALL means every column.
 constexpr expr_id bind_keys(binding_state& state, term_binder& terms, expr_id id, node& s) {
     if (id == no_expr) return no_expr;
@@ -52,6 +60,7 @@ constexpr expr_id bind_keys(binding_state& state, term_binder& terms, expr_id id
             parts.push(key.kind == expr_kind::list || parts.empty() ? bind_keys(state, terms, part, s)
                                                                     : terms.bind(part));
     }
+    if (state.here().typed && !state.problem.failed) fit_bound_to_key(state.graph, key.name, parts);
     return add_like(state.graph, key, parts);
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "pushdown/parse/binding/state.hpp"
+#include "pushdown/parse/binding/view_arguments.hpp"
 #include "pushdown/parse/plan_size.hpp"
 #include "pushdown/parse/table_functions.hpp"
+#include "pushdown/parse/token_stream.hpp"
 
 /// What a query reads: tables, views, CTEs and table functions.
 namespace pushdown::detail::binding {
@@ -26,6 +28,8 @@ constexpr expr_id subquery_term(binding_state& state, node_id query, bool correl
 constexpr node_id as_subquery(binding_state& state, node source, node_id query) {
     if (source.table().final)
         state.problem.report(source.span.begin, "FINAL cannot stand on a subquery; put it on the table inside");
+    if (state.here().typed && !source.table().sample.empty())
+        state.problem.report(none, "SAMPLE cannot stand on a subquery; put it on the table inside");
     source.kind = node_kind::subquery;
     source.input = query;
     source.passes_input = true;
@@ -73,6 +77,17 @@ constexpr node_id bind_cte(binding_state& state, subquery_binder& queries, int l
     return state.scopes[level].ctes[index].bound = query;
 }
 
+/// The engine refuses a SAMPLE of a table without such a key, and passes over one of a view.
+constexpr void check_sample(binding_state& state, const relation& source) {
+    if (source.kind == relation_kind::distributed || source.kind == relation_kind::merge ||
+        source.kind == relation_kind::materialized_view)
+        return;
+    failure ignored;
+    for (token_stream words{source.options.view(), state.context.store, ignored}; !words.at_end(); words.skip())
+        if (words.at("SAMPLE", "BY")) return;
+    state.problem.report(none, source.id, " has no SAMPLE BY, so it cannot be sampled");
+}
+
 constexpr node_id bind_read(binding_state& state, term_binder& terms, subquery_binder& queries, node read) {
     if (const auto [level, index] = state.scopes.find_cte(read); level != none) {
         read.edit_table().final = false;  // the engine ignores it
@@ -90,6 +105,8 @@ constexpr node_id bind_read(binding_state& state, term_binder& terms, subquery_b
             source.kind != relation_kind::distributed && source.kind != relation_kind::merge &&
             source.engine != "Buffer" && source.engine != "Alias")
             state.problem.report(read.span.begin, source.id, " is a ", source.engine, ", which has no FINAL");
+        if (state.here().typed && !read.table().sample.empty()) check_sample(state, source);
+        if (state.here().typed && !state.problem.failed) read.arguments = passed_arguments(state, read);
     } else if (read.database == "system" || equal_ignoring_case(read.database, "information_schema") ||
                read.name.starts_with("{") || read.database.starts_with("{") || is_recursive(state, read)) {
         read.open = true;

@@ -2,6 +2,7 @@
 
 #include "pushdown/parse/binding/joins.hpp"
 #include "pushdown/parse/binding/keys.hpp"
+#include "pushdown/parse/binding/keyset.hpp"
 #include "pushdown/parse/binding/select_list.hpp"
 #include "pushdown/parse/declarations.hpp"
 
@@ -69,7 +70,9 @@ constexpr bool hides_merged_column(const plan_view& graph, const node& s) {
 }
 
 constexpr void check_grouping(binding_state& state, const node& s) {
-    const range_of<expr_id> keys = state.graph.operands(s.clauses().group_by);
+    list<expr_id> keys;
+    for (const expr_id key : state.graph.operands(s.clauses().group_by))
+        keys.append(s.clauses().groups == grouping::sets ? state.graph.operands(key) : range_of<expr_id>{&key, 1});
     for (int i = 0; i < output_count(state, s); ++i)
         check_grouped(state.graph, output_of(state, s, i), keys, state.problem);
     check_grouped(state.graph, s.clauses().having, keys, state.problem);
@@ -109,6 +112,8 @@ constexpr node bind_select(binding_state& state, term_binder& terms, subquery_bi
     for (const expr_id late : {clauses.having, clauses.qualify, clauses.order_by})
         if (late != no_expr) clauses.traits |= state.graph[late].traits;
     clauses.aggregates = clauses.group_by != no_expr || (clauses.traits & has::aggregate) != 0;
+    if (const expr_id cursor = terms.bind(declared.cursor); cursor != no_expr && !state.problem.failed)
+        start_after(state, clauses, cursor);
     if (state.here().uses_merged_column && hides_merged_column(state.graph, s)) s.as_written_only = true;
     if (!state.problem.failed) check_filters(state.graph, s, state.problem);
     if (!state.problem.failed && clauses.typed && clauses.aggregates && !state.context.is_draft)

@@ -25,6 +25,7 @@ struct binding_state {
 
     bool as_written_only = false;  ///< Names were used in a way that the printer cannot give back.
     bool has_subqueries = false;
+    bool has_parameters = false;
     int expansions = 0;
     int unusable = none;  ///< The directory's entry for whose sake binding failed, if it was for one.
 

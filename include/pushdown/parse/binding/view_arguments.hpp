@@ -1,0 +1,101 @@
+#pragma once
+
+#include "pushdown/functions/calls.hpp"
+#include "pushdown/parse/binding/state.hpp"
+#include "pushdown/plan/reach.hpp"
+#include "pushdown/print/expression_printer.hpp"
+
+/// The arguments that a builder gives to a parameterised view. The engine prints each as text, and reads that as the
+/// parameter's type: an integer then wraps, and a time moves into the parameter's zone.
+namespace pushdown::detail::binding {
+
+constexpr list<named_column> parameters_of(const relation& view) {
+    list<named_column> found;
+    const auto note = [&](expr_id id) {
+        const expr& e = view.body[id];
+        if (e.kind == expr_kind::parameter && find_column(found, e.name) == none) found.push({e.name, e.result});
+    };
+    for_each_node(view.body, view.root, [&](node_id id) {
+        for_each_expression(view.body, view.body.nodes[id],
+                            [&](expr_id holder) { for_each_term(view.body, holder, has::parameter, note); });
+    });
+    return found;
+}
+
+/// Whether the value's text means the same as a `wanted`, or else is an error.
+constexpr bool survives_as_text(const expr& value, type wanted) {
+    type given = value.result;
+    if (!given.is_known() || !wanted.is_known() || given.is_string() || given.is(type_family::nothing)) return true;
+    if (given.array_depth != wanted.array_depth) return false;
+    const bool is_list = given.is_array();
+    given.array_depth = wanted.array_depth = 0;
+    if (given.is_string() || given.is(type_family::nothing) || wanted.is(type_family::other)) return true;
+    if (value.is_integer_literal() && wanted.is_integer() && wanted.bytes <= 8)
+        return value.integer >= lowest_of(wanted) && value.integer <= highest_of(wanted);
+    if (given.is_integer() && wanted.is_integer())
+        return given.bytes < wanted.bytes || (given.bytes == wanted.bytes &&
+                                              (given.family == wanted.family || given.is(type_family::signed_integer)));
+    if (given.is(type_family::datetime))
+        return wanted.is(type_family::datetime) && (!is_list || given.time_zone() == wanted.time_zone());
+    if (given.is(type_family::date)) return wanted.is_temporal();
+    return given.family == wanted.family || (given.is_number() && wanted.is_number() && !wanted.is_integer());
+}
+
+/// A time as seconds since 1970, which no zone changes. Fewer than five digits would be taken for a year.
+constexpr expr_id as_timestamp(plan& graph, expr_id moment, const type& wanted) {
+    const bool nullable = graph[moment].result.nullable;
+    const expr_id seconds =
+        wanted.bytes == types::datetime.bytes
+            ? add_call(graph, "toUnixTimestamp", types::uint32.or_null(nullable), {&moment, 1})
+            : add_call(graph, "toDecimal128", type{"Decimal(38, 9)", type_family::decimal}.or_null(nullable), moment,
+                       graph.add_integer(9));
+    const type spelled = types::string.or_null(nullable);
+    return add_call(graph, "concat", spelled, graph.add_string("0000"),
+                    add_call(graph, "toString", spelled, {&seconds, 1}));
+}
+
+constexpr expr_id passed_argument(binding_state& state, expr_id argument, const relation& view,
+                                  range_of<named_column> parameters) {
+    plan& graph = state.graph;
+    const text name = graph[argument].name;
+    const expr_id value = graph.operand(argument, 0);
+    const int index = find_column(parameters, name);
+    if (index == none) {
+        suggestion hint{name};
+        for (const named_column& parameter : parameters) hint.offer(parameter.name);
+        // A table function keeps its arguments as text, and so hides the parameters in them.
+        if (string_buffer braced; view.query_text.view().find((braced << '{' << name).view()) == std::string_view::npos)
+            state.problem.report(none, view.id, " has no parameter `", name, '`', hint);
+        return argument;
+    }
+    const type& wanted = parameters[index].result;
+    if (!survives_as_text(graph[value], wanted))
+        state.problem.report(none, "the parameter `", name, "` of ", view.id, " is ", wanted, ", and is given ",
+                             graph[value].result, "; convert the value");
+    if (!graph[value].result.is(type_family::datetime) ||
+        (wanted.time_zone() == "UTC" && graph[value].result == wanted))
+        return argument;
+    return graph.add({.kind = expr_kind::binding, .name = name}, as_timestamp(graph, value, wanted));
+}
+
+/// Checks the arguments of a read, and returns them as they are to be sent.
+constexpr expr_id passed_arguments(binding_state& state, const node& read) {
+    const relation& view = *read.table().source;
+    if (read.arguments == no_expr && (!view.has_parameters || state.context.is_draft)) return no_expr;
+    const list<named_column> parameters = parameters_of(view);
+    list<expr_id> passed;
+    list<text> names;
+    for (const expr_id argument : state.graph.operands(read.arguments)) {
+        const text name = state.graph[argument].name;
+        if (names.contains(name)) state.problem.report(none, "the parameter `", name, "` is given twice");
+        names.push(name);
+        passed.push(passed_argument(state, argument, view, parameters));
+    }
+    for (const named_column& parameter : parameters)
+        if (!names.contains(parameter.name) && !state.context.is_draft)
+            state.problem.report(none, view.id, " needs a value for its parameter `", parameter.name,
+                                 "`; give it with `arguments(...)`");
+    return state.graph.add_list(passed);
+}
+
+}  // namespace pushdown::detail::binding
