@@ -3,7 +3,6 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 #include <optional>
-#include <regex>
 #include <string>
 #include <utility>
 #include <vector>
@@ -11,24 +10,14 @@
 #include "input.hpp"
 #include "pushdown/calibration.hpp"
 #include "pushdown/catalog.hpp"
+#include "pushdown/codegen/profile_text.hpp"
 #include "pushdown/plan/setting_names.hpp"
 #include "pushdown/tune/proposals.hpp"
 #include "pushdown/tune/server.hpp"
+#include "pushdown/versions/version_text.hpp"
 #include "server_options.hpp"
 
 namespace pushdown::cli {
-
-/// `26.3`, `26.3.9.8`, or the range `25.8..26.7`.
-inline profile with_versions(const profile& base, const std::string& given) {
-    static const std::regex shape{R"((\d\d)\.(\d\d?)(?:\.\d+)*(?:-lts|-stable)?(?:\.\.(\d\d)\.(\d\d?))?)"};
-    std::smatch parts;
-    if (!std::regex_match(given, parts, shape))
-        throw error{"a version is written as 26.3, and a range of them as 25.8..26.7, not `" + given + '`'};
-    const auto version_at = [&](int first) {
-        return server_version{std::stoi(parts[first]), std::stoi(parts[first + 1])};
-    };
-    return base.versions(version_at(1), version_at(parts[3].matched ? 3 : 1));
-}
 
 inline std::pair<std::string, std::string> name_and_value(const std::string& option, const std::string& given) {
     const std::size_t equals = given.find('=');
@@ -110,6 +99,20 @@ public:
         // Files do not say which of the server's views have a policy or a definer.
         if (!schemas.empty()) return result.inline_views(inline_views && !snapshot().has_guarded_views());
         return inline_views ? result.inline_views() : result;
+    }
+
+    /// The same for a generated header. Of a server's settings it has those that matter.
+    server_description described(bool inline_views) const {
+        const profile whole = assumed(inline_views);
+        server_description made{.inlines_views = inline_views && data_of(whole).inlines_views};
+        if (profile_file_)
+            made.calibration = read_source(*profile_file_).text;
+        else
+            made.take_versions(whole);
+        for (const auto& [name, value] : server ? snapshot().settings() : named_texts{})
+            if (profile::heeds(name) || !profile::allows_rewrites(name, value)) made.settings.emplace_back(name, value);
+        for (auto& given : settings()) made.settings.push_back(std::move(given));
+        return made;
     }
 
     /// Those of `--set`.

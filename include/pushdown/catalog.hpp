@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "pushdown/parse/files.hpp"
+#include "pushdown/plan/declaration.hpp"
 #include "pushdown/plan/type_names.hpp"
 #include "pushdown/runtime/query.hpp"
 #include "pushdown/support/error.hpp"
@@ -88,7 +89,13 @@ public:
     /// it cannot resolve has any column for those that read it, and nothing is known of its indexes.
     static catalog lenient(std::vector<source_text> sources, std::string database = {});
 
+    /// For a generated header's `schema_catalog()`.
+    static catalog from_declarations(detail::range_of<detail::declaration> declared, std::string database);
+
     std::vector<error> faults() const;
+
+    /// That of the names that have none. Empty if none was given.
+    std::string database() const;
 
     /// The same tables, for queries that follow `USE database`.
     catalog use(std::string database) const;

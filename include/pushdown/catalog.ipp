@@ -61,6 +61,8 @@ PUSHDOWN_INLINE std::optional<query> relation_info::definition() const {
         std::make_shared<std::pair<std::shared_ptr<const void>, detail::relation>>(schema_, detail::relation{});
     basis->second.body = view.body;
     basis->second.root = view.root;
+    basis->second.has_profile = view.has_profile;
+    basis->second.own_profile = view.own_profile;
     const auto state = std::make_shared<detail::query_state>();
     state->work.source = basis->second.query_text = view.query_text;
     state->basis = basis;
@@ -89,6 +91,18 @@ PUSHDOWN_INLINE catalog::catalog(std::vector<source_text> sources, std::string d
 PUSHDOWN_INLINE catalog catalog::lenient(std::vector<source_text> sources, std::string database) {
     return {std::in_place,
             std::make_shared<const detail::loaded_schema>(std::move(sources), std::move(database), true)};
+}
+
+PUSHDOWN_INLINE catalog catalog::from_declarations(detail::range_of<detail::declaration> declared,
+                                                   std::string database) {
+    std::vector<source_text> sources;
+    for (const detail::declaration& one : declared) sources.push_back({"<schema>", std::string{one.sql}});
+    return {std::in_place,
+            std::make_shared<const detail::loaded_schema>(std::move(sources), std::move(database), false, declared)};
+}
+
+PUSHDOWN_INLINE std::string catalog::database() const {
+    return database_in_use_ ? *database_in_use_ : std::string{schema_->database().view()};
 }
 
 PUSHDOWN_INLINE std::vector<error> catalog::faults() const { return schema_->faults(); }
@@ -154,7 +168,9 @@ PUSHDOWN_INLINE query catalog::parse(std::shared_ptr<const detail::source_file> 
     detail::workspace& w = state->work;
     w.written.head.root =
         parse_query(w, std::string_view{source.text}.substr(begin, end - begin), static_cast<int>(begin));
-    bind(*state, data_of(assumed).values.prefer_column_name_to_alias);
+    const auto& all = schema_->bound.names.entries;
+    bind(*state,
+         (all.empty() ? data_of(assumed) : data_for(*all[0].found, assumed)).values.prefer_column_name_to_alias);
     if (!w.problem.failed) return query{state};
     const location where = state->locate({w.problem.position, w.problem.position});
     throw error{std::string{w.problem.message.view()}, where ? where : location{source.name}};

@@ -115,6 +115,8 @@ TEST_CASE("A duration is an interval", "[clauses]") {
         "SELECT at - INTERVAL 24 HOUR AS a, at + INTERVAL 1500 MILLISECOND AS b, at + INTERVAL 2 DAY AS c,"
         " at + INTERVAL 1 MONTH AS d, at + INTERVAL 45 MINUTE AS e, at - INTERVAL 1 YEAR + INTERVAL 7 DAY AS f"
         " FROM visits");
+    check_means(from<orders>.select(as<"a">(toDateTime(col<"day">) - 5us)),
+                "SELECT toDateTime(day) - INTERVAL 5 MICROSECOND AS a FROM orders");
     static_assert(uses_primary_key(from<visits>.where(at >= now() - 24h)));
     CHECK_THROWS_AS(now() - hours::max(), std::out_of_range);
 }
@@ -205,8 +207,10 @@ TEST_CASE("A parameterised view gets its arguments, and times keep their instant
                    .arguments(as<"since">(june + 2h + 1ms), as<"until">(june + 13h), as<"parity">(1))
                    .order_by(col<"user">),
                since(june + 2h + 1ms).argument("parity", 1), odd + "1 ORDER BY user");
-    const statement from_the_start = to_statement(since(sys_seconds{}).argument("parity", 1).build(loaded()));
-    CHECK(rows_of(from_the_start.sql, from_the_start.parameters) == rows_of(odd + "0 ORDER BY user"));
+    for (const auto& early : {since(sys_seconds{}), since(sys_seconds{} + 1ms), since(sys_seconds{} - 1500ms)}) {
+        const statement sent = to_statement(dynamic::builder{early}.argument("parity", 1).build(loaded()));
+        CHECK(rows_of(sent.sql, sent.parameters) == rows_of(odd + "0 ORDER BY user"));
+    }
 
     CHECK_THAT(refusal_of(since(june)), contains("needs a value for its parameter `parity`"));
     CHECK_THAT(refusal_of(since(june).argument("party", 1)), contains("did you mean `parity`?"));

@@ -74,12 +74,12 @@ TEST_CASE("Clauses that do not fit together are refused", "[refusals]") {
     using ids = detail::select_clause<column_ref<"id">>;
     CHECK(objection<ids>().empty());
     CHECK_THAT((objection<ids, ids>()), harness::contains("has its `select` already"));
-    using one_a_shop = detail::limit_by_clause<int, column_ref<"shop">>;
+    using one_a_shop = detail::count_for<&detail::select_clauses::limit_by_count, int, column_ref<"shop">>;
     CHECK_THAT((objection<one_a_shop, one_a_shop>()), harness::contains("has that LIMIT or OFFSET already"));
-    using subtotals = detail::flag_clause<&detail::select_clauses::groups, detail::grouping::rollup>;
+    using subtotals = detail::subtotals_clause<detail::grouping::rollup>;
     CHECK_THAT(objection<subtotals>(), harness::contains("need a `group_by`"));
     CHECK_THAT(objection<detail::global_clause>(), harness::contains("must follow the join"));
-    CHECK_THAT((objection<key_of<&detail::select_clauses::group_by, "shop">>()),
+    CHECK_THAT((objection<detail::list_clause<&detail::select_clauses::group_by, column_ref<"shop">>>()),
                harness::contains("neither aggregated nor"));
 }
 

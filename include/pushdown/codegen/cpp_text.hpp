@@ -22,7 +22,7 @@ inline bool is_taken_in_cpp(const std::string& name) {
         " protected public register reinterpret_cast requires return short signed sizeof static static_assert"
         " static_cast struct switch template this thread_local throw true try typedef typeid typename typeof union"
         " unsigned using virtual void volatile wchar_t while xor xor_eq"
-        " pushdown std all_relations"
+        " pushdown std all_relations schema_calibration schema_catalog schema_profile"
         " alloca assert errno i386 linux math_errhandling offsetof sched_priority setjmp stderr stdin stdout unix ";
     const bool may_be_macro = name.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == std::string::npos;
     return (may_be_macro && !name.ends_with('_')) || taken.find(' ' + name + ' ') != std::string_view::npos;
@@ -80,6 +80,17 @@ inline std::string cpp_string(std::string_view content) {
                          return c == '"' || c == '\\' || opens_trigraph ? std::string{'\\', c} : std::string{c};
                      }) +
            '"';
+}
+
+/// A literal for each line of the text, each on a line of its own.
+inline std::string cpp_lines(std::string_view content) {
+    std::string literals;
+    while (!content.empty()) {
+        const std::string_view line = content.substr(0, std::min(content.find('\n'), content.size() - 1) + 1);
+        literals += "\n    " + cpp_string(line);
+        content.remove_prefix(line.size());
+    }
+    return literals;
 }
 
 }  // namespace pushdown::detail

@@ -2,6 +2,7 @@
 
 #include "pushdown/dsl/query.hpp"
 #include "pushdown/parse/one_statement.hpp"
+#include "pushdown/plan/declaration.hpp"
 
 /// SQL text, parsed by the compiler. After the text come the tables and views that it names.
 namespace pushdown {
@@ -24,6 +25,8 @@ template <fixed_string Text, const auto&... Sources>
 struct parsed_relation : detail::leaf {
     using is_relation = void;
     using width = detail::columns_listed<sizeof Text.chars / detail::chars_per_column>;
+
+    static constexpr detail::declaration declared() { return {Text.view()}; }
 
     static constexpr void build(detail::workspace& w) {
         (w.names.add(detail::relation_of<Sources>), ...);

@@ -9,13 +9,16 @@
 #include "pushdown/parse/script_reader.hpp"
 #include "pushdown/parse/script_sections.hpp"
 #include "pushdown/parse/source_map.hpp"
+#include "pushdown/plan/declaration.hpp"
 
 namespace pushdown::detail {
 
 /// Reads and binds a schema's files, and owns all that their plans point into. It never changes afterwards.
 class loaded_schema {
 public:
-    loaded_schema(std::vector<source_text> files, std::string default_name, bool is_lenient = false)
+    /// Where the files are the statements of a generated header, each has its place in `declared`.
+    loaded_schema(std::vector<source_text> files, std::string default_name, bool is_lenient = false,
+                  range_of<declaration> declared = {})
         : database_{std::move(default_name)}, is_lenient_{is_lenient} {
         bound.has_stand_ins = is_lenient;
         failure problem;
@@ -28,7 +31,10 @@ public:
             draft.definitions().names().report_missing(problem, copy.how.like_position, copy.how.like);
             deal_with(problem);
         });
-        bind(std::move(draft).finish(), budget);
+        std::vector<std::unique_ptr<definition>> standing = std::move(draft).finish();
+        for (const auto& one : standing)
+            if (!declared.empty()) declared[sources_.index_of(one->written.head.position)].mark(one->written.head);
+        bind(std::move(standing), budget);
         if (problem.failed) throw error_for(problem);
         locate_problems();
     }

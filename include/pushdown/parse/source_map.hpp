@@ -47,10 +47,16 @@ public:
         return files_.emplace_back(std::move(source), start);
     }
 
+    /// Of the file in which the position lies, or `none`.
+    int index_of(int position) const {
+        const auto after = std::ranges::upper_bound(files_, position, {}, &source_file::first_position);
+        return after == files_.begin() ? none : static_cast<int>(after - files_.begin()) - 1;
+    }
+
     /// Nowhere, unless the span lies in one of the files.
     location locate(source_span span) const {
-        const auto after = std::ranges::upper_bound(files_, span.begin, {}, &source_file::first_position);
-        return after == files_.begin() ? location{} : std::prev(after)->locate(span);
+        const int index = index_of(span.begin);
+        return index == none ? location{} : files_[index].locate(span);
     }
 
 private:

@@ -25,11 +25,27 @@ constexpr type shifted_type(const type& moment, const period& step) {
     return moment.bytes == 4 ? type{"DateTime64(3)", type_family::datetime, 8} : types::datetime;
 }
 
+/// The same for a step of less than a second, where that leaves the zone unnamed or the type as it is.
+constexpr type finely_shifted_type(const type& moment, const type& interval) {
+    constexpr text finer[][2] = {{"IntervalMillisecond", "DateTime64(3)"},
+                                 {"IntervalMicrosecond", "DateTime64(6)"},
+                                 {"IntervalNanosecond", "DateTime64(9)"}};
+    constexpr int digits_at = sizeof "DateTime64";
+    for (const auto& [unit, result] : finer) {
+        if (interval.base != unit || !moment.is(type_family::datetime)) continue;
+        if (moment.bytes == 8 && moment.base[digits_at] >= result[digits_at]) return value_type_of(moment);
+        if (moment.time_zone().empty()) return {result, type_family::datetime, 8};
+    }
+    return {};
+}
+
 constexpr type moment_arithmetic(op role, const type& a, const type& b) {
     if (role != op::plus && role != op::minus) return {};
     if (a.is_temporal() && b.is_temporal())
         return a.family == b.family && a.bytes < 8 && b.bytes < 8 ? types::int32 : type{};
     const type& step = a.is_temporal() ? b : a;
+    if (step.is(type_family::interval) && !period_of(step).is_whole_seconds())
+        return finely_shifted_type(a.is_temporal() ? a : b, step);
     return shifted_type(a.is_temporal() ? a : b, step.is_integer() ? periods::day : period_of(step));
 }
 

@@ -45,13 +45,14 @@ constexpr bool survives_as_text(const expr& value, type wanted) {
 constexpr expr_id as_timestamp(plan& graph, expr_id moment, const type& wanted) {
     const bool nullable = graph[moment].result.nullable;
     const expr_id seconds =
-        wanted.bytes == types::datetime.bytes
+        wanted.bytes == types::datetime.bytes || graph[moment].result.bytes == types::datetime.bytes
             ? add_call(graph, "toUnixTimestamp", types::uint32.or_null(nullable), {&moment, 1})
             : add_call(graph, "toDecimal128", type{"Decimal(38, 9)", type_family::decimal}.or_null(nullable), moment,
                        graph.add_integer(9));
     const type spelled = types::string.or_null(nullable);
-    return add_call(graph, "concat", spelled, graph.add_string("0000"),
-                    add_call(graph, "toString", spelled, {&seconds, 1}));
+    const expr_id padding[] = {add_call(graph, "toString", spelled, {&seconds, 1}), graph.add_string("^(-?)([0-9])"),
+                               graph.add_string("\\10000\\2")};
+    return add_call(graph, "replaceRegexpOne", spelled, {padding, 3});
 }
 
 constexpr expr_id passed_argument(binding_state& state, expr_id argument, const relation& view,
