@@ -9,6 +9,10 @@
 // clang-format off
 #include "pushdown/dsl/sentence.hpp"
 #include "pushdown/dsl/types.hpp"
+#include "pushdown/dsl/tree.hpp"
+#include "pushdown/dsl/expression.hpp"
+#include "pushdown/dsl/clauses.hpp"
+#include "pushdown/dsl/sources.hpp"
 #include "pushdown/dsl/query.hpp"
 #include "pushdown/dsl/operators.hpp"
 #include "pushdown/dsl/functions.hpp"

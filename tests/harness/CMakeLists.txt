@@ -9,6 +9,7 @@ endfunction()
 
 expect_complaint(BROKEN_TWIN "the twin does not compile")
 expect_complaint(NOTHING_BROKEN "the broken form compiles")
-expect_complaint(BURIED_SENTENCE "not within the first 12 lines")
+expect_complaint(BURIED_SENTENCE "not in the first error")
+expect_complaint(LONG_MESSAGE "and may have 15")
 
 pushdown_add_cluster_harness()

@@ -3,10 +3,6 @@
 #error unrelated
 #elif defined(BURIED_SENTENCE) && !defined(PUSHDOWN_TWIN)
 #error first
-#error second
-#error third
-#error fourth
-#error fifth
 #endif
 
 #if defined(PUSHDOWN_TWIN) || defined(NOTHING_BROKEN)
@@ -15,3 +11,11 @@ constexpr int bits = 8;
 constexpr int bits = 7;
 #endif
 static_assert(bits == 8, "a byte has eight bits; ask for `8`");
+
+#if defined(LONG_MESSAGE) && !defined(PUSHDOWN_TWIN)
+#error second
+#error third
+#error fourth
+#error fifth
+#error sixth
+#endif

@@ -43,9 +43,7 @@ constexpr interval_unit interval_unit_of(long long seconds, long long per) {
 template <class Duration>
 struct as_interval {
     static constexpr interval_unit tick = interval_unit_of(Duration::period::num, Duration::period::den);
-    static_assert(std::integral<typename Duration::rep> && tick.count > 0,
-                  "pushdown: an INTERVAL is a whole number of some unit; round this duration, as by "
-                  "std::chrono::round<std::chrono::milliseconds>");
+    static constexpr bool is_whole = std::integral<typename Duration::rep> && tick.count > 0;
 
     /// The engine's arithmetic wraps, so `now() - hours::max()` would be some time near now.
     static constexpr std::int64_t count(const Duration& length) {

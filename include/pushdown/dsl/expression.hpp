@@ -256,11 +256,15 @@ constexpr auto lifted(const T& given) {
             return call<"tuple", decltype(lifted(get<Index>(given)))...>{lifted(get<Index>(given))...};
         }(std::make_index_sequence<std::tuple_size_v<T>>{});
     } else if constexpr (duration_like<T>) {
+        static_assert(as_interval<T>::is_whole,
+                      "pushdown: an INTERVAL is a whole number of some unit; round this duration, as by "
+                      "std::chrono::round<std::chrono::milliseconds>");
         return interval_term<as_interval<T>::tick.unit>{parameter<std::int64_t>{as_interval<T>::count(given)}};
     } else if constexpr (runtime_value<T>) {
         return parameter<decltype(stored(given))>{stored(given)};
     } else {
-        static_assert(runtime_value<T>,
+        constexpr bool is_value = runtime_value<T>;  // of a concept, the compiler would explain each part
+        static_assert(is_value,
                       "pushdown: this C++ type is no ClickHouse value; pass a number, a string (not a char), a "
                       "std::chrono date, time or duration, or an optional, a tuple or a range of those");
         return null_literal{};
@@ -316,13 +320,13 @@ constexpr auto fn([[maybe_unused]] const Arguments&... arguments) {
     if constexpr ((detail::valueless<Arguments> && ...))
         return call<Function, Arguments...>{};
     else
-        return call<Function, detail::lifted_t<Arguments>...>{detail::lifted(arguments)...};
+        return call<Function, decltype(detail::lifted(arguments))...>{detail::lifted(arguments)...};
 }
 
 /// Calls a function of one's own: `fn<price_band>(col<"cents">)`.
 template <const function& Function, class... Arguments>
 constexpr auto fn(const Arguments&... arguments) {
-    return own_call<Function, detail::lifted_t<Arguments>...>{detail::lifted(arguments)...};
+    return own_call<Function, decltype(detail::lifted(arguments))...>{detail::lifted(arguments)...};
 }
 
 /// Calls an aggregate that has parameters: `fn<"quantile", 0.9>(col<"ms">)` is `quantile(0.9)(ms)`.
@@ -344,7 +348,7 @@ constexpr auto as([[maybe_unused]] const Value& value) {
     if constexpr (detail::valueless<Value>)
         return named<Name, Value>{};
     else
-        return named<Name, detail::lifted_t<Value>>{detail::lifted(value)};
+        return named<Name, decltype(detail::lifted(value))>{detail::lifted(value)};
 }
 
 }  // namespace words

@@ -123,6 +123,9 @@ constexpr expr_id lower_over(workspace& w, const expr& head) {
 template <class T>
 concept term = requires { T::has_values; };
 
+template <class... Ts>
+concept terms = (term<Ts> && ...);
+
 /// Stands in for a part that was refused, so that the sentence about it is the only error.
 struct refused_part : leaf {
     static constexpr void lower_into(auto&... /*anything*/) {}
@@ -144,7 +147,7 @@ struct term_check : part_check<AllAreTerms> {
 
 /// `Part`, unless one of its operands is no part of a tree, as a column's name in a string is not.
 template <class Part, class... Operands>
-using over_terms = term_check<(term<Operands> && ...)>::template or_refused<Part>;
+using over_terms = term_check<terms<Operands...>>::template or_refused<Part>;
 
 }  // namespace detail
 }  // namespace pushdown

@@ -1,4 +1,4 @@
-// expect: ISOLATE must be 0, 1 or 2
+// expect-in-a-note: ISOLATE must be 0, 1 or 2
 #include "pushdown/queues/typed.hpp"
 
 using namespace pushdown::queues;

@@ -1,4 +1,4 @@
-// expect: The pools exceed the memory of the node
+// expect-in-a-note: The pools exceed the memory of the node
 #include "pushdown/queues/typed.hpp"
 
 using namespace pushdown::queues;

@@ -1,4 +1,4 @@
-// expect: Two queues have the same name
+// expect-in-a-note: Two queues have the same name
 #include "pushdown/queues/typed.hpp"
 
 using namespace pushdown::queues;
