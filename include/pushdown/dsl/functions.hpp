@@ -12,6 +12,10 @@ namespace pushdown {
 #define PUSHDOWN_DETAIL_OVERLOAD(name) \
     constexpr auto name(const expression auto& first, const operand auto&... more) { return fn<#name>(first, more...); }
 
+PUSHDOWN_DETAIL_FUNCTION(rank)  // not among the words, where it would clash with `std::rank`
+
+inline namespace words {
+
 // Dates and times
 PUSHDOWN_DETAIL_FUNCTION(toDate)
 PUSHDOWN_DETAIL_FUNCTION(toDate32)
@@ -149,7 +153,6 @@ PUSHDOWN_DETAIL_FUNCTION(groupUniqArray)
 
 // Window functions, for `over`
 PUSHDOWN_DETAIL_FUNCTION(row_number)
-PUSHDOWN_DETAIL_FUNCTION(rank)
 PUSHDOWN_DETAIL_FUNCTION(dense_rank)
 PUSHDOWN_DETAIL_FUNCTION(lagInFrame)
 PUSHDOWN_DETAIL_FUNCTION(leadInFrame)
@@ -176,6 +179,8 @@ PUSHDOWN_DETAIL_OVERLOAD(max)
 PUSHDOWN_DETAIL_OVERLOAD(count)
 
 constexpr auto count() { return fn<"count">(); }
+
+}  // namespace words
 
 #undef PUSHDOWN_DETAIL_FUNCTION
 #undef PUSHDOWN_DETAIL_OVERLOAD
