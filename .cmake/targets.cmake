@@ -92,6 +92,23 @@ function(pushdown_add_cluster_harness)
     target_include_directories(cluster_harness INTERFACE ${PROJECT_SOURCE_DIR}/tests)
     target_compile_definitions(cluster_harness INTERFACE PUSHDOWN_NODE="$<TARGET_FILE:clickhouse_node>")
     target_link_libraries(cluster_harness INTERFACE pushdown::http)
+
+    # clickhouse-cpp installs no CMake package. Name its prefix in CMAKE_PREFIX_PATH.
+    add_library(clickhouse_cpp_if_found INTERFACE)
+    find_path(CLICKHOUSE_CPP_INCLUDE_DIR clickhouse/client.h)
+    find_library(CLICKHOUSE_CPP_LIBRARY clickhouse-cpp-lib)
+    if(CLICKHOUSE_CPP_INCLUDE_DIR AND CLICKHOUSE_CPP_LIBRARY)
+        target_include_directories(clickhouse_cpp_if_found SYSTEM INTERFACE ${CLICKHOUSE_CPP_INCLUDE_DIR})
+        target_link_libraries(clickhouse_cpp_if_found INTERFACE ${CLICKHOUSE_CPP_LIBRARY})
+        target_compile_definitions(clickhouse_cpp_if_found INTERFACE PUSHDOWN_HAS_CLICKHOUSE_CPP)
+        # Built as a static library, it leaves its own dependencies beside it.
+        cmake_path(GET CLICKHOUSE_CPP_LIBRARY PARENT_PATH folder)
+        foreach(name IN ITEMS cityhash lz4 zstdstatic absl_int128)
+            if(EXISTS ${folder}/lib${name}.a)
+                target_link_libraries(clickhouse_cpp_if_found INTERFACE ${folder}/lib${name}.a)
+            endif()
+        endforeach()
+    endif()
 endfunction()
 
 function(pushdown_add_subfolders)

@@ -26,6 +26,31 @@ concept connection = requires(C& db, const statement& sent, std::string_view for
     } -> std::same_as<std::remove_const_t<C>>;  // a session of its own, in which SET and USE last
 };
 
+/// One that also runs `INSERT ... FORMAT f` on data that is sent as it is made. What the source throws must cut the
+/// request, and be passed on.
+template <class C>
+concept writable_connection = connection<C> && requires(C& db, const statement& sent, chunk_source data) {
+    { db.send(sent, data) } -> std::same_as<query_result>;
+};
+
+/// One that also gives a result in the Native format, which a server writes twice as fast. `fetch` prefers it.
+template <class C>
+concept block_connection = connection<C> && requires(C& db, const statement& sent) {
+    { db.stream_blocks(sent) } -> std::same_as<chunk_source>;
+};
+
+namespace detail {
+
+template <class C>
+bool offers_blocks([[maybe_unused]] C& db) {
+    if constexpr (requires { db.has_blocks(); })
+        return db.has_blocks();
+    else
+        return block_connection<C>;
+}
+
+}  // namespace detail
+
 /// Where a client gives up by itself, for users who may not change the server's limits. 0 is no limit.
 struct call_limits {
     std::chrono::milliseconds time{};
@@ -51,12 +76,20 @@ public:
     chunk_source stream_rows(const statement& sent) const { return held_->stream_rows(sent); }
     any_connection connect() const { return held_->connect(); }
 
+    /// These two throw `clickhouse_error` where the connection has no such call.
+    query_result send(const statement& sent, chunk_source data) const { return held_->send(sent, std::move(data)); }
+    chunk_source stream_blocks(const statement& sent) const { return held_->stream_blocks(sent); }
+    bool has_blocks() const { return held_->has_blocks(); }
+
 private:
     struct erased {
         virtual ~erased() = default;
         virtual query_result query(const statement&, std::string_view, const call_limits&) = 0;
         virtual chunk_source stream_rows(const statement&) = 0;
         virtual any_connection connect() const = 0;
+        virtual query_result send(const statement&, chunk_source) = 0;
+        virtual chunk_source stream_blocks(const statement&) = 0;
+        virtual bool has_blocks() const = 0;
     };
 
     template <class C>
@@ -72,6 +105,20 @@ private:
         }
         chunk_source stream_rows(const statement& sent) override { return db.stream_rows(sent); }
         any_connection connect() const override { return db.connect(); }
+
+        query_result send([[maybe_unused]] const statement& sent, [[maybe_unused]] chunk_source data) override {
+            if constexpr (writable_connection<std::remove_reference_t<C>>)
+                return db.send(sent, std::move(data));
+            else
+                throw clickhouse_error{"this connection has no `send`, so it cannot insert"};
+        }
+        chunk_source stream_blocks([[maybe_unused]] const statement& sent) override {
+            if constexpr (block_connection<std::remove_reference_t<C>>)
+                return db.stream_blocks(sent);
+            else
+                throw clickhouse_error{"this connection has no `stream_blocks`"};
+        }
+        bool has_blocks() const override { return block_connection<std::remove_reference_t<C>>; }
 
         C db;
     };

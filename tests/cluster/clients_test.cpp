@@ -8,6 +8,8 @@
 
 #include "cluster/comparison.hpp"
 #include "cluster/shop.hpp"
+#include "pushdown/blocks.hpp"
+#include "pushdown/client/transport.hpp"
 #include "pushdown/dsl/binding.hpp"
 
 namespace {
@@ -89,6 +91,46 @@ TEST_CASE("statements go through clickhouse-cpp") {
         }));
         return rows;
     });
+}
+
+TEST_CASE("the blocks of clickhouse-cpp give typed rows") {
+    using namespace pushdown::scalars;
+    struct mixed {
+        std::optional<std::string> tag;
+        bool flag;
+        decimal<18, 2> price;
+        uuid key;
+        ipv4 from;
+        ipv6 to;
+        pushdown::scalars::int128 big;
+        std::string level;
+        std::chrono::sys_time<std::chrono::milliseconds> at;
+        std::map<std::string, std::vector<std::uint64_t>> sizes;
+        std::tuple<std::uint8_t, std::string> pair;
+
+        bool operator==(const mixed&) const = default;
+    };
+    const pushdown::statement select{
+        "SELECT number = 1 ? true : false AS flag, toLowCardinality(nullIf(toString(number), '1')) AS tag,"
+        " toDecimal64(number, 2) / 4 AS price, toUUID('00112233-4455-6677-8899-aabbccddeeff') AS key,"
+        " toIPv4('192.0.2.1') AS `from`, toIPv6('2001:db8::1') AS `to`, -toInt128(number) AS big,"
+        " 'b'::Enum8('a' = 1, 'b' = 2) AS level, toDateTime64(1.5, 3, 'Asia/Tokyo') AS at, map('k', range(number)) AS "
+        "sizes,"
+        " (1, 'x')::Tuple(a UInt8, b String) AS pair FROM numbers(5) SETTINGS max_block_size = 2"};
+    const harness::cluster nodes{1};
+    clickhouse::Client client{
+        clickhouse::ClientOptions{}.SetHost("127.0.0.1").SetPort(static_cast<std::uint16_t>(nodes.tcp_port()))};
+    std::vector<mixed> rows;
+    client.Execute(pushdown::to_native<clickhouse::Query>(select).OnData([&](const clickhouse::Block& block) {
+        for (mixed& each : pushdown::read_rows<mixed>(block)) rows.push_back(std::move(each));
+    }));
+    REQUIRE(rows.size() == 5);
+    CHECK((rows == pushdown::read_rows<mixed>(nodes.connect().stream_rows(select)).to_vector()));
+    CHECK(to_string(rows[3].price) == "0.75");
+
+    clickhouse::Block wrong;
+    wrong.AppendColumn("flag", std::make_shared<clickhouse::ColumnString>());
+    CHECK_THROWS_AS(pushdown::read_rows<mixed>(wrong), pushdown::error);
 }
 #else
 TEST_CASE("statements go through clickhouse-cpp") { std::cout << "skipped: CMake did not find clickhouse-cpp\n"; }

@@ -1,4 +1,5 @@
 // Uses each public header, without pushdown::compiled. `run` builds it on each toolchain.
+#include <pushdown/blocks.hpp>
 #include <pushdown/catalog.hpp>
 #include <pushdown/catch2.hpp>
 #include <pushdown/check.hpp>
@@ -10,6 +11,7 @@
 #include <pushdown/embedded/fetch.hpp>
 #include <pushdown/embedded/script.hpp>
 #include <pushdown/format.hpp>
+#include <pushdown/insert.hpp>
 #include <pushdown/ksql/ksql.hpp>
 #include <pushdown/ksql/push_filters.hpp>
 #include <pushdown/ksql/report.hpp>
@@ -87,6 +89,24 @@ void use_the_typed_side(embedded::engine& db) {
     expect(matchers::prunes_partitions().match(one_day), "the matcher matches");
 }
 
+/// Each compiler spells the names of members and enumerators in its own way.
+void use_plain_structs(embedded::engine& db) {
+    static constexpr auto alarms =
+        ddl<"CREATE TABLE alarms (level Enum8('low' = 1, 'high' = 2), cost Nullable(Decimal(9, 2))) ENGINE = Memory">;
+    enum class urgency { low = 1, high = 2 };
+    struct alarm {
+        std::optional<scalars::decimal<9, 2>> cost;
+        urgency level;
+    };
+    db.query(to_ddl<alarms>());
+    insert<alarms>(db, {alarm{scalars::decimal<9, 2>{"1.50"}, urgency::high}});
+    const alarm read = fetch<alarm>(db, from<alarms>).to_vector().at(0);
+    expect(fmt::format("{}", read.cost.value_or(scalars::decimal<9, 2>{})) == "1.5", "a plain struct comes back");
+    expect(detail::names_in_signature(detail::codec<urgency>::type.enumerators.signature)[130] == "high",
+           "an enumerator has its name");
+    db.query("DROP TABLE alarms");
+}
+
 void use_the_run_time_side(const catalog& schema) {
     const query written = schema.parse(sql_text<decltype(recent)>);
     expect(to_sql(rewrite(written)) == sql_text<decltype(rewrite(recent))>, "both ways in rewrite alike");
@@ -149,6 +169,7 @@ int main() try {
     db.query("INSERT INTO orders VALUES ('2026-05-01', 1, 10), ('2026-06-28', 2, 20)");
 
     use_the_typed_side(db);
+    use_plain_structs(db);
     use_the_run_time_side(catalog::from_text(definitions));
     use_the_server_side(db);
     use_queues(db);

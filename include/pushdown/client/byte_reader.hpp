@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -12,9 +11,7 @@
 
 namespace pushdown::detail {
 
-static_assert(std::endian::native == std::endian::little, "pushdown reads RowBinary on little-endian machines only");
-
-/// Reads RowBinary's primitives from pieces that are cut anywhere. It holds one piece and one row.
+/// Reads the binary formats' primitives from pieces that are cut anywhere. It holds one piece and one row.
 class byte_reader {
 public:
     explicit byte_reader(chunk_source source) : source_{std::move(source)} {}
@@ -48,7 +45,7 @@ public:
 
     bool flag() {
         const auto byte = number<std::uint8_t>();
-        if (byte > 1) fail("the data is not RowBinary: a byte that must be 0 or 1 is " + std::to_string(byte));
+        if (byte > 1) fail("the data is damaged: a byte that must be 0 or 1 is " + std::to_string(byte));
         return byte == 1;
     }
 
@@ -61,10 +58,16 @@ public:
             if (byte < 0x80 && value <= longest) return value;
             if (byte < 0x80) break;
         }
-        fail("the data is not RowBinary: a length is beyond 2^30");
+        fail("the data is damaged: a length is beyond 2^30");
     }
 
     std::string_view string() { return take(length()); }
+
+    /// What can be taken without waiting. Good until the next call.
+    std::string_view at_hand() const { return std::string_view{buffer_}.substr(at_); }
+
+    /// Lets go of what was taken of a row, or a block, that is too large to hold twice.
+    void forget_taken() { row_start_ = at_; }
 
     std::size_t offset() const { return dropped_ + at_; }
 

@@ -4,204 +4,266 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <stdexcept>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <utility>
 #include <variant>
 #include <vector>
 
+#include "pushdown/client/signature.hpp"
 #include "pushdown/client/wire_column.hpp"
-#include "pushdown/support/fixed_string.hpp"
+#include "pushdown/scalars.hpp"
 
-/// The C++ types of a row's fields. Each `codec` spells its type as `write_cpp_type` does, and reads a value of it.
+/// The C++ types of a row's members. Each `codec` describes its type, reads a value from a column and appends one.
 namespace pushdown::detail {
 
+/// `check_row` refuses a row with any other type, by the member's name.
 template <class T>
 struct codec {
-    static_assert(sizeof(T) == 0,
-                  "pushdown: no column is read as this type. Use bool, a fixed-width integer, float, double, "
-                  "std::string, sys_days, a sys_time, or an optional, vector, map or tuple of those");
+    static constexpr member_type type{};
 };
 
 template <class T>
-    requires std::is_arithmetic_v<T> && (sizeof(T) <= 8)
-struct codec<T> {
-    static constexpr void spell(string_buffer& out) {
-        if constexpr (std::same_as<T, bool>)
-            out << "bool";
-        else if constexpr (std::floating_point<T>)
-            out << (sizeof(T) == 4 ? text{"float"} : text{"double"});
-        else
-            out << (std::is_signed_v<T> ? text{"int"} : text{"uint"}) << 8 * sizeof(T) << "_t";
+void read_value(const wire_column& column, std::size_t row, T& value) {
+    codec<T>::read(column, column.place_of(row), value);
+}
+
+template <class T>
+T value_at(const wire_column& column, std::size_t row) {
+    T value{};
+    read_value(column, row, value);
+    return value;
+}
+
+template <class T>
+void write_value(wire_column& column, const T& value) {
+    const bool is_never_null = codec<T>::type.kind != wire_kind::nullable && column.kind == wire_kind::nullable;
+    if (is_never_null) column.values.put(false);
+    codec<T>::write(is_never_null ? column.parts[0] : column, value);
+}
+
+template <class T>
+inline constexpr member_type type_of_member = codec<T>::type;
+template <class T>
+inline constexpr member_type type_of_member<const T>{codec<T>::type, codec<T>::type.parts, true,
+                                                     codec<T>::type.enumerators};
+
+/// For a type whose bytes are the column's.
+template <class T, wire_kind Kind, int Scale = 0, int Precision = 0>
+struct plain_codec {
+    static constexpr member_type type{{Kind, sizeof(T), Scale, Precision}};
+    static void read(const wire_column& column, std::size_t row, T& value) { value = column.values.at<T>(row); }
+    static void write(wire_column& column, const T& value) { column.values.put(value); }
+};
+
+template <builtin_integer T>
+struct codec<T> : plain_codec<T, (T(-1) < T(1) ? wire_kind::signed_integer : wire_kind::unsigned_integer)> {};
+template <int Bits, bool Signed>
+struct codec<scalars::wide_integer<Bits, Signed>>
+    : plain_codec<scalars::wide_integer<Bits, Signed>,
+                  Signed ? wire_kind::signed_integer : wire_kind::unsigned_integer> {};
+template <>
+struct codec<float> : plain_codec<float, wire_kind::floating> {};
+template <>
+struct codec<double> : plain_codec<double, wire_kind::floating> {};
+template <>
+struct codec<scalars::uuid> : plain_codec<scalars::uuid, wire_kind::uuid> {};
+template <>
+struct codec<scalars::ipv4> : plain_codec<scalars::ipv4, wire_kind::ipv4> {};
+template <>
+struct codec<scalars::ipv6> : plain_codec<scalars::ipv6, wire_kind::ipv6> {};
+
+template <>
+struct codec<bool> : plain_codec<bool, wire_kind::boolean> {
+    static void read(const wire_column& column, std::size_t row, bool& value) {
+        value = column.values.at<char>(row) != 0;
     }
-    static void read(byte_reader& in, const wire_layout& /*layout*/, T& value) {
-        if constexpr (std::same_as<T, bool>)
-            value = in.flag();
-        else
-            value = in.number<T>();
+};
+
+template <int Precision, int Scale>
+struct codec<scalars::decimal<Precision, Scale>>
+    : plain_codec<scalars::decimal<Precision, Scale>, wire_kind::decimal, Scale, Precision> {
+    static void write(wire_column& column, const scalars::decimal<Precision, Scale>& value) {
+        value.check_precision();
+        column.values.put(value);
     }
 };
 
 template <>
 struct codec<std::monostate> {
-    static constexpr void spell(string_buffer& out) { out << "monostate"; }
-    static void read(byte_reader& in, const wire_layout& /*layout*/, std::monostate& /*value*/) {
-        in.fail("the data is not RowBinary: the type Nothing has no value");
+    static constexpr member_type type{{wire_kind::nothing}};
+    static void read(const wire_column& /*column*/, std::size_t /*row*/, std::monostate& /*value*/) {}
+    static void write(wire_column& column, std::monostate /*value*/) { column.put_default(); }
+};
+
+template <>
+struct codec<std::string_view> {
+    static constexpr member_type type{{wire_kind::string}, {}, true};
+    static void write(wire_column& column, std::string_view value) {
+        column.kind == wire_kind::string ? column.values.put_string(value) : column.put_text(value);
     }
 };
 
 template <>
-struct codec<std::string> {
-    static constexpr void spell(string_buffer& out) { out << "string"; }
-    static void read(byte_reader& in, const wire_layout& layout, std::string& value) { read_text(in, layout, value); }
+struct codec<std::string> : codec<std::string_view> {
+    static constexpr member_type type{{wire_kind::string}};
+    static void read(const wire_column& column, std::size_t row, std::string& value) {
+        if (column.kind != wire_kind::string) return column.read_text(row, value);
+        value.clear();  // `assign` would first ask whether the two overlap
+        value.append(column.string_at(row));
+    }
+};
+
+template <fixed_string Labels>
+struct codec<scalars::enumeration<Labels>> {
+    static constexpr member_type type{{wire_kind::enumeration}};
+    static void read(const wire_column& column, std::size_t row, scalars::enumeration<Labels>& value) {
+        value = scalars::enumeration<Labels>{column.label_at(row)};
+    }
+    static void write(wire_column& column, scalars::enumeration<Labels> value) { column.put_text(value.name()); }
+};
+
+/// Only an enum with an underlying type of its own may hold a number that it does not name.
+template <class E>
+concept fixed_enum = std::is_enum_v<E> && builtin_integer<std::underlying_type_t<E>> && requires { E{0}; };
+
+template <class E, int First, int... Offset>
+constexpr enumerator_list enumerators_of(std::integer_sequence<int, Offset...> /*values*/) {
+    return {signature_with_values<static_cast<E>(First + Offset)...>(), First};
+}
+
+/// It goes by its number.
+template <fixed_enum E>
+struct codec<E> {
+    using number = std::underlying_type_t<E>;
+    static constexpr member_type type{
+        {wire_kind::enumeration},
+        {},
+        false,
+        enumerators_of<E, std::is_signed_v<number> ? INT8_MIN : 0>(std::make_integer_sequence<int, 256>{})};
+
+    static void read(const wire_column& column, std::size_t row, E& value) {
+        const int held = column.enum_number_at(row);
+        if (static_cast<wide_int>(static_cast<number>(held)) != held)
+            throw std::out_of_range{"the row's enum cannot hold " + std::to_string(held)};
+        value = static_cast<E>(held);
+    }
+    static void write(wire_column& column, E value) {
+        const auto held = static_cast<wide_int>(value);
+        column.put_enum_number(held > INT64_MAX ? INT64_MAX : static_cast<long long>(held));
+    }
 };
 
 template <>
 struct codec<std::chrono::sys_days> {
-    static constexpr void spell(string_buffer& out) { out << "sys_days"; }
-    static void read(byte_reader& in, const wire_layout& layout, std::chrono::sys_days& value) {
-        const int days = layout.bytes == 2 ? in.number<std::uint16_t>() : in.number<std::int32_t>();
+    static constexpr member_type type{{wire_kind::date}};
+    static void read(const wire_column& column, std::size_t row, std::chrono::sys_days& value) {
+        const int days = column.bytes == 2 ? column.values.at<std::uint16_t>(row) : column.values.at<std::int32_t>(row);
         value = std::chrono::sys_days{std::chrono::days{days}};
     }
+    static void write(wire_column& column, std::chrono::sys_days value) {
+        column.put_count(value.time_since_epoch().count());
+    }
 };
-
-constexpr std::intmax_t power_of_ten(int exponent) { return exponent == 0 ? 1 : 10 * power_of_ten(exponent - 1); }
 
 template <std::intmax_t PerSecond>
-using wire_time = std::chrono::sys_time<std::chrono::duration<std::chrono::seconds::rep, std::ratio<1, PerSecond>>>;
+using wire_duration = std::chrono::duration<std::chrono::seconds::rep, std::ratio<1, PerSecond>>;
+
+/// A DateTime or a Time with ticks of that size, if there is one.
+constexpr member_type ticking(wire_kind kind, std::intmax_t per_second) {
+    for (int scale = 0; scale <= 9; ++scale)
+        if (power_of_ten<std::intmax_t>(scale) == per_second) return {{kind, 0, scale}};
+    return {};
+}
 
 template <std::intmax_t PerSecond>
-    requires(1'000'000'000 % PerSecond == 0)
-struct codec<wire_time<PerSecond>> {
-    static constexpr void spell(string_buffer& out) {
-        int scale = 0;
-        while (power_of_ten(scale) < PerSecond) ++scale;
-        if (power_of_ten(scale) != PerSecond)
-            out << "sys_time<1/" << PerSecond << " s>";
-        else
-            scale == 0 ? out << "sys_seconds" : out << "sys_time<1e-" << scale << " s>";
+struct codec<wire_duration<PerSecond>> {
+    static constexpr member_type type = ticking(wire_kind::time, PerSecond);
+    static void read(const wire_column& column, std::size_t row, wire_duration<PerSecond>& value) {
+        value = wire_duration<PerSecond>{column.bytes == 4 ? column.values.at<std::int32_t>(row)
+                                                           : column.values.at<std::int64_t>(row)};
     }
-    static void read(byte_reader& in, const wire_layout& layout, wire_time<PerSecond>& value) {
-        const std::int64_t ticks = layout.bytes == 4 ? in.number<std::uint32_t>() : in.number<std::int64_t>();
-        value = wire_time<PerSecond>{typename wire_time<PerSecond>::duration{ticks}};
-    }
+    static void write(wire_column& column, wire_duration<PerSecond> value) { column.put_count(value.count()); }
 };
 
-template <class... Parts>
-constexpr void spell_container(string_buffer& out, text opening) {
-    (codec<Parts>::spell(out << std::exchange(opening, text{", "})), ...);
-    out << '>';
-}
-
-template <class T>
-T read_value(byte_reader& in, const wire_layout& layout) {
-    T value{};
-    codec<T>::read(in, layout, value);
-    return value;
-}
-
-template <class T>
-struct codec<std::optional<T>> {
-    static constexpr void spell(string_buffer& out) { spell_container<T>(out, "optional<"); }
-    static void read(byte_reader& in, const wire_layout& layout, std::optional<T>& value) {
-        if (in.flag())
-            value.reset();
-        else
-            codec<T>::read(in, layout.parts[0], value.emplace());
+template <std::intmax_t PerSecond>
+struct codec<std::chrono::sys_time<wire_duration<PerSecond>>> {
+    using moment = std::chrono::sys_time<wire_duration<PerSecond>>;
+    static constexpr member_type type = ticking(wire_kind::datetime, PerSecond);
+    static void read(const wire_column& column, std::size_t row, moment& value) {
+        value = moment{wire_duration<PerSecond>{column.bytes == 4 ? column.values.at<std::uint32_t>(row)
+                                                                  : column.values.at<std::int64_t>(row)}};
     }
+    static void write(wire_column& column, moment value) { column.put_count(value.time_since_epoch().count()); }
+};
+
+template <wire_kind Kind, class... Parts>
+struct container_codec {
+    static constexpr member_type parts[] = {type_of_member<Parts>...};
+    static constexpr member_type type{{Kind}, {parts, sizeof...(Parts)}};
 };
 
 template <class T>
-struct codec<std::vector<T>> {
-    static constexpr void spell(string_buffer& out) { spell_container<T>(out, "vector<"); }
-    static void read(byte_reader& in, const wire_layout& layout, std::vector<T>& values) {
-        values.clear();
-        for (std::size_t count = in.length(); count > 0; --count) values.push_back(read_value<T>(in, layout.parts[0]));
+struct codec<std::optional<T>> : container_codec<wire_kind::nullable, T> {
+    static void read(const wire_column& column, std::size_t row, std::optional<T>& value) {
+        if (column.values.at<char>(row) != 0) return value.reset();
+        read_value(column.parts[0], row, value ? *value : value.emplace());
+    }
+    static void write(wire_column& column, const std::optional<T>& value) {
+        if (!value) return column.put_default();
+        column.values.put(false);
+        write_value(column.parts[0], *value);
+    }
+};
+
+template <class T>
+struct codec<std::vector<T>> : container_codec<wire_kind::array, T> {
+    static void read(const wire_column& column, std::size_t row, std::vector<T>& values) {
+        std::size_t at = column.begin_of(row);
+        values.resize(column.end_of(row) - at);
+        for (auto&& value : values) {
+            if constexpr (std::same_as<T, bool>)
+                value = value_at<bool>(column.parts[0], at++);
+            else
+                read_value(column.parts[0], at++, value);
+        }
+    }
+    static void write(wire_column& column, const std::vector<T>& values) {
+        column.put_size(values.size());
+        for (const auto& value : values) write_value<T>(column.parts[0], value);
     }
 };
 
 /// Of a key that stands twice the first counts, as in the engine's `map[key]`.
 template <class Key, class Value>
-struct codec<std::map<Key, Value>> {
-    static constexpr void spell(string_buffer& out) { spell_container<Key, Value>(out, "map<"); }
-    static void read(byte_reader& in, const wire_layout& layout, std::map<Key, Value>& entries) {
+struct codec<std::map<Key, Value>> : container_codec<wire_kind::map, Key, Value> {
+    static void read(const wire_column& column, std::size_t row, std::map<Key, Value>& entries) {
         entries.clear();
-        for (std::size_t count = in.length(); count > 0; --count) {
-            Key key = read_value<Key>(in, layout.parts[0]);
-            entries.emplace(std::move(key), read_value<Value>(in, layout.parts[1]));
+        for (std::size_t at = column.begin_of(row); at < column.end_of(row); ++at)
+            entries.emplace(value_at<Key>(column.parts[0], at), value_at<Value>(column.parts[1], at));
+    }
+    static void write(wire_column& column, const std::map<Key, Value>& entries) {
+        column.put_size(entries.size());
+        for (const auto& [key, value] : entries) {
+            write_value(column.parts[0], key);
+            write_value(column.parts[1], value);
         }
     }
 };
 
 template <class... Parts>
-struct codec<std::tuple<Parts...>> {
-    static constexpr void spell(string_buffer& out) { spell_container<Parts...>(out, "tuple<"); }
-    static void read(byte_reader& in, const wire_layout& layout, std::tuple<Parts...>& value) {
-        auto part = layout.parts.begin();
-        std::apply([&](Parts&... parts) { (codec<Parts>::read(in, *part++, parts), ...); }, value);
+    requires(sizeof...(Parts) > 0)
+struct codec<std::tuple<Parts...>> : container_codec<wire_kind::tuple, Parts...> {
+    static void read(const wire_column& column, std::size_t row, std::tuple<Parts...>& value) {
+        const wire_column* part = column.parts.data();
+        std::apply([&](Parts&... each) { (read_value(*part++, row, each), ...); }, value);
+    }
+    static void write(wire_column& column, const std::tuple<Parts...>& value) {
+        wire_column* part = column.parts.data();
+        std::apply([&](const Parts&... each) { (write_value(*part++, each), ...); }, value);
     }
 };
-
-template <int Size>
-constexpr fixed_string<Size + 1> fixed_copy(const char* chars) {
-    fixed_string<Size + 1> copy;
-    for (int i = 0; i < Size; ++i) copy.chars[i] = chars[i];
-    return copy;
-}
-
-template <fixed_string Spelling>
-constexpr auto identify_type();
-
-/// The C++ type that a column of this ClickHouse type is read as.
-template <fixed_string Spelling>
-using cpp_type = typename decltype(identify_type<Spelling>())::type;
-
-template <fixed_string Spelling, int Index>
-inline constexpr auto part_spelling = [] {
-    constexpr text part = parts_of(wire_term_of(text_of<Spelling>))[Index];
-    return fixed_copy<part.size>(part.data);
-}();
-
-template <fixed_string Spelling, int... Index>
-constexpr auto identify_container(std::integer_sequence<int, Index...> /*parts*/) {
-    constexpr wire_kind kind = wire_term_of(text_of<Spelling>).kind;
-    using parts = std::tuple<cpp_type<part_spelling<Spelling, Index>>...>;
-    using first = std::tuple_element_t<0, parts>;
-    if constexpr (kind == wire_kind::nullable)
-        return std::type_identity<std::optional<first>>{};
-    else if constexpr (kind == wire_kind::array)
-        return std::type_identity<std::vector<first>>{};
-    else if constexpr (kind == wire_kind::map)
-        return std::type_identity<std::map<first, std::tuple_element_t<1, parts>>>{};
-    else
-        return std::type_identity<parts>{};
-}
-
-template <int Bytes>
-using signed_of_size = std::tuple_element_t<std::countr_zero(unsigned{Bytes}),
-                                            std::tuple<std::int8_t, std::int16_t, std::int32_t, std::int64_t>>;
-
-template <fixed_string Spelling>
-constexpr auto identify_type() {
-    constexpr wire_term term = wire_term_of(text_of<Spelling>);
-    if constexpr (term.kind <= wire_kind::nothing)
-        return std::type_identity<std::monostate>{};
-    else if constexpr (term.kind == wire_kind::boolean)
-        return std::type_identity<bool>{};
-    else if constexpr (term.kind == wire_kind::unsigned_integer)
-        return std::make_unsigned<signed_of_size<term.bytes>>{};
-    else if constexpr (term.kind == wire_kind::signed_integer)
-        return std::type_identity<signed_of_size<term.bytes>>{};
-    else if constexpr (term.kind == wire_kind::floating)
-        return std::conditional<term.bytes == 4, float, double>{};
-    else if constexpr (term.kind == wire_kind::date)
-        return std::type_identity<std::chrono::sys_days>{};
-    else if constexpr (term.kind == wire_kind::datetime)
-        return std::type_identity<wire_time<power_of_ten(term.scale)>>{};
-    else if constexpr (term.kind >= wire_kind::string)
-        return std::type_identity<std::string>{};
-    else
-        return identify_container<Spelling>(std::make_integer_sequence<int, parts_of(term).size()>{});
-}
 
 }  // namespace pushdown::detail

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "pushdown/client/cpp_type.hpp"
 #include "pushdown/client/row_shape.hpp"
 #include "pushdown/dsl/constant_text.hpp"
 #include "pushdown/dsl/static_plan.hpp"
@@ -39,33 +40,49 @@ template <class Query>
 inline constexpr auto result_columns = [] {
     constexpr std::string_view written = constant_text<written_query<Query>, write_result_columns>;
     std::array<result_column, read_result_columns(written).size()> columns;
-    std::ranges::copy(read_result_columns(written), columns.begin());
+    for (std::size_t place = 0; const result_column& column : read_result_columns(written)) columns[place++] = column;
     return columns;
 }();
 
 template <class Query>
-inline constexpr verdict readability = [] {
-    if (result_columns<Query>.empty()) return because(answer::no, "the columns of this result are not known");
-    for (const result_column& column : result_columns<Query>) {
-        string_buffer spelled;
-        write_cpp_type(spelled, column.type);
+inline constexpr range_of<result_column> columns_in_result{result_columns<Query>.data(),
+                                                           static_cast<int>(result_columns<Query>.size())};
+
+constexpr verdict judge_readability(range_of<result_column> columns) {
+    failure problem;
+    if (columns.empty()) problem.report(none, "the columns of this result are not known");
+    for (const result_column& column : columns) {
         if (column.type == "?")
-            return because(answer::no, "the type of the column `", column.name,
+            problem.report(none, "the type of the column `", column.name,
                            "` is not known; give it with cast<Type>(...), or read the rows into a struct");
-        if (spelled.str().contains('?'))
-            return because(answer::no, "the column `", column.name, "` is ", column.type,
-                           ", which cannot be read; convert it in the query, as by toString");
+        else if (has_kind(wire_term_of(column.type), wire_kind::unreadable))
+            report_unreadable(column, problem);
     }
-    return verdict{answer::yes, {}};
-}();
+    return verdict_after(problem);
+}
+
+constexpr verdict judge_fit(const row_description& row, range_of<result_column> columns) {
+    failure problem;
+    if (!columns.empty()) match_result(row, columns, row_use::read, problem);
+    return verdict_after(problem);
+}
+
+constexpr bool has_json(range_of<result_column> columns) {
+    bool found = false;
+    for (const result_column& column : columns)
+        found = found || (column.type.contains('J') && has_kind(wire_term_of(column.type), wire_kind::json));
+    return found;
+}
+
+template <class Query>
+inline constexpr bool returns_json = has_json(columns_in_result<Query>);
+
+template <class Query>
+inline constexpr verdict readability = judge_readability(columns_in_result<Query>);
 
 template <class Row, class Query>
-inline constexpr verdict fit_of_row = [] {
-    constexpr const auto& columns = result_columns<Query>;
-    failure problem;
-    if (!columns.empty()) match_columns<Row>({columns.data(), static_cast<int>(columns.size())}, problem);
-    return verdict{problem.failed ? answer::no : answer::yes, problem.message.view()};
-}();
+inline constexpr verdict fit_of_row =
+    readable_row<Row>.is_yes() ? judge_fit(row_shape<Row>::description, columns_in_result<Query>) : readable_row<Row>;
 
 template <class Query, std::size_t Place>
 struct field_at {

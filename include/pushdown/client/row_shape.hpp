@@ -6,111 +6,109 @@
 #include <boost/hana/concept/struct.hpp>
 #include <boost/hana/define_struct.hpp>
 #include <boost/hana/first.hpp>
-#include <boost/hana/length.hpp>
 #include <boost/hana/second.hpp>
+#include <boost/hana/unpack.hpp>
+#include <type_traits>
 
+#include "pushdown/client/aggregate.hpp"
 #include "pushdown/client/codec.hpp"
+#include "pushdown/client/matching.hpp"
 #include "pushdown/client/typed_row.hpp"
 
-/// Matches the columns of a result with the members of a row: the compiler does it for a query, the decoder for a
-/// header.
+/// The three kinds of row. The `row_shape` of each has a `description`, and `apply(row, use)`, which calls `use` with
+/// all members.
 namespace pushdown::detail {
 
-struct row_member {
-    text name;
-    void (*spell)(string_buffer&);
-};
+template <class Row>
+constexpr text fault_of_aggregate() {
+    if constexpr (!std::is_aggregate_v<Row> || !std::is_class_v<Row>) {
+        return "a row is a plain struct, with public members and no constructor, or a Hana struct or a typed_row";
+    } else if constexpr (constexpr std::size_t count = count_members<Row>(); count == 0) {
+        return "a row needs a member, and none that is a reference";
+    } else if constexpr (count > widest_aggregate) {
+        return "a plain struct is a row with up to 128 members; take a wider one as a row_of or a typed_row";
+    } else if constexpr (has_base<Row>(std::make_index_sequence<count>{})) {
+        return "a struct with a base class is no row; declare all members in the struct itself";
+    } else if constexpr (!takes_parentheses<Row>(std::make_index_sequence<count>{})) {
+        return "a row cannot have a C array as a member; use std::string or std::vector";
+    } else {
+        return {};
+    }
+}
 
-struct result_column {
-    text name;
-    text type;  ///< `?` where it is not known.
-};
+template <class Row>
+concept hana_row = boost::hana::Struct<Row>::value;
 
-/// `members` describes a kind of row, and `read<Place>` fills one of them.
 template <class Row>
 struct row_shape {
-    static_assert(boost::hana::Struct<Row>::value,
-                  "pushdown: declare the row's members with BOOST_HANA_DEFINE_STRUCT or BOOST_HANA_ADAPT_STRUCT");
+    static constexpr row_description description{.fault = fault_of_aggregate<Row>()};
+};
 
-    static constexpr bool is_ordered = false;
-    static constexpr auto accessors = boost::hana::accessors<Row>();
-    static constexpr std::size_t size = decltype(boost::hana::length(accessors))::value;
+template <class... Members>
+struct member_list {};
 
-    template <std::size_t Place>
-    static auto& member(Row& row) {
-        return boost::hana::second(boost::hana::at_c<Place>(accessors))(row);
+struct list_members {
+    template <class... Members>
+    member_list<Members...> operator()(Members&... /*members*/) const {
+        return {};
     }
+};
 
-    template <std::size_t Place>
-    using member_type =
-        std::remove_cvref_t<decltype(boost::hana::second(boost::hana::at_c<Place>(accessors))(std::declval<Row&>()))>;
+template <class Row, class Members, class Places>
+struct aggregate_shape;
 
-    static constexpr auto members = []<std::size_t... Place>(std::index_sequence<Place...>) {
-        return std::array{
-            row_member{text{std::string_view{boost::hana::first(boost::hana::at_c<Place>(accessors)).c_str()}},
-                       &codec<member_type<Place>>::spell}...};
-    }(std::make_index_sequence<size>{});
+template <class Row, class... Members, std::size_t... Place>
+struct aggregate_shape<Row, member_list<Members...>, std::index_sequence<Place...>> : bound_members<sizeof...(Place)> {
+    static constexpr row_member members[] = {{member_name<Row, sizeof...(Place), Place>, type_of_member<Members>}...};
+    static constexpr row_description description{{members, sizeof...(Place)}};
+};
+
+template <class Row>
+    requires(!hana_row<Row> && fault_of_aggregate<Row>().empty())
+struct row_shape<Row>
+    : aggregate_shape<Row, decltype(bound_members<count_members<Row>()>::apply(std::declval<Row&>(), list_members{})),
+                      std::make_index_sequence<count_members<Row>()>> {};
+
+template <hana_row Row>
+struct row_shape<Row> {
+    static constexpr auto accessors = boost::hana::accessors<Row>();
+
+    static constexpr auto members = boost::hana::unpack(accessors, [](const auto&... each) {
+        return std::array{row_member{
+            text{std::string_view{boost::hana::first(each).c_str()}},
+            type_of_member<std::remove_reference_t<decltype(boost::hana::second(each)(std::declval<Row&>()))>>}...};
+    });
+    static constexpr row_description description{{members.data(), static_cast<int>(members.size())}};
+
+    static void apply(auto& row, auto&& use) {
+        boost::hana::unpack(accessors, [&](const auto&... each) { use(boost::hana::second(each)(row)...); });
+    }
 };
 
 template <class... Fields>
 struct row_shape<typed_row<Fields...>> {
-    static constexpr bool is_ordered = true;
-    static constexpr std::size_t size = sizeof...(Fields);
+    static constexpr std::array<row_member, sizeof...(Fields)> members{
+        row_member{Fields::name, type_of_member<typename Fields::type>}...};
+    static constexpr row_description description{{members.data(), sizeof...(Fields)}, true};
 
-    template <std::size_t Place>
-    static auto& member(typed_row<Fields...>& row) {
-        return row.template get<Place>();
-    }
-
-    static constexpr std::array<row_member, size> members{
-        row_member{Fields::name, &codec<typename Fields::type>::spell}...};
+    static void apply(auto& row, auto&& use) { boost::hana::unpack(row.values_, use); }
 };
 
-/// The engine names a column without an alias after its expression, with the values of its parameters written out.
-constexpr bool is_generated_name(const text& name) {
-    return name.contains('(') || name.contains('{') || name == "_expression";
-}
-
-constexpr void check_member_type(const result_column& column, const row_member& member, failure& problem) {
-    string_buffer offered;
-    string_buffer wanted;
-    write_cpp_type(offered, column.type);
-    member.spell(wanted);
-    if (offered.str().contains('?'))
-        problem.report(none, "the column `", column.name, "` is ", column.type,
-                       ", which cannot be read; convert it in the query, as by toString");
-    else if (offered.str() != wanted.str())
-        problem.report(none, "the column `", column.name, "` is ", column.type, ", which is read as ", offered,
-                       ", and the row has it as ", wanted);
-}
-
-/// For each column, the place of its member. Every column needs one, and every member a column.
+/// Whether each member can be written. If not, the compiler has been given a sentence, and needs no other error.
 template <class Row>
-constexpr list<int> match_columns(range_of<result_column> columns, failure& problem) {
-    constexpr const auto& members = row_shape<Row>::members;
-    constexpr int count = members.size();
-    list<int> places;
-    for (const result_column& column : columns) {
-        const auto fits = [&](int place) {
-            const bool stands_there = row_shape<Row>::is_ordered && place == places.size();
-            return (members[place].name == column.name || (stands_there && is_generated_name(members[place].name))) &&
-                   !places.contains(place);
-        };
-        int place = places.size() < count && fits(places.size()) ? places.size() : 0;
-        while (place < count && !fits(place)) ++place;
-        if (place == count) {
-            suggestion hint{column.name};
-            for (const row_member& member : members) hint.offer(member.name);
-            problem.report(none, "the result has a column `", column.name, "`, and the row has no such member", hint);
-            return places;
-        }
-        if (column.type != "?") check_member_type(column, members[place], problem);
-        places.push(place);
-    }
-    for (int place = 0; place < count && places.size() < count; ++place)
-        if (!places.contains(place))
-            problem.report(none, "the row has a member `", members[place].name, "`, and the result has no such column");
-    return places;
-}
+inline constexpr bool is_row = [] {
+    failure problem;
+    check_row(row_shape<Row>::description, row_use::insert, problem);
+    return !problem.failed;
+}();
+
+/// Whether results can be read into it, whatever their columns.
+template <class Row>
+inline constexpr verdict readable_row = [] {
+    failure problem;
+    check_row(row_shape<Row>::description, row_use::read, problem);
+    if (!std::is_default_constructible_v<Row>) problem.report(none, "a row that is read needs a default constructor");
+    return verdict_after(problem);
+}();
 
 }  // namespace pushdown::detail

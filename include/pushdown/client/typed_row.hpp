@@ -19,6 +19,9 @@ struct result_field {
 
 namespace detail {
 
+template <class Row>
+struct row_shape;
+
 template <fixed_string Name, class... Fields>
 inline constexpr std::size_t place_of_field = [] {
     constexpr bool ends_search[] = {(Fields::name == text_of<Name>)..., true};
@@ -51,6 +54,11 @@ class typed_row {
     }();
 
 public:
+    typed_row() = default;
+    explicit typed_row(typename Fields::type... values)
+        requires(sizeof...(Fields) > 0)
+        : values_{std::move(values)...} {}
+
     template <std::size_t Place>
     auto& get() & {
         return boost::hana::at_c<Place>(values_);
@@ -65,6 +73,11 @@ public:
     }
 
     template <fixed_string Name>
+    auto& get() & {
+        static_assert(detail::upheld<objection<Name>>::value);
+        return get<place<Name> % sizeof...(Fields)>();
+    }
+    template <fixed_string Name>
     const auto& get() const& {
         static_assert(detail::upheld<objection<Name>>::value);
         return get<place<Name> % sizeof...(Fields)>();
@@ -77,6 +90,8 @@ public:
     }
 
 private:
+    friend detail::row_shape<typed_row>;
+
     boost::hana::basic_tuple<typename Fields::type...> values_{};
 };
 

@@ -1,147 +1,93 @@
 #pragma once
 
-#include <arpa/inet.h>
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <array>
-#include <charconv>
-#include <map>
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
 #include <string>
-#include <utility>
+#include <string_view>
 #include <vector>
 
-#include "pushdown/client/byte_reader.hpp"
-#include "pushdown/client/wire_type.hpp"
-#include "pushdown/parse/token_stream.hpp"
+#include "pushdown/client/byte_buffer.hpp"
+#include "pushdown/client/member_type.hpp"
+#include "pushdown/scalars/labels.hpp"
 
 namespace pushdown::detail {
 
-/// A type from a result's header, taken apart once for all its rows.
-struct wire_layout {
-    wire_kind kind;
-    int bytes;
-    int scale;
-    std::vector<wire_layout> parts;
-    std::map<int, std::string> enumerators;
+/// Some rows of one column, laid out as in the Native format. Every format is read into these, and rows are written to
+/// them, so a C++ type needs to know no format. A value that it cannot hold throws a `std::logic_error`.
+struct wire_column : wire_form {
+    explicit wire_column(const wire_term& term);
 
-    explicit wire_layout(const text& spelling) : wire_layout{wire_term_of(spelling)} {}
+    /// Numbers one after another; strings each after its length; a Nullable's flags; where each Array or Map ends.
+    byte_buffer values;
+    byte_buffer string_ends;  ///< Only where it is read.
+    byte_buffer keys;         ///< A LowCardinality that was read holds each value once, and these say which is whose.
+    bool is_low_cardinality;
+    std::vector<wire_column> parts;
+    label_table labels;
+
+    void clear();
+    std::size_t bytes_held() const;
+
+    /// Throws `error` if a C++ enum in the member gives another number to one of the column's labels.
+    void check_enumerators(const member_type& member, std::string_view column_name) const;
+
+    std::size_t place_of(std::size_t row) const { return keys.size() == 0 ? row : keys.at<std::uint32_t>(row); }
+    std::size_t begin_of(std::size_t row) const { return row == 0 ? 0 : end_of(row - 1); }
+    std::size_t end_of(std::size_t row) const { return values.at<std::uint64_t>(row); }
+
+    std::string_view string_at(std::size_t row) const {
+        const char* start = values.data() + (row == 0 ? 0 : string_ends.at<std::size_t>(row - 1));
+        while ((*start++ & 0x80) != 0) {
+        }
+        return {start, values.data() + string_ends.at<std::size_t>(row)};
+    }
+
+    int enum_number_at(std::size_t row) const {
+        return bytes == 1 ? values.at<std::int8_t>(row) : values.at<std::int16_t>(row);
+    }
+    std::string_view label_at(std::size_t row) const { return labels[labels.place_of(enum_number_at(row))].name; }
+
+    /// As the engine would print it.
+    void read_text(std::size_t row, std::string& out) const;
+
+    void put_text(std::string_view written);
+    void put_enum_number(long long number);
+    void put_default();
+
+    /// Opens an Array or a Map, whose elements then go to the parts.
+    void put_size(std::size_t size) {
+        values.put(std::uint64_t{begin_of(values.size() / sizeof(std::uint64_t)) + size});
+    }
+
+    /// Days of a date, or ticks of a time.
+    void put_count(std::int64_t count) {
+        if (count < lowest_ || count > highest_) refuse_count();
+        if (bytes == 2)
+            values.put(static_cast<std::uint16_t>(count));
+        else if (bytes == 4)
+            values.put(static_cast<std::uint32_t>(count));
+        else
+            values.put(count);
+    }
 
 private:
-    explicit wire_layout(const wire_term& term) : kind{term.kind}, bytes{term.bytes}, scale{term.scale} {
-        for (const text& part : parts_of(term)) parts.emplace_back(part);
-        if (kind == wire_kind::enumeration) read_enumerators(term.arguments);
-    }
+    void set_limits();
+    [[noreturn]] void refuse_count() const;
 
-    void read_enumerators(const text& arguments) {
-        text_store store;
-        failure problem;
-        token_stream tokens{arguments.view(), store, problem};
-        do {
-            const text name = tokens.take().value;
-            tokens.expect("=");
-            const int sign = tokens.accept("-") ? -1 : 1;
-            enumerators[sign * small_number(tokens.take().value)] = name.view();
-        } while (tokens.accept(","));
-        throw_if_failed(problem);
-    }
+    std::int64_t lowest_ = 0;
+    std::int64_t highest_ = 0;
 };
 
-struct wire_column {
-    std::string name;
-    std::string type{};
-};
-
-/// Brackets in an Enum's labels or in a quoted name do not count.
-inline int nesting_of(std::string_view type) {
-    int depth = 0;
-    int deepest = 0;
-    char quote = 0;
-    for (std::size_t i = 0; i < type.size(); ++i) {
-        const char c = type[i];
-        if (quote != 0) {
-            if (c == '\\') ++i;
-            if (c == quote) quote = 0;
-        } else if (c == '\'' || c == '`') {
-            quote = c;
-        } else {
-            depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
-            deepest = std::max(deepest, depth);
-        }
-    }
-    return deepest;
-}
-
-/// The names and types that open RowBinaryWithNamesAndTypes.
-inline std::vector<wire_column> read_header(byte_reader& in) {
-    if (!in.starts_row()) in.fail("the data is empty, and RowBinaryWithNamesAndTypes starts with a header");
-    std::vector<wire_column> columns;
-    for (std::size_t count = in.length(); count > 0; --count) columns.push_back({std::string{in.string()}});
-    for (wire_column& column : columns) {
-        column.type = in.string();
-        if (nesting_of(column.type) > limits::nesting)
-            in.fail(fmt::format("a type is nested more than {} deep", limits::nesting));
-    }
-    return columns;
-}
-
-/// A little-endian integer of up to 256 bits, in decimal, with the point before its last `scale` digits.
-/// As the engine does, it drops the zeros that end a fraction.
-inline std::string decimal_text(std::string_view bytes, bool is_signed, int scale) {
-    std::array<unsigned char, 32> magnitude{};
-    const bool negative = is_signed && static_cast<unsigned char>(bytes.back()) >= 0x80;
-    unsigned carry = negative ? 1 : 0;
-    for (std::size_t i = 0; i < bytes.size(); ++i, carry >>= 8U) {
-        carry += static_cast<unsigned char>(negative ? ~bytes[i] : bytes[i]);
-        magnitude[i] = static_cast<unsigned char>(carry);
-    }
-    std::string digits;
-    for (std::size_t used = bytes.size(); used > 0 || std::ssize(digits) <= scale;) {
-        unsigned rest = 0;
-        for (std::size_t i = used; i-- > 0; rest %= 10) {
-            rest = rest * 256 + magnitude[i];
-            magnitude[i] = static_cast<unsigned char>(rest / 10);
-        }
-        digits += static_cast<char>('0' + rest);
-        while (used > 0 && magnitude[used - 1] == 0) --used;
-    }
-    const auto zeros = std::min<std::size_t>(digits.find_first_not_of('0'), scale);
-    if (std::cmp_less(zeros, scale)) digits.insert(scale, 1, '.');
-    digits.erase(0, zeros);
-    if (negative) digits += '-';
-    return {digits.rbegin(), digits.rend()};
-}
-
-inline std::string address_text(int family, const void* bytes) {
-    char spelled[INET6_ADDRSTRLEN];
-    return ::inet_ntop(family, bytes, spelled, sizeof spelled);
-}
-
-inline void read_text(byte_reader& in, const wire_layout& layout, std::string& out) {
-    switch (layout.kind) {
-    case wire_kind::string: out = in.string(); return;
-    case wire_kind::fixed_string: out = in.take(layout.bytes); return;
-    case wire_kind::ipv6: out = address_text(AF_INET6, in.take(layout.bytes).data()); return;
-    case wire_kind::ipv4: {
-        const std::uint32_t address = htonl(in.number<std::uint32_t>());
-        out = address_text(AF_INET, &address);
-        return;
-    }
-    case wire_kind::uuid: {
-        const auto high = in.number<std::uint64_t>();
-        out = fmt::format("{:016x}{:016x}", high, in.number<std::uint64_t>());
-        for (const std::size_t place : {8, 13, 18, 23}) out.insert(place, 1, '-');
-        return;
-    }
-    case wire_kind::enumeration: {
-        const int value = layout.bytes == 1 ? in.number<std::int8_t>() : in.number<std::int16_t>();
-        const auto found = layout.enumerators.find(value);
-        if (found == layout.enumerators.end()) in.fail(fmt::format("{} is no value of its Enum", value));
-        out = found->second;
-        return;
-    }
-    default: out = decimal_text(in.take(layout.bytes), layout.kind == wire_kind::big_signed, layout.scale);
-    }
+/// Its message, to go on from a sentence that names the column.
+inline std::string_view cause_in(const std::logic_error& refusal) {
+    constexpr std::string_view opening = "pushdown: ";
+    const std::string_view whole = refusal.what();
+    return whole.substr(whole.starts_with(opening) ? opening.size() : 0);
 }
 
 }  // namespace pushdown::detail
+
+#ifndef PUSHDOWN_COMPILED
+#include "pushdown/client/wire_column.ipp"
+#endif

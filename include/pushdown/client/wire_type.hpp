@@ -5,7 +5,8 @@
 #include "pushdown/support/list.hpp"
 #include "pushdown/support/string_buffer.hpp"
 
-/// What a type's name says of its values in RowBinary. The compiler picks C++ types by it, and the decoder checks them.
+/// What a type's name says of its values in the binary formats. The compiler picks C++ types by it, and the decoder
+/// checks them.
 namespace pushdown::detail {
 
 enum class wire_kind : std::uint8_t {
@@ -17,26 +18,35 @@ enum class wire_kind : std::uint8_t {
     floating,
     date,
     datetime,
+    time,
+    // A string can stand for each of these, and for an integer of more than 64 bits.
+    decimal,
+    uuid,
+    ipv4,
+    ipv6,
+    enumeration,
+    fixed_string,
+    string,
+    json,
+    // These have parts.
     nullable,
     array,
     map,
     tuple,
-    // Standard C++ has no type for those after the strings, so they are read as the text that the engine would print.
-    string,
-    fixed_string,
-    enumeration,
-    big_unsigned,
-    big_signed,  ///< Decimal too.
-    uuid,
-    ipv4,
-    ipv6,
 };
 
-struct wire_term {
+/// A type without its parts.
+struct wire_form {
     wire_kind kind = wire_kind::unreadable;
     int bytes = 0;
-    int scale = 0;  ///< Digits after the point.
+    int scale = 0;      ///< Digits after the point.
+    int precision = 0;  ///< Of a Decimal.
+};
+
+struct wire_term : wire_form {
     text arguments{};
+    bool is_nested = false;  ///< An array whose arguments are those of a Tuple.
+    bool is_low_cardinality = false;
 };
 
 /// The first `wanted` that stands outside brackets and quotes, or the text's size.
@@ -71,17 +81,6 @@ constexpr list<text> arguments_of(const wire_term& term) {
     return parts;
 }
 
-/// The types within a Nullable, an Array, a Map or a Tuple, without the names of a Tuple's elements.
-constexpr list<text> parts_of(const wire_term& term) {
-    list<text> parts;
-    if (term.kind < wire_kind::nullable || term.kind > wire_kind::tuple) return parts;
-    for (const text& argument : arguments_of(term)) {
-        const int space = find_outside(argument, ' ');
-        parts.push(space < argument.size ? argument.from(space + 1) : argument);
-    }
-    return parts;
-}
-
 /// `none` for anything but a number of up to eight digits.
 constexpr int small_number(const text& digits) {
     int value = 0;
@@ -96,11 +95,12 @@ struct wire_name {
     text name;
     wire_kind kind;
     int bytes = 0;
+    text arguments{};
 };
 
 inline constexpr wire_name wire_names[] = {
     // clang-format off
-    {"String", wire_kind::string}, {"Bool", wire_kind::boolean, 1}, {"Nothing", wire_kind::nothing},
+    {"String", wire_kind::string}, {"Bool", wire_kind::boolean, 1}, {"Nothing", wire_kind::nothing, 1},
     {"UInt8", wire_kind::unsigned_integer, 1}, {"UInt16", wire_kind::unsigned_integer, 2},
     {"UInt32", wire_kind::unsigned_integer, 4}, {"UInt64", wire_kind::unsigned_integer, 8},
     {"Int8", wire_kind::signed_integer, 1}, {"Int16", wire_kind::signed_integer, 2},
@@ -108,15 +108,34 @@ inline constexpr wire_name wire_names[] = {
     {"Float32", wire_kind::floating, 4}, {"Float64", wire_kind::floating, 8},
     {"Date", wire_kind::date, 2}, {"Date32", wire_kind::date, 4}, {"DateTime", wire_kind::datetime, 4},
     {"Enum8", wire_kind::enumeration, 1}, {"Enum16", wire_kind::enumeration, 2},
-    {"UInt128", wire_kind::big_unsigned, 16}, {"UInt256", wire_kind::big_unsigned, 32},
-    {"Int128", wire_kind::big_signed, 16}, {"Int256", wire_kind::big_signed, 32},
+    {"UInt128", wire_kind::unsigned_integer, 16}, {"UInt256", wire_kind::unsigned_integer, 32},
+    {"Int128", wire_kind::signed_integer, 16}, {"Int256", wire_kind::signed_integer, 32},
     {"UUID", wire_kind::uuid, 16}, {"IPv4", wire_kind::ipv4, 4}, {"IPv6", wire_kind::ipv6, 16},
+    {"Time", wire_kind::time, 4}, {"JSON", wire_kind::json},
+    {"Point", wire_kind::tuple, 0, "Float64, Float64"}, {"MultiPoint", wire_kind::array, 0, "Point"},
+    {"Ring", wire_kind::array, 0, "Point"}, {"LineString", wire_kind::array, 0, "Point"},
+    {"Polygon", wire_kind::array, 0, "Ring"}, {"MultiLineString", wire_kind::array, 0, "LineString"},
+    {"MultiPolygon", wire_kind::array, 0, "Polygon"},
     // clang-format on
 };
 
-constexpr wire_term decimal_term(int precision, int scale) {
+constexpr wire_form decimal_form(int precision, int scale) {
     if (precision < 1 || precision > 76 || scale < 0 || scale > precision) return {};
-    return {wire_kind::big_signed, precision <= 9 ? 4 : precision <= 18 ? 8 : precision <= 38 ? 16 : 32, scale};
+    return {wire_kind::decimal, precision <= 9 ? 4 : precision <= 18 ? 8 : precision <= 38 ? 16 : 32, scale, precision};
+}
+
+constexpr wire_form form_with_arguments(const text& name, const list<text>& given) {
+    constexpr int longest_fixed_string = 0xFFFFFF;
+    const int number = small_number(given[0]);
+    const bool is_scale = number >= 0 && number <= 9;
+    if (name == "Nullable" && given.size() == 1) return {wire_kind::nullable};
+    if ((name == "Array" && given.size() == 1) || name == "Nested") return {wire_kind::array};
+    if (name == "Map" && given.size() == 2) return {wire_kind::map};
+    if (name == "Tuple") return {wire_kind::tuple};
+    if (name == "FixedString" && number > 0 && number <= longest_fixed_string) return {wire_kind::fixed_string, number};
+    if (name == "DateTime64" && is_scale) return {wire_kind::datetime, 8, number};
+    if (name == "Time64" && is_scale) return {wire_kind::time, 8, number};
+    return name == "Decimal" && given.size() == 2 ? decimal_form(number, small_number(given[1])) : wire_form{};
 }
 
 /// `spelling` is as the engine prints it.
@@ -126,46 +145,37 @@ constexpr wire_term wire_term_of(const text& spelling) {
     const text name = spelling.first(open);
     const text inside = open < spelling.size ? text{spelling.data + open + 1, spelling.size - open - 2} : text{};
     for (const wire_name& known : wire_names)
-        if (known.name == name) return {known.kind, known.bytes, 0, inside};
-    if (name.starts_with("Interval")) return {wire_kind::signed_integer, 8};
+        if (known.name.hash == name.hash && known.name == name)
+            return {{known.kind, known.bytes}, known.arguments.empty() ? inside : known.arguments};
+    if (name.starts_with("Interval")) return {{wire_kind::signed_integer, 8}};
+    if (name == "Time64" && inside.empty()) return {{wire_kind::time, 8, 3}};
 
-    const list<text> given = arguments_of({.arguments = inside});
+    const list<text> given = arguments_of({{}, inside});
     if (given.empty()) return {};
-    const int number = small_number(given[0]);
-    if (name == "LowCardinality" || name == "SimpleAggregateFunction") return wire_term_of(given.back());
-    if (name == "Nullable" && given.size() == 1) return {wire_kind::nullable, 0, 0, inside};
-    if (name == "Array" && given.size() == 1) return {wire_kind::array, 0, 0, inside};
-    if (name == "Map" && given.size() == 2) return {wire_kind::map, 0, 0, inside};
-    if (name == "Tuple") return {wire_kind::tuple, 0, 0, inside};
-    if (name == "FixedString" && number > 0) return {wire_kind::fixed_string, number};
-    if (name == "DateTime64" && number >= 0 && number <= 9) return {wire_kind::datetime, 8, number};
-    return name == "Decimal" && given.size() == 2 ? decimal_term(number, small_number(given[1])) : wire_term{};
+    if (name == "SimpleAggregateFunction") return wire_term_of(given.back());
+    if (name != "LowCardinality") return {form_with_arguments(name, given), inside, name == "Nested"};
+    wire_term held = wire_term_of(given.back());
+    held.is_low_cardinality = true;
+    return held;
 }
 
-/// Spells the C++ type that a column of this type is read as. Types match where their spellings do.
-constexpr void write_cpp_type(string_buffer& out, const text& spelling) {
-    constexpr text containers[] = {"optional<", "vector<", "map<", "tuple<"};
-    const wire_term term = wire_term_of(spelling);
-    switch (term.kind) {
-    case wire_kind::unreadable: out << '?'; return;
-    case wire_kind::nothing: out << "monostate"; return;
-    case wire_kind::boolean: out << "bool"; return;
-    case wire_kind::unsigned_integer: out << "uint" << 8 * term.bytes << "_t"; return;
-    case wire_kind::signed_integer: out << "int" << 8 * term.bytes << "_t"; return;
-    case wire_kind::floating: out << (term.bytes == 4 ? text{"float"} : text{"double"}); return;
-    case wire_kind::date: out << "sys_days"; return;
-    case wire_kind::datetime:
-        term.scale == 0 ? out << "sys_seconds" : out << "sys_time<1e-" << term.scale << " s>";
-        return;
-    default: break;
+/// The types within a Nullable, an Array, a Map or a Tuple, without the names of a Tuple's elements.
+constexpr list<wire_term> parts_of(const wire_term& term) {
+    list<wire_term> parts;
+    if (term.is_nested) parts.push({{wire_kind::tuple}, term.arguments});
+    if (term.is_nested || term.kind < wire_kind::nullable) return parts;
+    for (const text& argument : arguments_of(term)) {
+        const int space = find_outside(argument, ' ');
+        parts.push(wire_term_of(space < argument.size ? argument.from(space + 1) : argument));
     }
-    if (term.kind >= wire_kind::string) {
-        out << "string";
-        return;
-    }
-    text separator = containers[static_cast<int>(term.kind) - static_cast<int>(wire_kind::nullable)];
-    for (const text& part : parts_of(term)) write_cpp_type(out << std::exchange(separator, text{", "}), part);
-    out << '>';
+    return parts;
+}
+
+/// Whether the type or any part of it, at any depth, is of this kind.
+constexpr bool has_kind(const auto& type, wire_kind wanted) {
+    bool found = type.kind == wanted;
+    for (const auto& part : parts_of(type)) found = found || has_kind(part, wanted);
+    return found;
 }
 
 }  // namespace pushdown::detail

@@ -3,13 +3,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <range/v3/view/iota.hpp>
-#include <range/v3/view/transform.hpp>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "pushdown/connection/view_base.hpp"
 #include "pushdown/runtime/statement.hpp"
 
 namespace pushdown {
@@ -32,6 +31,28 @@ inline std::vector<text_row> parse_tsv(std::string_view text) {
 
 }  // namespace detail
 
+/// The rows of a TSV result, as a random-access view that may outlive it. A single row is given as a copy, which may in
+/// turn outlive the view.
+class text_rows : public detail::view_base {
+public:
+    text_rows() : text_rows{std::string_view{}} {}
+    explicit text_rows(std::string_view tsv) : all_{new std::vector<text_row>(detail::parse_tsv(tsv))} {}
+
+    auto begin() const { return all_->begin(); }
+    auto end() const { return all_->end(); }
+    std::size_t size() const { return all_->size(); }
+    bool empty() const { return all_->empty(); }
+    explicit operator bool() const { return !empty(); }
+
+    text_row operator[](std::size_t index) const { return (*all_)[index]; }
+    text_row at(std::size_t index) const { return all_->at(index); }
+    text_row front() const { return all_->front(); }
+    text_row back() const { return all_->back(); }
+
+private:
+    std::shared_ptr<const std::vector<text_row>> all_;
+};
+
 /// What a statement printed and what it cost.
 class query_result {
 public:
@@ -47,12 +68,7 @@ public:
     std::uint64_t bytes_read() const { return bytes_read_; }
     double seconds() const { return seconds_; }
 
-    /// The rows of a TSV result, as a random-access view that may outlive it.
-    auto rows() const {
-        const auto all = std::make_shared<const std::vector<text_row>>(detail::parse_tsv(text_));
-        return ranges::views::iota(0, static_cast<int>(all->size())) |
-               ranges::views::transform([all](int i) { return (*all)[i]; });
-    }
+    text_rows rows() const { return text_rows{text_}; }
 
 private:
     std::string text_;

@@ -22,8 +22,10 @@ void append_value(std::string& out, const T& value) {
         out += '[';
         for (const element_type& element : value) {
             if (out.back() != '[') out += ',';
-            if constexpr (std::is_arithmetic_v<element_type>)
+            if constexpr (type_for<element_type>().is_number())
                 append_value(out, element);
+            else if constexpr (self_spelled<element_type>)
+                append_quoted(out, to_string(element));
             else if constexpr (type_for<element_type>().is_string())
                 append_quoted(out, element);
             else
@@ -32,6 +34,8 @@ void append_value(std::string& out, const T& value) {
         out += ']';
     } else if constexpr (type_for<T>().is_string()) {
         append_escaped(out, value);
+    } else if constexpr (self_spelled<T>) {
+        out.append(to_string(value));
     } else {
         out.append(spelled_value{value}.view());
     }

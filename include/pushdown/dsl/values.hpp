@@ -46,6 +46,10 @@ template <class T>
 concept system_time_point =
     requires { T::clock::to_time_t({}); } && std::integral<typename T::rep> && 1'000'000'000 % T::period::den == 0;
 
+/// One of `pushdown::scalars`, which names its own type and gives its text by `to_string`.
+template <class T>
+concept self_spelled = std::same_as<decltype(T::sql_type), const type>;
+
 /// How a value is kept. A `std::string` is copied; any other string is referred to.
 template <class T>
     requires std::is_arithmetic_v<T> && (!std::same_as<T, char>) && (sizeof(T) <= 8)
@@ -56,6 +60,13 @@ inline std::string stored(std::string owned) { return owned; }
 constexpr std::string_view stored(std::string_view borrowed) { return borrowed; }
 constexpr std::string_view stored(const char* borrowed) { return borrowed; }
 constexpr wide_day_count stored(std::same_as<wide_day_count> auto day) { return day; }
+constexpr auto stored(const self_spelled auto& value) { return value; }
+
+template <class Enum>
+    requires std::is_enum_v<Enum>
+constexpr auto stored(Enum value) {
+    return +static_cast<std::underlying_type_t<Enum>>(value);
+}
 
 constexpr day_count stored(const calendar_day auto& date) {
     if (!date.ok()) throw std::invalid_argument{"pushdown: this date does not exist"};
@@ -115,6 +126,8 @@ constexpr type type_for() {
                 : T::digits == 6 ? text{"DateTime64(6, 'UTC')"}
                                  : text{"DateTime64(9, 'UTC')"},
                 type_family::datetime, 8};
+    else if constexpr (self_spelled<T>)
+        return T::sql_type;
     else if constexpr (stored_list<T>)
         return type_for<typename T::value_type>().array();
     else
@@ -232,6 +245,9 @@ constexpr expr_id literal_for(workspace& w, const T& value) {
         return graph.add(expr{.name = w.store.keep(spelled << spelled_value{value}.view()), .result = types::float64});
     } else if constexpr (result.is_string()) {
         return graph.add_string(w.store.keep(spelled << std::string_view{value}));
+    } else if constexpr (self_spelled<T>) {
+        const expr_id written = graph.add_string(w.store.keep(spelled << std::string_view{to_string(value)}));
+        return graph.add({.kind = expr_kind::call, .name = "CAST"}, written, graph.add_string(result.base));
     } else if constexpr (result.is_array()) {
         list<expr_id> elements;
         for (const auto& element : value) elements.push(literal_for(w, element));

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "pushdown/connection/chunk_source.hpp"
 #include "pushdown/embedded/database.hpp"
 #include "pushdown/embedded/error.hpp"
 #include "pushdown/embedded/result.hpp"
@@ -45,10 +46,35 @@ public:
             auto made = use();
             set(earlier);
             return made;
-        } catch (const error&) {
+        } catch (...) {
             set(earlier);
             throw;
         }
+    }
+
+    /// Runs an INSERT, given without its FORMAT, on the data. The connection is busy meanwhile.
+    result insert(std::string_view sql, std::string_view format, const chunk_source& data) {
+        if (api().start_insert == nullptr) throw error("streaming an INSERT needs chDB 26.7 or later");
+        get_ready();
+        const auto finish = [this](library::insertion* left) {
+            api().cancel_insert(left);  // which does nothing once it is finished
+            api().destroy_insert(left);
+            release();
+        };
+        const std::unique_ptr<library::insertion, decltype(finish)> running{
+            api().start_insert(handle(), sql.data(), sql.size(), format.data(), format.size()), finish};
+        if (!running) throw error("the embedded ClickHouse gave no answer");
+        if (const char* const message = api().insert_failure(running.get())) throw server_error(message);
+        streaming_ = true;
+        std::string_view piece = data();
+        while (!piece.empty() && api().append(running.get(), piece.data(), piece.size()) == 0) piece = data();
+        if (!piece.empty()) {
+            const char* const message = api().insert_failure(running.get());
+            throw server_error(message != nullptr ? message : "the embedded ClickHouse took no more data");
+        }
+        const answer reply = own(api().finish_insert(running.get()));
+        if (const char* const message = api().failure(reply.get())) throw server_error(message);
+        return {{}, 0, 0, api().elapsed(reply.get())};
     }
 
     /// Starts a query whose blocks are then fetched. The connection is busy until `release`.
@@ -96,9 +122,13 @@ private:
         return out + quote;
     }
 
-    answer send(library::sender* call, std::string_view sql, const named_texts& values, std::string_view format) {
+    void get_ready() {
         if (streaming_) throw error("this connection is streaming a result: finish or destroy it, or connect() again");
         set(std::exchange(settings_to_restore_, {}));
+    }
+
+    answer send(library::sender* call, std::string_view sql, const named_texts& values, std::string_view format) {
+        get_ready();
         std::vector<const char*> names;
         std::vector<const char*> texts;
         std::vector<std::size_t> name_sizes;

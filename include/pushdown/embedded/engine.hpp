@@ -59,7 +59,18 @@ public:
         return {link_, sent, format};
     }
 
+    /// Not in blocks, as an empty result would then have no header to check a row against.
     chunk_source stream_rows(const statement& sent) { return detail::as_one_result(stream(sent, row_format)); }
+
+    /// Runs `INSERT INTO t FORMAT f` on data that is taken as it is made. What the source throws cancels it.
+    result send(const statement& sent, const chunk_source& data) {
+        pushdown::detail::check_settings(sent);
+        if (!sent.parameters.empty()) throw error("the embedded engine takes no parameters in an INSERT with data");
+        return link_->with_settings(sent.settings, [&] {
+            const auto [head, format] = detail::split_format(sent.sql);
+            return link_->insert(head, format, data);
+        });
+    }
 
     /// How the engine would read each MergeTree table of a SELECT, in the order of its plan.
     std::vector<read> explain(std::string_view select, const parameters& values = {}) {
@@ -86,6 +97,6 @@ private:
     server_version version_;
 };
 
-static_assert(connection<engine>);
+static_assert(writable_connection<engine>);
 
 }  // namespace pushdown::embedded

@@ -2,6 +2,7 @@
 
 #include "pushdown/embedded/engine.hpp"
 #include "pushdown/fetch.hpp"
+#include "pushdown/pushdown.hpp"
 
 namespace pushdown::embedded {
 

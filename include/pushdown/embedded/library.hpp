@@ -25,6 +25,7 @@ class library {
 public:
     struct connection;
     struct answer;
+    struct insertion;
     using sender = answer*(connection*, const char* sql, std::size_t sql_size, const char* format,
                            std::size_t format_size, const char* const* names, const std::size_t* name_sizes,
                            const char* const* values, const std::size_t* value_sizes, std::size_t parameter_count);
@@ -54,6 +55,15 @@ public:
         bind(bytes_read, "chdb_result_storage_bytes_read");
         bind(elapsed, "chdb_result_elapsed");
 
+        if (::dlsym(handle, "chdb_stream_insert_n") != nullptr) {
+            bind(start_insert, "chdb_stream_insert_n");
+            bind(append, "chdb_stream_append");
+            bind(finish_insert, "chdb_stream_done");
+            bind(cancel_insert, "chdb_stream_cancel_insert");
+            bind(insert_failure, "chdb_stream_insert_error");
+            bind(destroy_insert, "chdb_destroy_insert_stream");
+        }
+
         void (*handle_signals)(int) = nullptr;
         bind(handle_signals, "chdb_set_signal_handlers_enabled");
         handle_signals(0);  // signals belong to the program
@@ -73,6 +83,15 @@ public:
     std::uint64_t (*rows_read)(answer*) = nullptr;
     std::uint64_t (*bytes_read)(answer*) = nullptr;
     double (*elapsed)(answer*) = nullptr;
+
+    // From chDB 26.7 on.
+    insertion* (*start_insert)(connection*, const char* sql, std::size_t sql_size, const char* format,
+                               std::size_t format_size) = nullptr;
+    int (*append)(insertion*, const void* bytes, std::size_t size) = nullptr;
+    answer* (*finish_insert)(insertion*) = nullptr;
+    void (*cancel_insert)(insertion*) = nullptr;
+    const char* (*insert_failure)(insertion*) = nullptr;
+    void (*destroy_insert)(insertion*) = nullptr;
 };
 
 }  // namespace detail

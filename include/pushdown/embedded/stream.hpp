@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <utility>
 
-#include "pushdown/client/wire_column.hpp"
+#include "pushdown/client/row_binary.hpp"
 #include "pushdown/embedded/connection.hpp"
+#include "pushdown/parse/token_stream.hpp"
 
 namespace pushdown::embedded {
 
@@ -48,6 +50,21 @@ private:
 };
 
 namespace detail {
+
+/// chDB takes an INSERT and the name of its format apart.
+inline std::pair<std::string_view, std::string> split_format(std::string_view sql) {
+    using namespace pushdown::detail;
+    text_store store;
+    failure problem;
+    for (token_stream tokens{sql, store, problem}; !tokens.at_end();) {
+        const int start = tokens.position();
+        if (!tokens.accept("FORMAT"))
+            tokens.skip();
+        else if (tokens.current().kind == token_kind::word && tokens.peek().kind == token_kind::end)
+            return {sql.substr(0, start), std::string{tokens.current().value.view()}};
+    }
+    throw error("an INSERT with data ends with FORMAT and its name");
+}
 
 /// chDB writes each block as a result of its own, so all but the first lose their header here.
 inline chunk_source as_one_result(block_stream blocks) {

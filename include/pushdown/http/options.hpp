@@ -1,7 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <filesystem>
 #include <stop_token>
 #include <string>
 #include <utility>
@@ -15,8 +14,8 @@ struct options {
     std::string user{};
     std::string password{};
     std::string database{};
-    std::filesystem::path ca_file{};  ///< Trusted in place of the system's authorities. TLS is always verified.
-    bool compress = false;            ///< Results come in gzip.
+    std::string ca_file{};  ///< Trusted in place of the system's authorities. TLS is always verified.
+    bool compress = false;  ///< Results come in gzip.
     std::chrono::milliseconds connect_timeout = std::chrono::seconds{10};
     std::chrono::milliseconds idle_timeout = std::chrono::minutes{5};  ///< The longest that the server may be silent.
     std::chrono::seconds session_timeout = std::chrono::hours{1};      ///< The longest that a session may be unused.

@@ -1,0 +1,2 @@
+pushdown_add_cluster_harness()
+pushdown_add_benchmark(rows ENGINE LIBRARIES cluster_harness clickhouse_cpp_if_found)
