@@ -75,13 +75,14 @@ std::uint64_t insert_rows(auto& db, Iterator first, Sentinel last, named_texts s
 template <const auto& Table, writable_connection Connection, class Rows>
     requires detail::relation_definition<decltype(Table)>
 std::uint64_t insert(Connection& db, Rows&& rows, named_texts settings = {}) {
-    constexpr bool is_range = requires { std::ranges::begin(rows), std::ranges::end(rows); };
+    // Not `std::ranges::range`, which refuses those of range-v3's views that count 64-bit numbers.
+    using std::begin, std::end;
+    constexpr bool is_range = requires { begin(rows) != end(rows); };
     static_assert(is_range, "pushdown: insert takes a range of rows; put a single one in braces, as {row}");
     if constexpr (is_range) {
-        using row = std::iter_value_t<decltype(std::ranges::begin(rows))>;
+        using row = std::iter_value_t<decltype(begin(rows))>;
         static_assert(detail::affirmed<detail::fit_for_insert<row, Table>>::value);
-        return detail::insert_rows<Table, row>(db, std::ranges::begin(rows), std::ranges::end(rows),
-                                               std::move(settings));
+        return detail::insert_rows<Table, row>(db, begin(rows), end(rows), std::move(settings));
     } else {
         return 0;
     }

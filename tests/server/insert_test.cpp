@@ -23,10 +23,10 @@ struct with_readings {
     with_readings() { db.query(to_ddl<readings>()); }
     ~with_readings() { db.query("DROP TABLE readings SYNC"); }
 
-    static auto rows(int count, int failing = -1) {
-        return ranges::views::iota(0, count) | ranges::views::transform([failing](int i) {
+    static auto rows(std::uint64_t count, std::uint64_t failing = UINT64_MAX) {
+        return ranges::views::iota(std::uint64_t{0}, count) | ranges::views::transform([failing](std::uint64_t i) {
                    if (i == failing) throw std::domain_error{"no more"};
-                   return reading{static_cast<std::uint64_t>(i), std::to_string(i % 300)};
+                   return reading{i, std::to_string(i % 300)};
                });
     }
 
