@@ -2,6 +2,8 @@
 
 #include "harness/catch.hpp"
 #include "harness/files.hpp"
+#include "pushdown/codegen/declarations.hpp"
+#include "pushdown/dynamic.hpp"
 #include "pushdown/embedded/script.hpp"
 #include "pushdown/report/explain.hpp"
 
@@ -60,6 +62,52 @@ TEST_CASE("An empty result and a bad namespace are errors", "[codegen]") {
         CHECK_THROWS_WITH(generate_header(schema, name), contains("cannot be the name of a C++ namespace"));
     CHECK_THROWS_WITH(generate_header(schema).save(harness::scratch_folder{}.path()), contains("cannot write it"));
 }
+
+TEST_CASE("What is said of the server becomes the header's profile", "[codegen]") {
+    const catalog schema = catalog::from_text("CREATE TABLE t (a UInt8) ENGINE = Memory");
+    const auto text_for = [&](server_description server) {
+        return generate_header(schema, "db", std::move(server)).text;
+    };
+    CHECK_THAT(text_for({}), !contains("served_by"));
+    const std::string text = text_for({.versions = {{{25, 8}, {26, 3}}}, .settings = {{"log_comment", "a\"b"}}});
+    CHECK_THAT(text, contains(".versions({25, 8}, {26, 3})\n    .set(\"log_comment\", \"a\\\"b\");"));
+    CHECK_THAT(text, contains("auto t = pushdown::served_by<::db::schema_profile, "));
+    CHECK_THROWS_WITH(text_for({.settings = {{"finall", "1"}}}), contains("did you mean `final`?"));
+    CHECK_THROWS_WITH(text_for({.versions = {{{26, 3}, {25, 8}}}}), contains("starts with the older"));
+    CHECK_THROWS_AS(text_for({.calibration = "{}"}), error);
+}
+
+namespace as_generated {
+
+inline constexpr auto server = profile{}.version(26, 7).set("use_skip_indexes", 0).inline_views();
+inline constexpr auto logs = served_by<
+    server, parsed_relation<"CREATE TABLE app.logs (day Date, id UInt64, INDEX by_id id TYPE minmax) ORDER BY day">>{};
+inline constexpr auto secrets =
+    served_by<server, under_row_policy<parsed_relation<"CREATE TABLE app.secrets (id UInt64) ORDER BY id">>>{};
+inline constexpr auto aged =
+    view<"aged">(from<logs>.select(col<"id">, as<"age">(dateDiff(lit<"day">, col<"day">, today()))));
+inline constexpr auto newer = profile{}.version(26, 9);
+
+TEST_CASE("A schema's profile holds wherever a call is given none", "[codegen]") {
+    const auto by_id = from<aged>.where(col<"id"> == 7);
+    static_assert(!uses_skip_index(by_id));
+    static_assert(uses_skip_index<with<newer>>(by_id));
+    CHECK(verdicts::uses_skip_index(by_id).is_no());
+    CHECK(!explain(by_id).is_version_assumed);
+    const auto young = from<aged>.where(col<"age"> < 3);
+    CHECK_THAT(to_sql(rewrite(young)), contains("FROM app.logs"));
+    CHECK_THAT(to_sql(rewrite<newer>(young)), !contains("FROM app.logs"));
+
+    const auto loaded = detail::catalog_of<catalog>(relations<secrets, logs>, "app");
+    const query built = dynamic::from("logs").where(col<"id"> == 7).build(loaded);
+    CHECK(verdicts::uses_skip_index(built).is_no());
+    CHECK(verdicts::uses_skip_index(built, "by_id", newer).is_yes());
+    CHECK(verdicts::uses_skip_index(loaded.parse("SELECT * FROM logs WHERE id = 7")).is_no());
+    CHECK(relation_in(loaded.at("secrets")).has_row_policy);
+    CHECK_FALSE(relation_in(loaded.at("logs")).has_row_policy);
+}
+
+}  // namespace as_generated
 
 TEST_CASE("Any name becomes a C++ name", "[codegen]") {
     using detail::cpp_identifier;

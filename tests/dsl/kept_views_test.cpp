@@ -152,8 +152,7 @@ TEST_CASE("a rewrite stays within the server's limits") {
     const auto schema = catalog::from_text(KEPT_TABLE ";" KEPT_VIEW ";" + views);
     const query written = schema.parse(
         fmt::format("SELECT * FROM v{0} WHERE age < 3 UNION ALL SELECT * FROM v{0} WHERE age > 170", stacked));
-    CHECK(to_sql(rewrite(written, inlining.disable("look_up_keys"))) ==
-          to_sql(rewrite(written, profile{}.disable("look_up_keys"))));
+    CHECK(to_sql(rewrite(written, inlining)) == to_sql(rewrite(written)));
     CHECK(rules::fired(rewrite(written), "filter_inside_view"));
     CHECK_FALSE(rules::fired(push_down(written), "inline_view"));
 }

@@ -11,3 +11,6 @@ endfunction()
 expect_wrong_arrow(upward functions/table.hpp print/quoting.hpp "lies above it")
 expect_wrong_arrow(typed report/explain.hpp dsl/query.hpp "is of the typed side")
 expect_wrong_arrow(unplaced novel/thing.hpp plan/plan.hpp "give novel a layer")
+
+add_test(NAME layout.words COMMAND ${pushdown_quick_syntax_check} ${CMAKE_CURRENT_SOURCE_DIR}/words.cpp)
+set_tests_properties(layout.words PROPERTIES FIXTURES_REQUIRED precompiled)

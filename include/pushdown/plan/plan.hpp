@@ -37,6 +37,12 @@ class plan : public plan_view {
 public:
     constexpr plan() = default;
 
+    /// Forgets all that was added.
+    constexpr void clear() {
+        exprs_.size = operands_.size = columns_.size = 0;
+        nodes_.truncate(0);
+    }
+
     constexpr int expr_count() const { return exprs_.size; }
     constexpr int operand_count() const { return operands_.size; }
     constexpr int node_count() const { return nodes_.size(); }

@@ -3,6 +3,7 @@
 #include "pushdown/parse/workspace.hpp"
 #include "pushdown/print/expression_printer.hpp"
 #include "pushdown/rules/gain/driver.hpp"
+#include "pushdown/rules/gain/searches.hpp"
 #include "pushdown/rules/push_down.hpp"
 #include "pushdown/rules/server_limits.hpp"
 #include "pushdown/rules/version_hazards.hpp"
@@ -18,7 +19,7 @@ constexpr rewrite_demands demands_of(const relation& query) {
     for_each_node(graph, query.root, [&](node_id id) {
         for (const expr_id item : graph.operands(graph.nodes[id].clauses().settings)) {
             // A lookup pins this one at its default, which a reader may do.
-            demands.changes_settings |= graph[item].name != "empty_result_for_aggregation_by_empty_set";
+            demands.changes_settings |= graph[item].name != drops_empty_aggregation;
             demands.varies |= graph[item].name == "additional_table_filters";
         }
         for_each_expression(graph, graph.nodes[id], [&](expr_id term) {
@@ -42,6 +43,7 @@ constexpr bool apply_rules(const relation& query, rewrite_goal goal, const profi
     for (const bool inlines_views : {true, false}) {
         if (inlines_views && goal == rewrite_goal::gain && !assumed.inlines_views) continue;
         trace.truncate(0);
+        result.graph.clear();
         result.head = query;
         result.head.root = query_copier{query.body, result.graph, assumed, false}.copy(query.root);
         if (goal == rewrite_goal::lowest)

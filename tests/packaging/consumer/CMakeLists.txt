@@ -17,7 +17,7 @@ add_executable(service EXCLUDE_FROM_ALL service.cpp)
 target_link_libraries(service PRIVATE pushdown::compiled)
 
 if(MIGRATIONS)
-    pushdown_add_schema(warehouse SCHEMA ${MIGRATIONS})
+    pushdown_add_schema(warehouse SCHEMA ${MIGRATIONS} VERSION 26.3..26.7 SETTINGS max_threads=2 INLINE_VIEWS)
     add_executable(generated generated.cpp)
     target_link_libraries(generated PRIVATE warehouse)
 endif()

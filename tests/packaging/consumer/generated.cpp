@@ -13,6 +13,8 @@ static_assert(exposes_key<warehouse::errno_, "UserID">());
 static_assert(exposes_key<warehouse::EOF_, "UserID">());
 static_assert(sql_text<decltype(from<warehouse::a_b>)>.ends_with("a_b"));
 static_assert(sql_text<decltype(from<warehouse::a_b_>)>.ends_with("`a-b`"));
+static_assert(data_of(warehouse::schema_profile).first_version.month == 3 &&
+              data_of(warehouse::schema_profile).inlines_views);
 static_assert(detail::relation_of<warehouse::guarded>.has_row_policy);
 
 int main() {

@@ -43,8 +43,7 @@ constexpr candidates propose<"filter_by_aggregates">(step_crossing& at) {
     }
     if (conditions.empty() || conditions.size() > rewrite_context::most_predicates) return {};
     const expr_id origin = conditions[0];
-    for (const text& name :
-         {text{"empty_result_for_aggregation_by_empty_set"}, text{"aggregate_functions_null_for_empty"}})
+    for (const text& name : {drops_empty_aggregation, text{"aggregate_functions_null_for_empty"}})
         conditions.push(add_predicate(graph, "notEquals",
                                       add_call_of(graph, "getSetting", types::uint8, graph.add_string(name)),
                                       graph.add_integer(0)));

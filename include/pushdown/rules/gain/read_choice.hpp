@@ -60,7 +60,7 @@ private:
         for (const candidate& one : proposed) {
             switch (one.does) {
             case action::precede: early_.push(one); break;
-            case action::look_up: return add_lookup(one.condition);
+            case action::look_up: return add_lookup(one.condition), true;
             case action::set_clause:
                 c_.graph.edit(one.target).edit_clauses().*one.clause = one.condition.term;
                 return c_.record(read_.id, one.condition), true;
@@ -120,12 +120,11 @@ private:
         if (gains) write_prewhere();
     }
 
-    constexpr bool add_lookup(const predicate& gate) {
+    constexpr void add_lookup(const predicate& gate) {
         if (!may_write_prewhere(read_) || !read_.is_uniform(gate.term))
             read_.add(&select_clauses::where, gate);
         else if (read_.add(&select_clauses::prewhere, gate))
             write_prewhere();
-        return true;
     }
 
     /// A written PREWHERE stops the engine's own moves, so it gets all that may go there.
