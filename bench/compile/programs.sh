@@ -22,6 +22,9 @@ std::string to_send(std::string_view sql) {
 END
 }
 
+# The seven queries of the example, with their contracts and rows.
+service() { printf '%s\n' '#define PUSHDOWN_COMPILED' '#include "reports.cpp"'; }
+
 # typed_schema VIEWS: the table, under views that each rename all of its columns and compute one.
 typed_schema() {
     echo 'inline constexpr auto v0 = table<"ods.hits">('
