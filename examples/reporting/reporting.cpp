@@ -38,11 +38,14 @@ struct request {
 };
 
 struct order {
-    BOOST_HANA_DEFINE_STRUCT(order, (std::chrono::sys_days, day), (std::uint64_t, id), (std::string, country),
-                             (std::int64_t, cents), (std::optional<std::string>, coupon));
+    std::chrono::sys_days day;
+    std::uint64_t id;
+    std::string country;
+    std::int64_t cents;
+    std::optional<std::string> coupon;
 };
 
-/// A filter whose value is absent does not apply. Whichever are given, the SQL is the same compile-time constant.
+/// A filter whose value is absent does not apply.
 auto page_query(const request& r) {
     auto query = from<orders>
                      .select(col<"day">, col<"id">, col<"country">, col<"cents">, col<"coupon">)
@@ -52,8 +55,8 @@ auto page_query(const request& r) {
                      .where(col<"status"> == r.status)
                      .where(col<"cents"> >= r.min_cents)
                      .where_if(r.only_with_coupon, isNotNull(col<"coupon">))
-                     .where(tuple(col<"day">, col<"id">) > r.after)
                      .order_by(col<"day">, col<"id">)
+                     .after(r.after)
                      .limit(r.page_size);
     static_assert(prunes_partitions(query));
     static_assert(final_once(query));

@@ -131,10 +131,13 @@ public:
         cursor_ = cursor;
         return *this;
     }
-    template <class Cursor>
-    builder& after(const std::optional<Cursor>& cursor) {
+    template <runtime_value Cursor>
+    builder& after(const Cursor& cursor) {
         cursor_.reset();
-        return cursor ? after(term{*cursor}) : *this;
+        if constexpr (detail::optional_like<Cursor>)
+            return cursor ? after(term{detail::lifted_cursor(*cursor)}) : *this;
+        else
+            return after(term{detail::lifted_cursor(cursor)});
     }
 
     // Each of these replaces an earlier one.

@@ -30,6 +30,7 @@ template <expression Expression>
 statement statement_of_term(const Expression& given) {
     workspace w;
     w.in_query = true;
+    w.choices = given.variant();
     plan& graph = w.written.graph;
     const expr_id root = with_roles(graph, Expression::lower(w));
     statement made{string_of(shown{graph, root, limits::source_bytes})};

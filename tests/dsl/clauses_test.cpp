@@ -5,6 +5,7 @@
 
 #include "dsl/warehouse.hpp"
 #include "pushdown/dynamic.hpp"
+#include "pushdown/report/explain.hpp"
 
 using namespace schema;
 
@@ -211,6 +212,10 @@ TEST_CASE("A parameterised view gets its arguments, and times keep their instant
         const statement sent = to_statement(dynamic::builder{early}.argument("parity", 1).build(loaded()));
         CHECK(rows_of(sent.sql, sent.parameters) == rows_of(odd + "0 ORDER BY user"));
     }
+
+    const query one_day = since(june + 2h).argument("parity", 1).build(loaded());
+    CHECK(explain(one_day).reads.at(0).primary_key.reaches == answer::yes);
+    CHECK(warehouse().explain(to_statement(one_day)).at(0).granules.selected < 5);
 
     CHECK_THAT(refusal_of(since(june)), contains("needs a value for its parameter `parity`"));
     CHECK_THAT(refusal_of(since(june).argument("party", 1)), contains("did you mean `parity`?"));

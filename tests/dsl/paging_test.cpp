@@ -91,6 +91,20 @@ TEST_CASE("A typed page reaches the primary key in either direction", "[paging]"
         CHECK(warehouse().explain(to_statement(near_the_end)).at(0).granules.selected <= 2);
 }
 
+TEST_CASE("A float in a cursor is sent as its bits", "[paging]") {
+    const auto by_price = from<ticks>.select(col<"id">).order_by(col<"price">, col<"id">);
+    const statement built = to_statement(dynamic::from("ticks")
+                                             .select(col<"id">)
+                                             .order_by(col<"price">)
+                                             .order_by(col<"id">)
+                                             .after(std::pair{-1.5, 17})
+                                             .build(loaded()));
+    CHECK(built == to_statement(by_price.after(std::pair{-1.5, 17})));
+    CHECK(built.parameters.at(0).second == "13832806255468478464");
+    check_means(by_price.after(std::pair{-1.5, 17}).limit(2),
+                "SELECT id FROM ticks WHERE id IN (21, 2) ORDER BY price");
+}
+
 TEST_CASE("What cannot be paged is refused", "[paging]") {
     const auto by = [](const dynamic::term& key) { return dynamic::from("ticks").order_by(key); };
     CHECK_THROWS_WITH(by(col<"id">).after(std::pair{1, 2}).build(loaded()), contains("which has 1, and is given 2"));

@@ -99,6 +99,32 @@ struct subtotals_clause : leaf {
     static constexpr void lower_into(workspace& /*w*/, select_draft& s) { s.subtotals(Kind); }
 };
 
+/// A cursor as an expression. ClickHouse 25.8 and older may read a float's text as its neighbour, and a page would then
+/// repeat or skip rows, so a float goes as its bits.
+template <class T>
+constexpr auto lifted_cursor(const T& given) {
+    if constexpr (std::same_as<T, double>) {
+        return fn<"reinterpretAsFloat64">(__builtin_bit_cast(std::uint64_t, given));
+    } else if constexpr (std::same_as<T, float>) {
+        return fn<"reinterpretAsFloat32">(__builtin_bit_cast(std::uint32_t, given));
+    } else if constexpr (tuple_like<T>) {
+        return [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+            return fn<"tuple">(lifted_cursor(get<Index>(given))...);
+        }(std::make_index_sequence<std::tuple_size_v<T>>{});
+    } else {
+        return lifted(given);
+    }
+}
+
+/// The same, but an empty `std::optional` stands for the first page.
+template <class T>
+constexpr auto cursor_or_omitted(const T& given) {
+    if constexpr (optional_like<T>)
+        return lifted_or_omitted(given ? std::optional{lifted_cursor(*given)} : std::nullopt);
+    else
+        return lifted_cursor(given);
+}
+
 template <class Cursor>
 struct cursor_clause : tree<Cursor> {
     using tree<Cursor>::tree;

@@ -160,8 +160,8 @@ public:
     /// several. An empty `std::optional` gives the first page.
     template <class Cursor>
     [[nodiscard]] constexpr auto after(const Cursor& cursor) const {
-        return with<detail::cursor_clause<detail::omissible_t<Cursor>>>::made_of(*this,
-                                                                                 detail::lifted_or_omitted(cursor));
+        const auto values = detail::cursor_or_omitted(cursor);
+        return with<detail::cursor_clause<std::remove_const_t<decltype(values)>>>::made_of(*this, values);
     }
 
     /// At most `count` rows for each value of the keys.

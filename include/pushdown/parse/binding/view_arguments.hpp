@@ -1,5 +1,7 @@
 #pragma once
 
+#include <initializer_list>
+
 #include "pushdown/functions/calls.hpp"
 #include "pushdown/parse/binding/state.hpp"
 #include "pushdown/plan/reach.hpp"
@@ -43,16 +45,20 @@ constexpr bool survives_as_text(const expr& value, type wanted) {
 
 /// A time as seconds since 1970, which no zone changes. Fewer than five digits would be taken for a year.
 constexpr expr_id as_timestamp(plan& graph, expr_id moment, const type& wanted) {
-    const bool nullable = graph[moment].result.nullable;
-    const expr_id seconds =
-        wanted.bytes == types::datetime.bytes || graph[moment].result.bytes == types::datetime.bytes
-            ? add_call(graph, "toUnixTimestamp", types::uint32.or_null(nullable), {&moment, 1})
-            : add_call(graph, "toDecimal128", type{"Decimal(38, 9)", type_family::decimal}.or_null(nullable), moment,
-                       graph.add_integer(9));
-    const type spelled = types::string.or_null(nullable);
-    const expr_id padding[] = {add_call(graph, "toString", spelled, {&seconds, 1}), graph.add_string("^(-?)([0-9])"),
-                               graph.add_string("\\10000\\2")};
-    return add_call(graph, "replaceRegexpOne", spelled, {padding, 3});
+    const type given = graph[moment].result;
+    const auto call = [&](const text& name, const type& result, std::initializer_list<expr_id> arguments) {
+        return add_call(graph, name, result.or_null(given.nullable),
+                        {arguments.begin(), static_cast<int>(arguments.size())});
+    };
+    if (wanted.bytes > types::datetime.bytes && given.bytes > types::datetime.bytes) {
+        const expr_id digits = graph.add_integer(9);
+        const expr_id seconds = call("toDecimal128", {"Decimal(38, 9)", type_family::decimal}, {moment, digits});
+        return call("toDecimalString", types::string, {seconds, digits});
+    }
+    // The engine does not take the result of `leftPad` for a constant.
+    const expr_id padded = call("plus", types::uint64,
+                                {call("toUnixTimestamp", types::uint32, {moment}), graph.add_integer(10'000'000'000)});
+    return call("substring", types::string, {call("toString", types::string, {padded}), graph.add_integer(2)});
 }
 
 constexpr expr_id passed_argument(binding_state& state, expr_id argument, const relation& view,
