@@ -15,6 +15,8 @@ namespace pushdown::detail {
 class byte_reader {
 public:
     explicit byte_reader(chunk_source source) : source_{std::move(source)} {}
+    byte_reader(const byte_reader&) = delete;
+    byte_reader& operator=(const byte_reader&) = delete;
 
     /// False at the end of the data. Throws if the server put an error where a row would start, as it does over HTTP.
     bool starts_row() {
@@ -23,7 +25,7 @@ public:
         if (const char first = buffer_[at_]; first == '\r' || first == '_' || first == 'C') {
             holds(longest_opening);
             // An error is the last thing that a server sends, so a row that only looks like one has more after it.
-            if (opens_error(std::string_view{buffer_}.substr(at_, longest_opening)) && !holds(longest_error + 1))
+            if (opens_error(buffer_.substr(at_, longest_opening)) && !holds(longest_error + 1))
                 fail("the server sent an error");
         }
         return true;
@@ -64,7 +66,7 @@ public:
     std::string_view string() { return take(length()); }
 
     /// What can be taken without waiting. Good until the next call.
-    std::string_view at_hand() const { return std::string_view{buffer_}.substr(at_); }
+    std::string_view at_hand() const { return buffer_.substr(at_); }
 
     /// Lets go of what was taken of a row, or a block, that is too large to hold twice.
     void forget_taken() { row_start_ = at_; }
@@ -74,7 +76,7 @@ public:
     /// Where the server broke off with an error, that is the cause to tell.
     [[noreturn]] void fail(const std::string& cause) {
         holds(longest_error);
-        const std::string_view rest = std::string_view{buffer_}.substr(row_start_);
+        const std::string_view rest = buffer_.substr(row_start_);
         const std::size_t start = rest.rfind("Code: ", rest.find("DB::Exception"));
         if (start == std::string_view::npos || rest.find("Exception", start) == std::string_view::npos)
             throw error{cause + ", at byte " + std::to_string(offset())};
@@ -99,20 +101,24 @@ private:
 
     bool holds(std::size_t count) { return buffer_.size() - at_ >= count || refill(count); }
 
+    /// A piece is copied only where a row runs on into it.
     bool refill(std::size_t count) {
-        buffer_.erase(0, row_start_);
+        buffer_.remove_prefix(row_start_);
         dropped_ += row_start_;
         at_ -= std::exchange(row_start_, 0);
         while (!ended_ && buffer_.size() - at_ < count) {
+            if (buffer_.data() != joined_.data() || buffer_.size() != joined_.size()) joined_.assign(buffer_);
+            buffer_ = joined_;
             const std::string_view piece = source_();
             ended_ = piece.empty();
-            buffer_.append(piece);
+            buffer_ = joined_.empty() ? piece : std::string_view{joined_.append(piece)};
         }
         return buffer_.size() - at_ >= count;
     }
 
     chunk_source source_;
-    std::string buffer_;
+    std::string_view buffer_;  ///< The last piece, or `joined_`.
+    std::string joined_;
     std::size_t at_ = 0;
     std::size_t row_start_ = 0;
     std::size_t dropped_ = 0;

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <string>
+#include <cstring>
 #include <string_view>
 
 #include "pushdown/client/byte_reader.hpp"
 #include "pushdown/client/native_format.hpp"
-#include "pushdown/client/row_binary.hpp"
 #include "pushdown/client/wire_column.hpp"
 
 /// Reads a column in the Native format. Memory grows only with the bytes that come, whatever a count says.
@@ -49,7 +48,13 @@ inline void read_strings(byte_reader& in, std::size_t count, wire_column& column
         }
         column.values.append(in.take(run));
         in.forget_taken();
-        if (count > 0) read_string(in, column), --count;
+        if (count == 0) return;
+        const std::size_t length = in.length();
+        column.values.put_length(length);
+        in.forget_taken();
+        read_bytes(in, length, column.values);
+        column.string_ends.put(column.values.size());
+        --count;
     }
 }
 

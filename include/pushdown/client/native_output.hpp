@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
+#include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "pushdown/client/native_format.hpp"
@@ -33,8 +36,18 @@ inline std::string_view take_value(std::string_view& rest, const wire_column& co
 
 template <class Key>
 void write_keys(byte_buffer& out, const std::vector<std::uint32_t>& keys) {
-    for (const std::uint32_t key : keys) out.put(static_cast<Key>(key));
+    char* room = out.add(keys.size() * sizeof(Key));
+    for (const std::uint32_t key : keys) std::memcpy(std::exchange(room, room + sizeof(Key)), &key, sizeof(Key));
 }
+
+/// FNV-1a, which for the short values of a LowCardinality is quicker than `std::hash`.
+struct short_hash {
+    std::size_t operator()(std::string_view bytes) const {
+        std::uint64_t sum = 0xCBF29CE484222325;
+        for (const char byte : bytes) sum = (sum ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+        return sum;
+    }
+};
 
 inline void write_dictionary(byte_buffer& out, const wire_column& column) {
     const bool is_nullable = column.kind == wire_kind::nullable;
@@ -45,7 +58,7 @@ inline void write_dictionary(byte_buffer& out, const wire_column& column) {
     if (is_nullable) dictionary.append(zeros);
     dictionary.append(zeros);
     std::uint32_t entries = is_nullable ? 2 : 1;
-    std::unordered_map<std::string_view, std::uint32_t> known{{zeros, entries - 1}};
+    std::unordered_map<std::string_view, std::uint32_t, short_hash> known{{zeros, entries - 1}};
 
     std::vector<std::uint32_t> keys;
     for (std::string_view rest = plain.values.view(); !rest.empty();) {

@@ -64,6 +64,9 @@ public:
     bool receive() {
         const std::size_t before = received.size();
         last_heard_ = clock::now();
+        full_at_ = server_.chosen.compress ? SIZE_MAX : before + piece_size;
+        if (std::exchange(is_paused_, false) && !outcome_)
+            if (const CURLcode code = curl_easy_pause(easy(), CURLPAUSE_CONT); code != CURLE_OK) outcome_ = code;
         for (bool waits = false; received.size() == before && !outcome_; waits = true) {
             check_interruption();
             constexpr int tick_ms = 50;
@@ -94,6 +97,9 @@ public:
     std::string received;
 
 private:
+    /// Left alone, libcurl would go on to megabytes, which fall out of the processor's cache before they are decoded.
+    static constexpr std::size_t piece_size = 192 << 10;
+
     struct waker {
         CURLM* multi;
         void operator()() const { curl_multi_wakeup(multi); }
@@ -162,6 +168,8 @@ private:
 
     static std::size_t on_write(char* bytes, std::size_t /*one*/, std::size_t count, void* owner) noexcept {
         transfer& self = *static_cast<transfer*>(owner);
+        self.is_paused_ = self.is_paused_ || self.received.size() >= self.full_at_;
+        if (self.is_paused_) return CURL_WRITEFUNC_PAUSE;
         try {
             self.received.append(bytes, count);
             return count;
@@ -216,6 +224,8 @@ private:
     std::optional<CURLcode> outcome_;
     std::exception_ptr thrown_;
     clock::time_point last_heard_;
+    std::size_t full_at_ = 0;
+    bool is_paused_ = false;
 };
 
 }  // namespace pushdown::http::detail
