@@ -6,11 +6,18 @@
 
 namespace pushdown::detail {
 
+/// Where a statement is to differ from the definition.
+struct ddl_changes {
+    text engine_arguments{};  ///< With their brackets, for a relation that has none of its own.
+    bool keeps_column_options = true;
+    range_of<text> plain_columns{};  ///< These lose their expressions.
+};
+
 /// Prints a bound table or view as the statement that creates it.
 class ddl_printer final : public query_printer {
 public:
-    constexpr ddl_printer(string_buffer& sink, const relation& subject)
-        : query_printer{sink, subject.body}, subject_{subject} {}
+    constexpr ddl_printer(string_buffer& sink, const relation& subject, const ddl_changes& changes = {})
+        : query_printer{sink, subject.body}, subject_{subject}, changes_{changes} {}
 
     constexpr void print_statement() {
         const bool materialized = subject_.kind == relation_kind::materialized_view;
@@ -51,6 +58,12 @@ private:
         return subject_.declared.count > 0;
     }
 
+    constexpr bool is_made_plain(const named_column& column) const {
+        for (const text& name : changes_.plain_columns)
+            if (name == column.name) return true;
+        return false;
+    }
+
     constexpr void print_elements() {
         text separator = "\n(\n    ";
         const auto next = [&]() -> string_buffer& { return out << std::exchange(separator, text{",\n    "}); };
@@ -58,9 +71,10 @@ private:
             constexpr text kind_words[] = {"", " DEFAULT ", " MATERIALIZED ", " ALIAS ", " EPHEMERAL "};
             next() << identifier{column.name};
             if (column.result.is_known()) out << ' ' << column.result;
+            if (is_made_plain(column)) continue;
             out << kind_words[static_cast<int>(column.kind)];
             if (column.value != no_expr) print(column.value);
-            if (!column.options.empty()) out << ' ' << column.options;
+            if (!column.options.empty() && changes_.keeps_column_options) out << ' ' << column.options;
         }
         for (const index_definition& index : indexes_of(subject_)) {
             next() << "INDEX " << identifier{index.name} << ' ';
@@ -73,7 +87,7 @@ private:
     }
 
     constexpr void print_engine() {
-        out << "\nENGINE = " << field_name{subject_.engine};
+        out << "\nENGINE = " << field_name{subject_.engine} << changes_.engine_arguments;
         if (subject_.engine_arguments != no_expr) print(subject_.engine_arguments);
         if (!subject_.is_merge_tree()) {
             if (!subject_.options.empty()) out << '\n' << subject_.options;
@@ -102,6 +116,7 @@ private:
     }
 
     const relation& subject_;
+    ddl_changes changes_;
 };
 
 }  // namespace pushdown::detail
