@@ -129,7 +129,7 @@ public:
 private:
     catalog(std::in_place_t, std::shared_ptr<const detail::loaded_schema> schema) : schema_{std::move(schema)} {}
 
-    void bind(detail::query_state& written, bool prefers_columns) const;
+    void bind(detail::query_state& written, bool prefers_columns, bool checks_calls) const;
 
     std::shared_ptr<const detail::loaded_schema> schema_;
     std::shared_ptr<const std::vector<error>> notes_;

@@ -169,8 +169,8 @@ PUSHDOWN_INLINE query catalog::parse(std::shared_ptr<const detail::source_file> 
     w.written.head.root =
         parse_query(w, std::string_view{source.text}.substr(begin, end - begin), static_cast<int>(begin));
     const auto& all = schema_->bound.names.entries;
-    bind(*state,
-         (all.empty() ? data_of(assumed) : data_for(*all[0].found, assumed)).values.prefer_column_name_to_alias);
+    bind(*state, (all.empty() ? data_of(assumed) : data_for(*all[0].found, assumed)).values.prefer_column_name_to_alias,
+         false);
     if (!w.problem.failed) return query{state};
     const location where = state->locate({w.problem.position, w.problem.position});
     throw error{std::string{w.problem.message.view()}, where ? where : location{source.name}};
@@ -179,15 +179,15 @@ PUSHDOWN_INLINE query catalog::parse(std::shared_ptr<const detail::source_file> 
 PUSHDOWN_INLINE location catalog::locate(source_span span) const { return schema_->sources().locate(span); }
 
 PUSHDOWN_INLINE query assemble(const catalog& schema, std::shared_ptr<detail::query_state> written) {
-    schema.bind(*written, false);
+    schema.bind(*written, false, true);
     throw_if_failed(written->work.problem);
     return query{std::move(written)};
 }
 
-PUSHDOWN_INLINE void catalog::bind(detail::query_state& written, bool prefers_columns) const {
+PUSHDOWN_INLINE void catalog::bind(detail::query_state& written, bool prefers_columns, bool checks_calls) const {
     detail::workspace& w = written.work;
     const detail::text database = database_in_use_ ? detail::text{*database_in_use_} : schema_->database();
-    w.bind({schema_->bound.names, w.store, w.problem, prefers_columns, false, {}, database});
+    w.bind({schema_->bound.names, w.store, w.problem, prefers_columns, false, {}, database, {}, checks_calls});
     written.basis = schema_;
     written.schema_files = &schema_->sources();
     written.plan = &w.result();

@@ -34,7 +34,7 @@ row_stream<Row> fetch(Connection& db, const statement& sent) {
 /// For a static query, the compiler checks the row's members too.
 template <class Row, connection Connection, any_query Query>
 row_stream<Row> fetch(Connection& db, const Query& query) {
-    static_assert(detail::well_formed<detail::written_query<Query>>::value);
+    static_assert(detail::well_formed<detail::unrewritten<Query>>::value);
     if constexpr (static_query<Query>) {
         static_assert(detail::affirmed<detail::fit_of_row<Row, Query>>::value);
         return row_stream<Row>{detail::request_rows(db, to_statement(query), detail::returns_json<Query>)};
@@ -45,7 +45,7 @@ row_stream<Row> fetch(Connection& db, const Query& query) {
 }
 
 template <connection Connection, static_query Query>
-    requires(detail::well_formed<detail::written_query<Query>>::value)
+    requires(detail::well_formed<detail::unrewritten<Query>>::value)
 row_stream<row_of<Query>> fetch(Connection& db, const Query& query) {
     return row_stream<row_of<Query>>{detail::request_rows(db, to_statement(query), detail::returns_json<Query>)};
 }

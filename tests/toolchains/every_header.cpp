@@ -10,6 +10,7 @@
 #include <pushdown/embedded/drift.hpp>
 #include <pushdown/embedded/fetch.hpp>
 #include <pushdown/embedded/script.hpp>
+#include <pushdown/embedded/twins.hpp>
 #include <pushdown/format.hpp>
 #include <pushdown/insert.hpp>
 #include <pushdown/ksql/ksql.hpp>
@@ -32,6 +33,7 @@
 #include <pushdown/upgrade.hpp>
 #include <pushdown/version.hpp>
 #include <pushdown/versions/probes.hpp>
+#include <pushdown/versions/version_text.hpp>
 #include <stdexcept>
 #include <string>
 #include <string_view>

@@ -55,6 +55,14 @@ class Engine:
             self._connection.query("SELECT 1", "TSV")  # or rows from before the failure would open the next result
             raise
 
+    def refusal(self, sql: str) -> str:
+        """Why the engine refuses a statement that fails before its first row, if at all."""
+        try:
+            self._connection.query(sql, "Null")
+        except RuntimeError as refused:
+            return str(refused)
+        return ""
+
     def text(self, sql: str, output: str = "TSV") -> str:
         return str(self.run(sql, output).bytes().decode(errors="backslashreplace"))
 

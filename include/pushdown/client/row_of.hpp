@@ -38,7 +38,7 @@ constexpr list<result_column> read_result_columns(std::string_view written) {
 
 template <class Query>
 inline constexpr auto result_columns = [] {
-    constexpr std::string_view written = constant_text<written_query<Query>, write_result_columns>;
+    constexpr std::string_view written = constant_text<unrewritten<Query>, write_result_columns>;
     std::array<result_column, read_result_columns(written).size()> columns;
     for (std::size_t place = 0; const result_column& column : read_result_columns(written)) columns[place++] = column;
     return columns;

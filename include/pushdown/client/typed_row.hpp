@@ -37,6 +37,14 @@ inline constexpr verdict no_such_field = [] {
     return because(answer::no, "the row has no column `", text_of<Name>, '`', hint);
 }();
 
+/// Stands for a field that was misspelt, so that its use adds no second error.
+struct missing_field {
+    static const missing_field value;
+
+    template <class T>
+    operator T() const;
+};
+
 }  // namespace detail
 
 /// One row of a result: `row.get<"day">()`, `row.get<0>()` or `auto [day, total] = row`.
@@ -75,12 +83,18 @@ public:
     template <fixed_string Name>
     auto& get() & {
         static_assert(detail::upheld<objection<Name>>::value);
-        return get<place<Name> % sizeof...(Fields)>();
+        if constexpr (place<Name> < sizeof...(Fields))
+            return get<place<Name>>();
+        else
+            return detail::missing_field::value;
     }
     template <fixed_string Name>
     const auto& get() const& {
         static_assert(detail::upheld<objection<Name>>::value);
-        return get<place<Name> % sizeof...(Fields)>();
+        if constexpr (place<Name> < sizeof...(Fields))
+            return get<place<Name>>();
+        else
+            return detail::missing_field::value;
     }
 
     friend bool operator==(const typed_row& a, const typed_row& b) {

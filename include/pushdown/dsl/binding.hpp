@@ -6,8 +6,9 @@
 #include <string_view>
 #include <utility>
 
+#include "pushdown/dsl/durations.hpp"
 #include "pushdown/dsl/values.hpp"
-#include "pushdown/runtime/statement.hpp"
+#include "pushdown/runtime/parameters.hpp"
 #include "pushdown/support/error.hpp"
 
 /// C++ values as the texts of parameters.
@@ -54,12 +55,6 @@ inline void bind_values(named_texts& parameters, const auto& tree) {
         [&parameters](const auto& given) { append_value(add_next_parameter(parameters), given.value); });
 }
 
-inline void add_parameter(statement& sent, std::string name, std::string spelled) {
-    for (const auto& bound : sent.parameters)
-        if (bound.first == name) throw error{"the parameter `" + name + "` has a value already"};
-    sent.parameters.emplace_back(std::move(name), std::move(spelled));
-}
-
 /// The same for a whole query. Given as its `held` base, it is instantiated once for all queries of one shape.
 template <class Held>
 void bind_all(named_texts& parameters, const Held& tree) {
@@ -71,22 +66,35 @@ void bind_all(named_texts& parameters, const Held& tree) {
 
 }  // namespace detail
 
-/// Gives a value to a `{name:Type}` that was written in SQL text. Throws `error` if that name has one already.
+/// Gives a value to a `{name:Type}` that was written in SQL text. Throws `error` if the statement has no such
+/// placeholder, if that has a value already, or if the value is of another kind than its type or does not fit it.
 template <class T>
     requires requires(const T& value) { detail::stored(value); }
 void set_parameter(statement& sent, std::string name, const T& value) {
     std::string spelled;
     detail::append_value(spelled, detail::stored(value));
-    detail::add_parameter(sent, std::move(name), std::move(spelled));
+    detail::add_parameter(sent, std::move(name), detail::type_for<decltype(detail::stored(value))>(),
+                          std::move(spelled));
+}
+
+/// For a placeholder of the duration's own unit, such as `{name:IntervalHour}`.
+template <detail::duration_like T>
+    requires detail::as_interval<T>::is_whole
+void set_parameter(statement& sent, std::string name, const T& length) {
+    using interval = detail::as_interval<T>;
+    const detail::type given{detail::time_units[interval::tick.unit].interval.from(2), detail::type_family::interval};
+    detail::add_parameter(sent, std::move(name), given, std::to_string(interval::count(length)));
 }
 
 /// For a `{name:Nullable(Type)}`.
 template <class T>
+    requires requires(const T& value) { detail::stored(value); }
 void set_parameter(statement& sent, std::string name, const std::optional<T>& value) {
     if (value)
         set_parameter(sent, std::move(name), *value);
     else
-        detail::add_parameter(sent, std::move(name), std::string{detail::escaped_null});
+        detail::add_parameter(sent, std::move(name), detail::type_for<decltype(detail::stored(*value))>(),
+                              std::nullopt);
 }
 
 }  // namespace pushdown

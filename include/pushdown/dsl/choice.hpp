@@ -33,7 +33,7 @@ struct omissible : tree<choice, Term> {
 };
 
 template <class Query, unsigned Variant>
-struct query_variant : Query {
+struct chosen_form : Query {
     static constexpr void build(workspace& w) {
         w.choices = Variant;
         Query::build(w);
@@ -42,7 +42,7 @@ struct query_variant : Query {
 
 /// The recipe of one variant.
 template <class Query, unsigned Variant>
-using variant_of = std::conditional_t<Variant == 0, Query, query_variant<Query, Variant>>;
+using variant_of = std::conditional_t<Variant == 0, Query, chosen_form<Query, Variant>>;
 
 template <int Choices>
 struct variant_numbers {
@@ -53,6 +53,6 @@ struct variant_numbers {
 };
 
 template <class Query>
-using variants_of = variant_numbers<Query::choice_count>::type;
+using all_variants = variant_numbers<Query::choice_count>::type;
 
 }  // namespace pushdown::detail

@@ -70,7 +70,7 @@ constexpr verdict verdict_on_all(std::initializer_list<const verdict*> variants)
 template <class Query, class Claim, auto... Options>
 inline constexpr verdict query_verdict = []<unsigned... Variant>(std::integer_sequence<unsigned, Variant...>) {
     return verdict_on_all({&variant_verdict<variant_of<Query, Variant>, Claim, Options...>...});
-}(variants_of<Query>{});
+}(all_variants<Query>{});
 template <class Query, class Claim, auto... Options>
     requires(Query::choice_count == 0)
 inline constexpr verdict query_verdict<Query, Claim, Options...> =

@@ -41,15 +41,15 @@ inline constexpr std::string_view sql_text = detail::only_sql<std::remove_cvref_
 /// A query as ClickHouse SQL. One that was parsed, and that no rule has changed, comes back as it was written.
 template <static_query Query>
 std::string to_sql(const Query& query) {
-    static_assert(detail::well_formed<detail::written_query<Query>>::value);
-    return detail::chosen_sql<Query>(query.variant(), detail::variants_of<Query>{});
+    static_assert(detail::well_formed<detail::unrewritten<Query>>::value);
+    return detail::chosen_sql<Query>(query.variant(), detail::all_variants<Query>{});
 }
 
 /// The SQL, and the query's C++ values as its parameters. Values never become part of that SQL.
 template <static_query Query>
 statement to_statement(const Query& query) {
-    static_assert(detail::well_formed<detail::written_query<Query>>::value);
-    statement made{detail::chosen_sql<Query>(query.variant(), detail::variants_of<Query>{})};
+    static_assert(detail::well_formed<detail::unrewritten<Query>>::value);
+    statement made{detail::chosen_sql<Query>(query.variant(), detail::all_variants<Query>{})};
     detail::bind_all<typename Query::held>(made.parameters, query);
     if constexpr (detail::after_rules_applied<Query>) add_rewrite_parts(made, plan_of(query));
     return made;
@@ -59,10 +59,10 @@ statement to_statement(const Query& query) {
 /// Under one that is not known to be harmless, a rewrite is undone.
 template <static_query Query>
 statement to_statement(const Query& query, named_texts settings) {
-    using written = detail::written_query<Query>;
+    using written = detail::unrewritten<Query>;
     static_assert(detail::well_formed<written>::value);
     return detail::with_settings(to_statement(query), std::move(settings), [&] {
-        statement plain{detail::chosen_sql<written>(query.variant(), detail::variants_of<Query>{})};
+        statement plain{detail::chosen_sql<written>(query.variant(), detail::all_variants<Query>{})};
         detail::bind_all<typename Query::held>(plain.parameters, query);
         return plain;
     });

@@ -21,7 +21,7 @@ template <after_rules_applied Query>
 struct without_rules<Query> : without_rules<typename Query::before_rules> {};
 
 template <class Query>
-using written_query = without_rules<std::remove_cvref_t<Query>>::type;
+using unrewritten = without_rules<std::remove_cvref_t<Query>>::type;
 
 /// What the compiled library has is not done again by the compiler, for which the rules are by far the most work.
 #ifdef PUSHDOWN_COMPILED
@@ -50,8 +50,8 @@ constexpr lasting_plan chosen_plan(unsigned chosen, std::integer_sequence<unsign
 
 template <static_query Query>
 constexpr lasting_plan chosen_plan(const Query& query) {
-    static_assert(well_formed<std::conditional_t<rewritten_at_run_time<Query>, written_query<Query>, Query>>::value);
-    return chosen_plan<Query>(query.variant(), variants_of<Query>{});
+    static_assert(well_formed<std::conditional_t<rewritten_at_run_time<Query>, unrewritten<Query>, Query>>::value);
+    return chosen_plan<Query>(query.variant(), all_variants<Query>{});
 }
 
 template <static_query Query>

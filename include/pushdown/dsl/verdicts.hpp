@@ -36,7 +36,7 @@ constexpr verdict verdict_on(const Query& query, const claim& asked, const profi
     if constexpr (Query::choice_count == 0)
         return judge_recipe<Query>(asked, assumed);
     else
-        return judge_variant<Query>(query.variant(), asked, assumed, variants_of<Query>{});
+        return judge_variant<Query>(query.variant(), asked, assumed, all_variants<Query>{});
 }
 
 }  // namespace detail

@@ -93,13 +93,15 @@ private:
 
 namespace pushdown::detail {
 
-inline dynamic::term term_over(expr_kind kind, std::string name, std::vector<dynamic::term> operands) {
+inline dynamic::term term_over(expr_kind kind, std::string name, std::vector<dynamic::term> operands,
+                               const function& callee = unknown_function) {
     int height = 0;
     for (const dynamic::term& operand : operands) height = std::max(height, height_of(operand));
-    return {[kind, name = std::move(name), operands = std::move(operands)](query_state& state) {
+    return {[kind, &callee, name = std::move(name), operands = std::move(operands)](query_state& state) {
                 list<expr_id> ids;
                 for (const dynamic::term& operand : operands) ids.push(lower_term(operand, state));
-                return state.work.written.graph.add({.kind = kind, .name = kept_in(state.work, name)}, ids);
+                return state.work.written.graph.add(
+                    {.kind = kind, .name = kept_in(state.work, name), .callee = &callee}, ids);
             },
             height + 1};
 }
@@ -120,6 +122,13 @@ inline term col(std::string name) {
 
 inline term fn(std::string function, std::vector<term> arguments) {
     return detail::term_over(detail::expr_kind::call, std::move(function), std::move(arguments));
+}
+
+/// Calls a function of one's own: `fn<price_band>({cents})`.
+template <const function& Function>
+term fn(std::vector<term> arguments) {
+    return detail::term_over(detail::expr_kind::call, std::string{Function.name.view()}, std::move(arguments),
+                             Function);
 }
 
 /// One expression in SQL, from the program's own text. It cannot reach beyond itself, as `a) OR (b` would.

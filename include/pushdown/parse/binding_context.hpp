@@ -16,6 +16,7 @@ struct binding_context {
     text home_database{};          ///< As in `search_path`.
     text current_database{};
     binding_settings session{};  ///< Those under which a view is created.
+    bool checks_calls = false;   ///< Against the function table. A schema's are left to the server.
 };
 
 }  // namespace pushdown::detail

@@ -35,7 +35,9 @@ public:
     constexpr void bind(const binding_context& context) {
         if (!problem.failed) bind_relation(written.get(), *latest_, context);
     }
-    constexpr void bind() { bind({names, store, problem, false, is_draft}); }
+    constexpr void bind() {
+        bind({.names = names, .store = store, .problem = problem, .is_draft = is_draft, .checks_calls = true});
+    }
 
     /// `write(owned_relation&)` makes the next form of the result, and says whether that is to be kept.
     constexpr void transform(const auto& write) {

@@ -89,11 +89,14 @@ enum class function_kind : std::uint8_t { unknown, scalar, aggregate, window };
 /// Which row `min`, `max`, `argMin` and `argMax` pick.
 enum class extreme : std::uint8_t { neither, least, greatest };
 
+template <class... Types>
+inline constexpr type type_list[] = {Types::value..., {}};
+
 }  // namespace detail
 
 /// All that is known of a function. Start from a name, and say what holds:
 ///
-///     inline constexpr auto price_band = function{"priceBand"}.returns<UInt8>().monotone();
+///     inline constexpr auto price_band = function{"priceBand"}.takes<Int64>().returns<UInt8>().monotone();
 struct function {
     detail::text name{};  ///< The engine's own, and no alias. Empty where several functions share the entry.
     detail::op role = detail::op::other;
@@ -108,12 +111,23 @@ struct function {
     bool any_case = false;                        ///< The engine reads its name in any letter case.
     bool is_described = true;  ///< By hand. If it is only measured, it may be a search that an index serves.
     detail::extreme picks = detail::extreme::neither;
+    std::int16_t argument_count = -1;  ///< Of `argument_types`, if they are declared.
+    const detail::type* argument_types = nullptr;
     std::uint32_t follows_otherwise =
         0;                             ///< The measured versions of which `to_engine` is not true, as a `version_set`.
     std::uint32_t maps_otherwise = 0;  ///< The same for `maps_ranges`.
     detail::period length{};           ///< The period that it rounds to, counts or adds.
     detail::type result{};
     detail::text total_for{};  ///< The arguments for which it is known never to throw: see `functions/totality.hpp`.
+
+    /// Its calls in C++ are held to these.
+    template <class... Types>
+    constexpr function takes() const {
+        function f = *this;
+        f.argument_count = sizeof...(Types);
+        f.argument_types = detail::type_list<Types...>;
+        return f;
+    }
 
     template <class Type>
     constexpr function returns() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pushdown/functions/result_type.hpp"
+#include "pushdown/parse/binding/call_checks.hpp"
 #include "pushdown/plan/relation.hpp"
 #include "pushdown/plan/traversal.hpp"
 #include "pushdown/print/expression_printer.hpp"
@@ -34,7 +35,7 @@ constexpr void check_call(const plan_view& graph, expr_id call, range_of<expr_id
     if (arguments.empty()) return problem.report(e.span.begin, '`', e.name, "` needs an argument");
     constexpr text wanted[] = {"", "a number", "a date or a time", "a DateTime", "a string"};
     const expr& first = graph[arguments[0]];
-    if (!first.is_constant() && !within(e.callee->accepts, first.result))
+    if (!first.is_constant() && !within(e.callee->accepts, first.result) && !escapes_checks(graph, arguments))
         problem.report(e.span.begin, '`', e.name, "` takes ", wanted[static_cast<int>(e.callee->accepts)], ", and `",
                        shown{graph, arguments[0]}, "` is ", first.result);
 }

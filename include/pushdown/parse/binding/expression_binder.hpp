@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pushdown/functions/result_type.hpp"
+#include "pushdown/parse/binding/call_checks.hpp"
 #include "pushdown/parse/binding/checks.hpp"
 #include "pushdown/parse/binding/name_resolver.hpp"
 #include "pushdown/parse/binding/stars.hpp"
@@ -100,9 +101,10 @@ private:
 
     constexpr expr_id bind_call(expr_id id, bool over_window) {
         expr head = state_.syntax.exprs[id];
-        if (head.callee->kind == function_kind::unknown) head.callee = &find_function(head.name);
+        const bool is_declared = head.callee->kind != function_kind::unknown;
+        if (!is_declared) head.callee = &find_function(head.name);
         head.integer = over_window ? 1 : 0;
-        return call_over(head, bind_arguments(id, *head.callee));
+        return call_over(head, bind_arguments(id, *head.callee), is_declared);
     }
 
     constexpr list<expr_id> bind_arguments(expr_id id, const function& callee) {
@@ -136,7 +138,7 @@ private:
     }
 
     /// Completes a call whose callee is found and whose operands are bound.
-    constexpr expr_id call_over(expr& head, range_of<expr_id> operands) {
+    constexpr expr_id call_over(expr& head, range_of<expr_id> operands, bool is_declared = false) {
         const function& callee = *head.callee;
         if (state_.problem.failed) return state_.fail(head.span.begin);
         // A name that only some versions have may be the user's own on the others.
@@ -157,7 +159,22 @@ private:
                           : result_type({state_.graph, callee, arguments, state_.context.store}, head.name);
         const expr_id call = add_like(state_.graph, head, operands);
         check_call(state_.graph, call, arguments, state_.problem);
+        if (state_.context.checks_calls && !state_.in_stored_function)
+            check_against_table(call, arguments, is_declared);
         return checked(state_, call);
+    }
+
+    /// SQL text has no way to declare a function, so only a call that was built, and has no place, needs a known name.
+    constexpr void check_against_table(expr_id call, range_of<expr_id> arguments, bool is_declared) {
+        const expr& e = state_.graph.exprs[call];
+        argument_check check{state_.graph, call, arguments, state_.problem};
+        if (is_declared)
+            check.against_declared();
+        else if (e.callee->kind != function_kind::unknown)
+            check.against_measured();
+        else if (e.span.begin == none)
+            check_name(e, state_.context.names, state_.problem);
+        if (is_comparison(e.role) && e.span.begin == none) check_units(state_.graph, call, state_.problem);
     }
 
     constexpr type cast_target(range_of<expr_id> arguments) {
