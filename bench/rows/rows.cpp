@@ -44,6 +44,7 @@ struct visit {
 auto made_up(std::uint64_t count) {
     static std::vector<visit> pool = [] {
         std::vector<visit> rows;
+        rows.reserve(8192);
         for (std::uint32_t i = 0; i < 8192; ++i)
             rows.push_back({0, std::chrono::sys_seconds{std::chrono::seconds{1'780'000'000 + i}}, i * 7919 % 100'003,
                             fmt::format("C{}", i * 31 % 50), fmt::format("/items/{}/reviews", i * 613), i / 8.0});

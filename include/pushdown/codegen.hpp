@@ -79,7 +79,7 @@ private:
 /// The same for run time, read at the first call. It needs <pushdown/catalog.hpp>.
 template <class Catalog = pushdown::catalog>
 const Catalog& schema_catalog() {{
-    static const Catalog all = pushdown::detail::catalog_of<Catalog>(all_relations, {});
+    static const auto all = pushdown::detail::catalog_of<Catalog>(all_relations, {});
     return all;
 }}
 )";

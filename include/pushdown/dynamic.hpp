@@ -16,6 +16,22 @@ namespace pushdown::dynamic {
 
 using join_kind = detail::join_kind;
 
+/// Of a LIMIT or an OFFSET: an integer, or an optional one. A negative one throws `std::out_of_range`.
+struct row_count {
+    row_count(std::nullopt_t /*none*/ = std::nullopt) {}
+    row_count(detail::whole_number auto count) : value{static_cast<std::uint64_t>(detail::lifted_count(count).value)} {}
+    template <detail::whole_number T>
+    row_count(const std::optional<T>& count) : row_count{count ? row_count{*count} : row_count{}} {}
+
+    std::optional<std::uint64_t> value;
+};
+
+/// The last row's value for one key of the ORDER BY. An empty `std::optional` is NULL.
+struct cursor_value : term {
+    template <operand T>
+    cursor_value(const T& given) : term{detail::lifted_cursor(given)} {}
+};
+
 /// One SELECT. Each member adds to it, in place, what its namesake adds to a typed query. Nothing is checked until
 /// `build`.
 class builder {
@@ -124,12 +140,15 @@ public:
 
     builder& order_by(const term& key) { return give(&draft::append, &select_clauses::order_by, key); }
 
-    /// A value, a pair or a tuple, or `fn("tuple", values)`. It replaces an earlier cursor.
+    /// A value, a pair or a tuple, or a vector of values. It replaces an earlier cursor.
     builder& after(const term& cursor) {
         grow_to(cursor);
         is_bare_ = false;
         cursor_ = cursor;
         return *this;
+    }
+    builder& after(const std::vector<cursor_value>& cursor) {
+        return after(fn("tuple", {cursor.begin(), cursor.end()}));
     }
     template <runtime_value Cursor>
     builder& after(const Cursor& cursor) {
@@ -141,9 +160,9 @@ public:
     }
 
     // Each of these replaces an earlier one.
-    builder& limit(std::optional<std::uint64_t> count) { return set_count(&select_clauses::limit, count); }
-    builder& offset(std::optional<std::uint64_t> count) { return set_count(&select_clauses::offset, count); }
-    builder& limit_by(std::optional<std::uint64_t> count, const std::vector<term>& keys) {
+    builder& limit(row_count count) { return set_count(&select_clauses::limit, count); }
+    builder& offset(row_count count) { return set_count(&select_clauses::offset, count); }
+    builder& limit_by(row_count count, const std::vector<term>& keys) {
         return set_count(&select_clauses::limit_by_count, count)
             .add([](state& /*into*/, draft& s) { s.clauses().limit_by = detail::no_expr; })
             .give(&draft::append, &select_clauses::limit_by, detail::term_over(detail::expr_kind::list, {}, keys));
@@ -218,8 +237,8 @@ private:
         return add([kind](state& /*into*/, draft& s) { s.subtotals(kind); });
     }
 
-    builder& set_count(draft::clause member, std::optional<std::uint64_t> count) {
-        return add([member, count](state& into, draft& s) {
+    builder& set_count(draft::clause member, row_count given) {
+        return add([member, count = given.value](state& into, draft& s) {
             s.clauses().*member = detail::no_expr;
             s.count(member, count ? lower_term(term{*count}, into) : detail::no_expr);
         });

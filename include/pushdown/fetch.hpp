@@ -44,6 +44,15 @@ row_stream<Row> fetch(Connection& db, const Query& query) {
     }
 }
 
+template <class Row, connection Connection, class Other>
+    requires(!any_query<Other> && !std::convertible_to<Other, statement>)
+row_stream<Row> fetch(Connection& db, const Other& /*mistaken*/) {
+    static_assert(
+        sizeof(Other) == 0,
+        "pushdown: fetch takes a query or a statement; write statement{text}, or call build(schema) on a builder");
+    return fetch<Row>(db, statement{});
+}
+
 template <connection Connection, static_query Query>
     requires(detail::well_formed<detail::unrewritten<Query>>::value)
 row_stream<row_of<Query>> fetch(Connection& db, const Query& query) {

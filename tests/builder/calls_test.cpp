@@ -18,7 +18,8 @@ const catalog& visits_schema() {
     static const catalog schema = catalog::from_text(R"(
         CREATE FUNCTION netPrice AS (x) -> serverOnly(x) * 0.8;
         CREATE TABLE visits (at DateTime, name LowCardinality(String), cents Nullable(Int64), tags Array(String), id UUID,
-            seen Map(UUID, UInt8), users AggregateFunction(uniq, UInt64), band UInt8 DEFAULT serverOnly(cents))
+            seen Map(UUID, UInt8), state Enum8('paid' = 1, 'due, soon' = 2),
+            users AggregateFunction(uniq, UInt64), band UInt8 DEFAULT serverOnly(cents))
         ENGINE = MergeTree ORDER BY at)");
     return schema;
 }
@@ -79,6 +80,11 @@ TEST_CASE("A duration is compared only with a duration", "[calls]") {
     CHECK_THAT(refusal_of(col<"at"> == std::chrono::hours{1}), contains("would lose its unit"));
     CHECK(refusal_of(toIntervalSecond(col<"cents">) > std::chrono::minutes{1}).empty());
     CHECK(refusal_of(col<"at"> > now() - std::chrono::hours{1}).empty());
+}
+
+TEST_CASE("An enum is compared only with its own labels", "[calls]") {
+    CHECK(refusal_of(col<"state"> == lit<"payd">) == "the enum has no label `payd`; did you mean `paid`?");
+    CHECK(refusal_of(col<"state"> != lit<"due, soon">).empty());
 }
 
 TEST_CASE("A function of one's own is declared, and held to that", "[calls]") {

@@ -6,6 +6,7 @@
 #include "pushdown/dynamic.hpp"
 #include "pushdown/embedded/script.hpp"
 #include "pushdown/report/explain.hpp"
+#include "pushdown/rows.hpp"
 
 using namespace pushdown;
 using harness::contains;
@@ -87,6 +88,17 @@ inline constexpr auto secrets =
 inline constexpr auto aged =
     view<"aged">(from<logs>.select(col<"id">, as<"age">(dateDiff(lit<"day">, col<"day">, today()))));
 inline constexpr auto newer = profile{}.version(26, 9);
+
+inline constexpr auto padding = profile{}.set("join_use_nulls", 1);
+inline constexpr auto names =
+    served_by<padding, parsed_relation<"CREATE TABLE names (id UInt64, name String) ORDER BY id">>{};
+struct padded_name {
+    std::optional<std::string> name;
+};
+static_assert(
+    fits_row<
+        padded_name,
+        decltype(from<names, "a">.left_join(from<names, "b">, col<"a.id"> == col<"b.id">).select(as<"name">(col<"b.name">)))>());
 
 TEST_CASE("A schema's profile holds wherever a call is given none", "[codegen]") {
     const auto by_id = from<aged>.where(col<"id"> == 7);

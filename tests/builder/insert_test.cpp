@@ -114,8 +114,8 @@ TEST_CASE_METHOD(with_ledger, "Any range of any kind of row is inserted", "[inse
     CHECK(insert<ledger>(erased, counting | ranges::views::take(300'000)) == 300'000);
     CHECK(ask("sum(id), max(`a b`), min(note)") == "45000150001\t9\thana\n");
 
-    std::vector<std::string> tags;
-    for (int i = 0; i < 1000; ++i) tags.push_back(std::to_string(i));
+    std::vector<std::string> tags(1000);
+    for (int i = 0; i < 1000; ++i) tags[i] = std::to_string(i);
     insert<ledger>(db, tags | std::views::transform([](const std::string& tag) { return borrowed{3, tag}; }));
     CHECK(ask("sum(rank), uniqExact(tag)") == "3000\t1000\n");
 

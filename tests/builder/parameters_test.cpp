@@ -39,6 +39,8 @@ TEST_CASE("A parameter that the statement lacks is refused", "[parameters]") {
 
     statement twice{"SELECT {n:UInt16}, {n:UInt8}"};
     CHECK_THROWS_WITH(set_parameter(twice, "n", 256), contains("`n` is UInt8, and cannot hold 256"));
+    twice.sql = "SELECT {n:UInt16}";
+    CHECK_NOTHROW(set_parameter(twice, "n", 256));
 }
 
 TEST_CASE("A value of another kind than its placeholder is refused", "[parameters]") {
@@ -46,6 +48,7 @@ TEST_CASE("A value of another kind than its placeholder is refused", "[parameter
     for (const std::string& refusal :
          {as_type("String", 7), as_type("Int64", 1.5), as_type("Date", 20'000), as_type("UUID", 7),
           as_type("Date", sys_seconds{}), as_type("DateTime", sys_time<milliseconds>{}), as_type("Identifier", 7),
+          as_type("DateTime64(3)", -0.5), as_type("Array(DateTime64(3))", std::vector{86'400'000}),
           as_type("Array(UInt8)", 7), as_type("UInt8", std::vector{7}), as_type("Array(String)", std::vector{7}),
           from_text("Array(String)", "a"), as_type("Nullable(String)", std::optional<int>{})})
         CHECK_THAT(refusal, contains("is given a value of type"));
@@ -71,6 +74,8 @@ TEST_CASE("A value that the engine would wrap, clamp or cut is refused", "[param
                                        as_type("Date", pushdown::date32(year{1960} / 1 / 1)),
                                        from_text("DateTime", "2200-01-01 00:00:00"),
                                        as_type("DateTime", -1),
+                                       as_type("DateTime64(6)", 1'700'000'000'123),
+                                       from_text("DateTime", "2106-02-07 23:00:00"),
                                        from_text("Date32", "2400-01-01"),
                                        as_type("DateTime", year{2140} / 1 / 1),
                                        from_text("UUID", "zzzzzzzz-0000-0000-0000-000000000000")})
@@ -87,6 +92,9 @@ TEST_CASE("A value that fits its placeholder arrives", "[parameters]") {
     CHECK(as_type("Decimal(5, 2)", -999.99) == "-999.99");
     CHECK(as_type("Date32", year{2026} / 3 / 29) == "2026-03-29");
     CHECK(as_type("Array(UInt8)", std::vector<int>{}) == "[]");
+    const std::vector<std::pair<int, std::string>> pairs{{1, "a,("}, {2, "b"}};
+    CHECK(as_type("Array(Tuple(Int32, String))", pairs) == "[(1,'a,('),(2,'b')]");
+    CHECK_THAT(as_type("Array(Tuple(UInt8, String))", pairs), contains("is given a value of type"));
     using texts = std::vector<std::string>;
     CHECK(as_type("Array(Decimal(5, 2))", texts{"1.5", "2"}) == "[1.5,2]");
     CHECK(as_type("Array(String)", texts{"a',", "", "\\"}, "arrayStringConcat") == "a',\\");
@@ -122,6 +130,9 @@ TEST_CASE("A time is the same instant in the zone of any placeholder", "[paramet
     CHECK(as_type("DateTime", sys_seconds{seconds{5}}, "toUnixTimestamp") == "5");
     CHECK(as_type("DateTime64(3, 'Asia/Tokyo')", noon) == "2026-03-29 21:00:00.000");
     CHECK(as_type("Array(DateTime('Asia/Tokyo'))", std::vector{noon}) == "['2026-03-29 21:00:00']");
+    CHECK(as_type("DateTime", 2024, "toUnixTimestamp") == "2024");
+    CHECK(as_type("DateTime64(3)", 7, "toUnixTimestamp64Milli") == "7000");
+    CHECK(as_type("Array(DateTime('UTC'))", std::vector{0}) == "['1970-01-01 00:00:00']");
     for (const int ticks : {-86'400'000, -1'500, -1'000, 0, 20})
         CHECK(as_type("DateTime64(3, 'Asia/Tokyo')", sys_time<milliseconds>{milliseconds{ticks}},
                       "toUnixTimestamp64Milli") == std::to_string(ticks));

@@ -89,7 +89,7 @@ TEST_CASE("A plain struct is matched by the names of its members", "[rows]") {
     struct span {
         std::uint8_t last;
         std::uint8_t first;
-        std::vector<std::uint8_t> items_größe;
+        std::vector<std::uint8_t> items_größe;  // NOLINT(readability-identifier-naming)
     };
     const span read = read_rows<span>(bytes_of("SELECT 1 AS first, [3] AS `items.größe`, 2 AS last")).to_vector().at(0);
     CHECK((read.first == 1 && read.last == 2 && read.items_größe.at(0) == 3));

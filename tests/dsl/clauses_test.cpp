@@ -107,6 +107,25 @@ TEST_CASE("Maps, arrays, tuples and JSON have elements", "[clauses]") {
     CHECK_THAT(refusal_of(dynamic::from("visits").select(col<"place.3">)), contains("no member `3`"));
 }
 
+TEST_CASE("A negative count is refused", "[clauses]") {
+    CHECK_THROWS_AS(from<orders>.limit(-2), std::out_of_range);
+    CHECK_THROWS_AS(from<orders>.offset(std::optional{-2}), std::out_of_range);
+    CHECK_THROWS_AS(dynamic::from("orders").limit(std::optional{-2}), std::out_of_range);
+    CHECK_THROWS_AS(dynamic::from("orders").offset(-2), std::out_of_range);
+}
+
+TEST_CASE("A range of tuples is a set that the primary key serves", "[clauses]") {
+    const std::vector<std::tuple<unsigned, sys_days, std::string>> wanted{
+        {1, 2026y / 5 / 21, ""}, {2, 2026y / 5 / 22, "gift"}, {0, 2026y / 5 / 23, "it's,\\"}};
+    const auto found = from<orders>.select(col<"id">).where(in(tuple(col<"shop">, col<"day">, col<"note">), wanted));
+    check_means(found, "SELECT id FROM orders WHERE id IN (1, 2)");
+    const std::vector<std::pair<unsigned, std::uint64_t>> keys{{9, 4}};
+    const auto by_key = from<orders>.where(in(tuple(col<"shop">, col<"id">), keys));
+    const embedded::read read = warehouse().explain(to_statement(by_key)).at(0);
+    CHECK(read.granules.selected < read.granules.initial);
+    CHECK(!verdicts::uses_primary_key(by_key).is_no());
+}
+
 TEST_CASE("A duration is an interval", "[clauses]") {
     loaded();
     constexpr auto at = col<"at">;
@@ -120,6 +139,7 @@ TEST_CASE("A duration is an interval", "[clauses]") {
                 "SELECT toDateTime(day) - INTERVAL 5 MICROSECOND AS a FROM orders");
     static_assert(uses_primary_key(from<visits>.where(at >= now() - 24h)));
     CHECK_THROWS_AS(now() - hours::max(), std::out_of_range);
+    CHECK_THROWS_AS(now() - years{60}, std::out_of_range);
 }
 
 TEST_CASE("WITH FILL takes bounds of any kind of time, and optional ones", "[clauses]") {
@@ -132,6 +152,14 @@ TEST_CASE("WITH FILL takes bounds of any kind of time, and optional ones", "[cla
             dynamic::builder{built}.order_by(with_fill(dynamic::col("at"), {.from = june - 2h, .to = end, .step = 1h})),
             start + "FROM toDateTime64('2026-05-31 22:00:00', 3, 'UTC') " +
                 (end ? "TO toDateTime64('2026-06-01 07:00:00', 3, 'UTC')" : "") + " STEP INTERVAL 1 HOUR");
+}
+
+TEST_CASE("Days are not filled by hours, with which the engine would fill nothing", "[clauses]") {
+    const auto by = [](auto step) {
+        return dynamic::from("orders").order_by(with_fill(dynamic::col("day"), {.step = step}));
+    };
+    CHECK_THAT(refusal_of(by(24h)), contains("the step of a date is in days"));
+    CHECK_THAT(refusal_of(by(weeks{1})), contains("WITH FILL"));
 }
 
 TEST_CASE("WITH TIES, GROUPING SETS and SAMPLE", "[clauses]") {
@@ -188,11 +216,39 @@ TEST_CASE("A CTE is defined once and used by its name", "[clauses]") {
     CHECK(to_sql(pairs).starts_with("WITH gifts AS ("));
     CHECK_THAT(to_sql(pairs), contains("FROM gifts\nINNER JOIN gifts AS other"));
 
+    const auto shielded = subquery(cte<"gifts">(gifts).settings(setting<"final", 1>));
+    CHECK_THAT(to_sql(shielded), !contains("WITH"));
+
     // A name must not come to mean a table, or another query.
     const auto of_shop = [](int shop) { return dynamic::from("orders").select(col<"id">).where(col<"shop"> == shop); };
     CHECK_THAT(refusal_of(of_shop(1).cte("orders")), !contains("WITH"));
     CHECK_THAT(refusal_of(of_shop(1).cte("some").where(in(dynamic::col("id"), of_shop(2).cte("some").as_term()))),
                !contains("WITH"));
+}
+
+TEST_CASE("An argument that the engine could clamp or cut is refused", "[clauses]") {
+    const auto refusal_for = [](const std::string& wanted, const std::string& given) {
+        const auto echo = catalog::from_text("CREATE VIEW echo AS SELECT {x:" + wanted + "} AS x");
+        try {
+            static_cast<void>(dynamic::from("echo").argument("x", dynamic::sql(given)).build(echo));
+            return std::string{};
+        } catch (const error& refusal) {
+            return refusal.cause();
+        }
+    };
+    using cases = std::vector<std::pair<std::string, std::string>>;
+    for (const auto& [wanted, given] : cases{{"Date", "toDate32(1)"},
+                                             {"DateTime", "today()"},
+                                             {"Date", "'2200-01-01'"},
+                                             {"Decimal(9, 1)", "toDecimal32(1, 2)"},
+                                             {"Decimal(9, 1)", "1.29"}})
+        CHECK_THAT(refusal_for(wanted, given), contains("convert the value"));
+    for (const auto& [wanted, given] : cases{{"Date32", "today()"},
+                                             {"DateTime64(3)", "today()"},
+                                             {"UUID", "'a'"},
+                                             {"Decimal(9, 3)", "toDecimal32(1, 2)"},
+                                             {"Float32", "1.29"}})
+        CHECK(refusal_for(wanted, given).empty());
 }
 
 TEST_CASE("A parameterised view gets its arguments, and times keep their instant", "[clauses]") {
@@ -221,6 +277,7 @@ TEST_CASE("A parameterised view gets its arguments, and times keep their instant
     CHECK_THAT(refusal_of(since(june).argument("party", 1)), contains("did you mean `parity`?"));
     CHECK_THAT(refusal_of(since(june).argument("since", june)), contains("`since` is given twice"));
     CHECK_THAT(refusal_of(since(june).argument("parity", 1LL << 32U)), contains("is UInt32, and is given Int64"));
+    CHECK_THAT(refusal_of(since(june).argument("parity", "4294967296")), contains("is UInt32, and is given String"));
     CHECK_THAT(refusal_of(since(1.5).argument("parity", 1)), contains("and is given Float64"));
     CHECK_THAT(refusal_of(dynamic::from("orders").argument("shop", 1)), contains("orders has no parameter `shop`"));
 }

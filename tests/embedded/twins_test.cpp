@@ -83,13 +83,15 @@ TEST_CASE("what could reach beyond the process is never created as it is") {
         CREATE VIEW fetched AS SELECT id FROM kept WHERE id IN (SELECT 1 FROM mysql(no_such_collection));
         CREATE VIEW above AS SELECT * FROM fetched;
         CREATE TABLE filed (id UInt64, body String DEFAULT file('no_such_file')) ENGINE = Memory;
+        CREATE TABLE paths (path String) ENGINE = Memory;
+        CREATE VIEW opened AS SELECT * APPLY (file) FROM paths;
         CREATE VIEW broken AS SELECT * FROM nothing;)");
     embedded::engine db;
     const embedded::twin_report report = create_twins(db, schema);
     CHECK(relations_in(report.stand_ins) ==
           names{"default.queue", "default.bucket", "default.page", "default.labels", "default.filed"});
-    CHECK(relations_in(report.left_out) ==
-          names{"default.broken", "default.hourly", "default.labelled", "default.fetched", "default.above"});
+    CHECK(relations_in(report.left_out) == names{"default.broken", "default.hourly", "default.labelled",
+                                                 "default.fetched", "default.above", "default.opened"});
     CHECK_THAT(report.left_out.at(3).reason, harness::contains("it calls `mysql`"));
     CHECK(db.query("SELECT DISTINCT engine FROM system.tables WHERE database = 'default' ORDER BY 1").text() ==
           "MaterializedView\nMemory\nMergeTree\n");

@@ -47,8 +47,8 @@ void write_value(wire_column& column, const T& value) {
 template <class T>
 inline constexpr member_type type_of_member = codec<T>::type;
 template <class T>
-inline constexpr member_type type_of_member<const T>{codec<T>::type, codec<T>::type.parts, true,
-                                                     codec<T>::type.enumerators};
+inline constexpr member_type type_of_member<const T>{static_cast<const wire_form&>(codec<T>::type),
+                                                     codec<T>::type.parts, true, codec<T>::type.enumerators};
 
 /// For a type whose bytes are the column's.
 template <class T, wire_kind Kind, int Scale = 0, int Precision = 0>

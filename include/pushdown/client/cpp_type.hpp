@@ -9,13 +9,6 @@
 
 namespace pushdown::detail {
 
-template <int Size>
-constexpr fixed_string<Size + 1> fixed_copy(const char* chars) {
-    fixed_string<Size + 1> copy;
-    for (int i = 0; i < Size; ++i) copy.chars[i] = chars[i];
-    return copy;
-}
-
 template <fixed_string Spelling>
 inline constexpr wire_term spelled_term = wire_term_of(text_of<Spelling>);
 

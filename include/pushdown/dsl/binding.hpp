@@ -16,22 +16,30 @@ namespace pushdown {
 
 namespace detail {
 
+/// Inside an array or a tuple, all but numbers are quoted.
+template <class T>
+void append_element(std::string& out, const T& value) {
+    if (out.back() != '[' && out.back() != '(') out += ',';
+    if constexpr (stored_tuple<T>) {
+        out += '(';
+        boost::hana::unpack(value, [&](const auto&... member) { (append_element(out, member), ...); });
+        out += ')';
+    } else if constexpr (self_spelled<T>) {
+        type_for<T>().is_number() ? void(out += to_string(value)) : append_quoted(out, to_string(value));
+    } else if constexpr (type_for<T>().is_number()) {
+        out += spelled_value{value}.view();
+    } else if constexpr (type_for<T>().is_string()) {
+        append_quoted(out, value);
+    } else {
+        append_quoted(out, spelled_value{value}.view());
+    }
+}
+
 template <class T>
 void append_value(std::string& out, const T& value) {
     if constexpr (stored_list<T>) {
-        using element_type = typename T::value_type;
         out += '[';
-        for (const element_type& element : value) {
-            if (out.back() != '[') out += ',';
-            if constexpr (type_for<element_type>().is_number())
-                append_value(out, element);
-            else if constexpr (self_spelled<element_type>)
-                append_quoted(out, to_string(element));
-            else if constexpr (type_for<element_type>().is_string())
-                append_quoted(out, element);
-            else
-                append_quoted(out, spelled_value{element}.view());
-        }
+        for (const typename T::value_type& element : value) append_element(out, element);
         out += ']';
     } else if constexpr (type_for<T>().is_string()) {
         append_escaped(out, value);
@@ -69,12 +77,17 @@ void bind_all(named_texts& parameters, const Held& tree) {
 /// Gives a value to a `{name:Type}` that was written in SQL text. Throws `error` if the statement has no such
 /// placeholder, if that has a value already, or if the value is of another kind than its type or does not fit it.
 template <class T>
-    requires requires(const T& value) { detail::stored(value); }
 void set_parameter(statement& sent, std::string name, const T& value) {
-    std::string spelled;
-    detail::append_value(spelled, detail::stored(value));
-    detail::add_parameter(sent, std::move(name), detail::type_for<decltype(detail::stored(value))>(),
-                          std::move(spelled));
+    constexpr bool is_value = requires { detail::stored(value); };
+    static_assert(is_value,
+                  "pushdown: set_parameter takes a number, a string, a std::chrono date, time or whole duration, "
+                  "an optional, or a range of plain values or tuples; spell anything else in a string");
+    if constexpr (is_value) {
+        std::string spelled;
+        detail::append_value(spelled, detail::stored(value));
+        detail::add_parameter(sent, std::move(name), detail::type_for<decltype(detail::stored(value))>(),
+                              std::move(spelled));
+    }
 }
 
 /// For a placeholder of the duration's own unit, such as `{name:IntervalHour}`.

@@ -107,6 +107,8 @@ constexpr auto lifted_cursor(const T& given) {
         return fn<"reinterpretAsFloat64">(__builtin_bit_cast(std::uint64_t, given));
     } else if constexpr (std::same_as<T, float>) {
         return fn<"reinterpretAsFloat32">(__builtin_bit_cast(std::uint32_t, given));
+    } else if constexpr (optional_like<T>) {
+        return lifted(given ? std::optional{lifted_cursor(*given)} : std::nullopt);
     } else if constexpr (tuple_like<T>) {
         return [&]<std::size_t... Index>(std::index_sequence<Index...>) {
             return fn<"tuple">(lifted_cursor(get<Index>(given))...);
@@ -147,6 +149,18 @@ concept whole_number = std::integral<T> && !std::same_as<T, bool>;
 template <class T>
 concept row_count =
     expression<T> || static_query<T> || whole_number<T> || (optional_like<T> && whole_number<typename T::value_type>);
+
+/// A count that is omitted if it is an empty optional. The engine takes a negative one from the end, or refuses it.
+template <class Count>
+constexpr auto lifted_count(const Count& count) {
+    bool is_negative = false;
+    if constexpr (std::signed_integral<Count>)
+        is_negative = count < 0;
+    else if constexpr (optional_like<Count>)
+        if constexpr (std::signed_integral<typename Count::value_type>) is_negative = count && *count < 0;
+    if (is_negative) throw std::out_of_range{"pushdown: a LIMIT or an OFFSET is not negative"};
+    return lifted_or_omitted(count);
+}
 
 template <bool IsRowCount>
 struct count_check : part_check<IsRowCount> {

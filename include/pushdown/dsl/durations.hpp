@@ -45,12 +45,13 @@ struct as_interval {
     static constexpr interval_unit tick = interval_unit_of(Duration::period::num, Duration::period::den);
     static constexpr bool is_whole = std::integral<typename Duration::rep> && tick.count > 0;
 
-    /// The engine's arithmetic wraps, so `now() - hours::max()` would be some time near now.
+    /// The engine's arithmetic wraps, so `now() - years{60}` would lie in the future.
     static constexpr std::int64_t count(const Duration& length) {
-        constexpr wide_int longest = wide_int{130} * 31'556'952;  // in seconds; a DateTime spans 136 years
+        constexpr wide_int longest = wide_int{50} * 31'556'952;  // in seconds
         const auto ticks = static_cast<wide_int>(length.count());
         if ((ticks < 0 ? -ticks : ticks) * Duration::period::num > longest * Duration::period::den)
-            throw std::out_of_range{"pushdown: a duration is at most 130 years"};
+            throw std::out_of_range{
+                "pushdown: a duration is at most 50 years, as a Date or a DateTime wraps before 1970"};
         return static_cast<std::int64_t>(ticks * tick.count);
     }
 };

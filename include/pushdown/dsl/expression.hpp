@@ -222,10 +222,6 @@ namespace detail {
 template <class T>
 concept optional_like = std::same_as<T, std::optional<typename T::value_type>>;
 
-/// A `std::pair` or a `std::tuple`. A `std::array` is a range instead.
-template <class T>
-concept tuple_like = requires { std::tuple_size<T>::value; } && !requires { typename T::iterator; };
-
 }  // namespace detail
 
 template <class T>
@@ -266,7 +262,7 @@ constexpr auto lifted(const T& given) {
         constexpr bool is_value = runtime_value<T>;  // of a concept, the compiler would explain each part
         static_assert(is_value,
                       "pushdown: this C++ type is no ClickHouse value; pass a number, a string (not a char), a "
-                      "std::chrono date, time or duration, or an optional, a tuple or a range of those");
+                      "std::chrono date, time or duration, a tuple, an optional, or a range of plain values or tuples");
         return null_literal{};
     }
 }

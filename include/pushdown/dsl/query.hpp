@@ -168,19 +168,18 @@ public:
     template <class Count, class First, class... More>
     [[nodiscard]] constexpr auto limit_by(const Count& count, const First& first, const More&... more) const {
         using clause = detail::count_for<&select_clauses::limit_by_count, Count, First, More...>;
-        return with<clause>::made_of(*this, detail::lifted_or_omitted(count), first, more...);
+        return with<clause>::made_of(*this, detail::lifted_count(count), first, more...);
     }
 
     /// An empty `std::optional` leaves the clause out, here and in `offset` and `limit_by`.
     template <class Count>
     [[nodiscard]] constexpr auto limit(const Count& count) const {
-        return with<detail::count_for<&select_clauses::limit, Count>>::made_of(*this, detail::lifted_or_omitted(count));
+        return with<detail::count_for<&select_clauses::limit, Count>>::made_of(*this, detail::lifted_count(count));
     }
 
     template <class Count>
     [[nodiscard]] constexpr auto offset(const Count& count) const {
-        return with<detail::count_for<&select_clauses::offset, Count>>::made_of(*this,
-                                                                                detail::lifted_or_omitted(count));
+        return with<detail::count_for<&select_clauses::offset, Count>>::made_of(*this, detail::lifted_count(count));
     }
 
     /// The LIMIT also keeps the rows that sort beside its last.

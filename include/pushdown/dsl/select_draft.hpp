@@ -23,8 +23,8 @@ public:
 
     constexpr void sample(double size, double offset) {
         const bool counts_rows = size > 1;
-        if (!(size > 0 && size < 1e18 && offset >= 0 && offset < 1) ||
-            (counts_rows && size != static_cast<double>(static_cast<long long>(size))))
+        const bool is_in_range = size > 0 && size < 1e18 && offset >= 0 && offset < 1;
+        if (!is_in_range || (counts_rows && size != static_cast<double>(static_cast<long long>(size))))
             return refuse("`sample` takes a share above 0 and up to 1, or a number of rows; its offset is below 1");
         string_buffer spelled;
         counts_rows ? spelled << static_cast<long long>(size) : spelled << spelled_value{size}.view();

@@ -1,15 +1,19 @@
 #pragma once
 
+#include <boost/hana/basic_tuple.hpp>
+#include <boost/hana/unpack.hpp>
 #include <charconv>
 #include <concepts>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "pushdown/parse/workspace.hpp"
 #include "pushdown/support/calendar.hpp"
+#include "pushdown/support/fixed_string.hpp"
 
 /// C++ values in a typed tree. To the analyses they are parameters, of which only the type is known.
 namespace pushdown::detail {
@@ -35,6 +39,13 @@ concept stored_ticks = requires { T::per_second; };
 
 template <class T>
 concept stored_list = std::same_as<T, std::vector<typename T::value_type>>;
+
+/// A `std::pair` or a `std::tuple`. A `std::array` is a range instead.
+template <class T>
+concept tuple_like = requires { std::tuple_size<T>::value; } && !requires { typename T::iterator; };
+
+template <class T>
+concept stored_tuple = std::same_as<typename boost::hana::tag_of<T>::type, boost::hana::basic_tuple_tag>;
 
 /// `<chrono>` is recognised by shape, so that only those who use it pay for including it.
 template <class T>
@@ -94,18 +105,42 @@ constexpr auto stored(const T& moment) {
     }
 }
 
+/// An element of a range: a plain value, or a tuple of those.
+constexpr auto stored_element(const auto& value) -> decltype(detail::stored(value)) { return stored(value); }
+
+template <tuple_like T>
+constexpr auto stored_element(const T& members) {
+    return [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+        return boost::hana::make_basic_tuple(detail::stored(get<Index>(members))...);
+    }(std::make_index_sequence<std::tuple_size_v<T>>{});
+}
+
 /// The elements of a range are copied. Nested ranges are not values.
 template <class Range>
     requires(!std::convertible_to<const Range&, std::string_view>) && requires(const Range& values) {
-        detail::stored(*std::begin(values));
+        detail::stored_element(*std::begin(values));
         std::end(values);
     }
 auto stored(const Range& values) {
-    std::vector<decltype(stored(*std::begin(values)))> kept;
+    std::vector<decltype(stored_element(*std::begin(values)))> kept;
     if constexpr (requires { std::size(values); }) kept.reserve(static_cast<std::size_t>(std::size(values)));
-    for (const auto& value : values) kept.push_back(stored(value));
+    for (const auto& value : values) kept.push_back(stored_element(value));
     return kept;
 }
+
+template <class T>
+constexpr type type_for();
+
+template <class... Members>
+constexpr string_buffer spelled_tuple(std::type_identity<boost::hana::basic_tuple<Members...>> /*of*/) {
+    string_buffer out;
+    ((out << (out.empty() ? text{"Tuple("} : text{", "}) << type_for<Members>()), ...);
+    return out << ')';
+}
+
+template <stored_tuple T>
+inline constexpr auto tuple_spelling =
+    fixed_copy<spelled_tuple(std::type_identity<T>{}).size()>(spelled_tuple(std::type_identity<T>{}).view().data());
 
 template <class T>
 constexpr type type_for() {
@@ -128,6 +163,8 @@ constexpr type type_for() {
                 type_family::datetime, 8};
     else if constexpr (self_spelled<T>)
         return T::sql_type;
+    else if constexpr (stored_tuple<T>)
+        return {text_of<tuple_spelling<T>>, type_family::tuple};
     else if constexpr (stored_list<T>)
         return type_for<typename T::value_type>().array();
     else
@@ -248,6 +285,10 @@ constexpr expr_id literal_for(workspace& w, const T& value) {
     } else if constexpr (self_spelled<T>) {
         const expr_id written = graph.add_string(w.store.keep(spelled << std::string_view{to_string(value)}));
         return graph.add({.kind = expr_kind::call, .name = "CAST"}, written, graph.add_string(result.base));
+    } else if constexpr (stored_tuple<T>) {
+        list<expr_id> members;
+        boost::hana::unpack(value, [&](const auto&... member) { (members.push(literal_for(w, member)), ...); });
+        return graph.add({.kind = expr_kind::call, .name = "tuple"}, members);
     } else if constexpr (result.is_array()) {
         list<expr_id> elements;
         for (const auto& element : value) elements.push(literal_for(w, element));

@@ -33,9 +33,13 @@ public:
         std::size_t copied = 0;
         token before;
         bool in_query = false;
+        bool is_applied = false;
         for (token_stream tokens{sql, store, problem}; !tokens.at_end();) {
             const token word = tokens.take();
-            const bool is_call = is_name(word) && tokens.at("(") && (in_query || !precedes_a_name(before));
+            // `* APPLY f` and `* APPLY (f)` call a function without its brackets.
+            const bool is_call =
+                is_name(word) && (is_applied || (tokens.at("(") && (in_query || !precedes_a_name(before))));
+            is_applied = is(word, "APPLY") || (is_applied && is(word, "("));
             in_query = in_query || is(word, "AS") || is(word, "SELECT");
             before = word;
             if (is_name(word) && is_one_of(word.value, settings_with_sql))

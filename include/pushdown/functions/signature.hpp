@@ -45,7 +45,7 @@ public:
     constexpr bool takes(int count) const {
         if (count < 0) return false;
         const char* at = forms_;
-        while (*at != ' ' && *at != '+' && !(count <= 9 && *at == '0' + count)) ++at;
+        while (*at != ' ' && *at != '+' && (count > 9 || *at != '0' + count)) ++at;
         return *at == '+' ? count > at[-1] - '0' : *at != ' ';
     }
 

@@ -15,7 +15,7 @@ struct binding_context {
     bool is_draft = false;         ///< A typed query that may still get its GROUP BY.
     text home_database{};          ///< As in `search_path`.
     text current_database{};
-    binding_settings session{};  ///< Those under which a view is created.
+    binding_settings session{};  ///< Those of the server, or under which a view was created.
     bool checks_calls = false;   ///< Against the function table. A schema's are left to the server.
 };
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "pushdown/parse/bind_relation.hpp"
+#include "pushdown/plan/profile.hpp"
 #include "pushdown/plan/trace_entry.hpp"
 
 namespace pushdown::detail {
@@ -36,7 +37,12 @@ public:
         if (!problem.failed) bind_relation(written.get(), *latest_, context);
     }
     constexpr void bind() {
-        bind({.names = names, .store = store, .problem = problem, .is_draft = is_draft, .checks_calls = true});
+        bind({.names = names,
+              .store = store,
+              .problem = problem,
+              .is_draft = is_draft,
+              .session = session(),
+              .checks_calls = true});
     }
 
     /// `write(owned_relation&)` makes the next form of the result, and says whether that is to be kept.
@@ -60,6 +66,24 @@ public:
     }
 
 private:
+    /// A query's columns have the types that the schema's profile gives them. A view keeps those of its creation.
+    constexpr binding_settings session() const {
+        if (!written.head.id.name.empty()) return {};
+        for (int i = 0; i < written.graph.node_count(); ++i)
+            if (const table_details& read = written.graph.nodes[i].table(); read.resolved && read.source->has_profile)
+                return session_of(*read.source->own_profile);
+        for (const auto& entry : names.entries)  // the sources of SQL text
+            if (entry.found->has_profile) return session_of(*entry.found->own_profile);
+        return {};
+    }
+
+    static constexpr binding_settings session_of(const profile& server) {
+        const settings& given = data_of(server).values;
+        return {.join_use_nulls = given.join_use_nulls,
+                .group_by_use_nulls = given.group_by_use_nulls,
+                .cast_keep_nullable = given.cast_keep_nullable};
+    }
+
     owned_relation bound_;
     owned_relation* latest_ = &bound_;
     list<owned_relation*> stages_;

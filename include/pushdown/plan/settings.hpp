@@ -29,6 +29,8 @@ struct settings {
     bool optimize_inverse_dictionary_lookup = true;
     bool optimize_read_in_order = true;
     bool join_use_nulls = false;
+    bool group_by_use_nulls = false;  ///< Like the next, it is followed only for the types of columns.
+    bool cast_keep_nullable = false;
     bool prefer_column_name_to_alias = false;
     bool query_plan_optimize_lazy_final = false;
     bool optimize_use_projections = true;
@@ -168,6 +170,8 @@ inline constexpr setting_default unmeasured_settings[] = {
 
 constexpr void apply_unmeasured_setting(settings& to, const setting_default& known, const text& value) {
     const bool picks_analyzer = known.name.ends_with("_analyzer") && (value == "0" || value == "1");
+    if (known.name == "group_by_use_nulls") to.group_by_use_nulls = value != "0";
+    if (known.name == "cast_keep_nullable") to.cast_keep_nullable = value != "0";
     if (picks_analyzer) to.uses_old_analyzer = value == "0";
     if (value != known.value) (picks_analyzer ? to.varies_by_version : to.unmeasured) = known.name;
 }

@@ -5,7 +5,8 @@
 namespace pushdown::detail {
 
 /// Whether a use of a builder's CTE can be written as its name: no table has that name, and every use reads the same.
-/// Each use has parameters of its own, so a CTE that holds C++ values and is used twice stays in place.
+/// Each use has parameters of its own, so a CTE that holds C++ values and is used twice stays in place. So does one
+/// below a subquery's SETTINGS, which do not reach a WITH clause outside.
 constexpr bool goes_by_name(const relation& query, node_id use) {
     const plan_view& graph = query.body;
     const auto spelled = [&graph](node_id source) {
@@ -15,6 +16,9 @@ constexpr bool goes_by_name(const relation& query, node_id use) {
     };
     return !any_node(graph, query.root, [&](node_id id) {
         const node& other = graph.nodes[id];
+        if (id != query.root && other.clauses().settings != no_expr &&
+            any_node(graph, id, [use](node_id below) { return below == use; }))
+            return true;
         if (id == use || other.name != graph.nodes[use].name || !other.database.empty()) return false;
         return !other.table().is_named_cte || spelled(id).str() != spelled(use).str();
     });

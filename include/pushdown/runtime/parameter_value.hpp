@@ -1,15 +1,18 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cfloat>
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
 #include "pushdown/functions/types/spelled.hpp"
 #include "pushdown/runtime/statement.hpp"
+#include "pushdown/scalars/digits.hpp"
 #include "pushdown/support/calendar.hpp"
 #include "pushdown/support/error.hpp"
 #include "pushdown/support/read_number.hpp"
@@ -22,22 +25,12 @@ namespace pushdown::detail {
 inline bool is_all_digits(std::string_view chars) { return !chars.empty() && std::ranges::all_of(chars, is_digit); }
 
 /// Whether the text is a whole number of that type, which may be wider than any of C++.
-inline bool integer_fits(std::string_view number, const type& wanted) {
-    const bool is_negative = number.starts_with('-');
-    if (!is_all_digits(number.substr(is_negative ? 1 : 0))) return false;
-    std::string bytes(wanted.bytes, '\0');  // of its magnitude, the lowest first
-    for (const char digit : number.substr(is_negative ? 1 : 0)) {
-        int carry = digit - '0';
-        for (char& byte : bytes) {
-            carry += static_cast<unsigned char>(byte) * 10;
-            byte = static_cast<char>(carry % 256);
-            carry /= 256;
-        }
-        if (carry != 0) return false;
-    }
-    if (wanted.family == type_family::unsigned_integer) return !is_negative;
-    const bool is_lowest = bytes.back() == '\x80' && bytes.find_first_not_of('\0') + 1 == bytes.size();
-    return (bytes.back() & 0x80) == 0 || (is_negative && is_lowest);
+inline bool integer_fits(std::string_view number, const type& wanted) try {
+    std::array<char, types::int256.bytes> room{};
+    read_digits(number, {wanted.bytes, wanted.family == type_family::signed_integer}, room.data());
+    return true;
+} catch (const std::logic_error&) {
+    return false;
 }
 
 /// Whether the text is a number that the type holds with all its digits.
@@ -91,7 +84,7 @@ public:
 
     /// The text to send, which means to the placeholder what `spelled` means as a value of the given type.
     std::string fitted(std::string_view spelled) const {
-        if (is_whole_text() || takes_anything() || given_.array_depth > 1) return std::string{spelled};
+        if (is_whole_text() || takes_anything() || have_.is(type_family::tuple)) return std::string{spelled};
         if (!given_.is_array()) return fitted_element(spelled);
         const std::string_view quote = want_.is_number() ? "" : "'";
         std::string out = "[";
@@ -105,6 +98,8 @@ public:
     }
 
 private:
+    static constexpr int timestamp_digits = 10;  ///< The engine takes a shorter number for something else.
+
     [[noreturn]] void refuse(const auto&... parts) const {
         throw error{string_of("the parameter `", name_, "` is ", declared_, ", and ", parts...)};
     }
@@ -139,9 +134,10 @@ private:
         case type_family::decimal: return have_.is_number() || have_.is_string();
         case type_family::date: return have_.is(type_family::date) || have_.is_string();
         case type_family::datetime:
-            if (have_.is(type_family::datetime) || have_.is(type_family::floating))
-                return want_.bytes == 8 || (have_.is(type_family::datetime) && have_.bytes == 4);
-            return have_.is(type_family::date) || have_.is_string() || have_.is_integer();
+            if (have_.is(type_family::datetime)) return have_.bytes <= want_.bytes;
+            // In an array the engine takes a number for the ticks of a DateTime64, and alone for seconds.
+            if (have_.is_integer()) return want_.bytes == 4 || !declared_.is_array();
+            return have_.is(type_family::date) || have_.is_string();
         case type_family::string:
         case type_family::fixed_string: return have_.is_string() || have_.is(type_family::enumeration);
         case type_family::enumeration: return have_.is_string() || have_.is_integer() || have_.family == want_.family;
@@ -149,6 +145,7 @@ private:
         case type_family::other:
             return have_.is_string() || have_.base == want_.base ||
                    (have_.base == types::ipv4.base && want_.base == types::ipv6.base);
+        case type_family::tuple: return have_.base == want_.base;
         default: return have_.family == want_.family;
         }
     }
@@ -162,6 +159,8 @@ private:
         }
         if (want_.is(type_family::datetime) && have_.is(type_family::datetime) && want_.time_zone() != "UTC")
             return as_timestamp(value);
+        if (want_.is(type_family::datetime) && have_.is_integer())
+            return std::string(timestamp_digits - value.size(), '0').append(value);
         return std::string{value};
     }
 
@@ -183,17 +182,18 @@ private:
         const std::optional<civil_date> date = is_date && value.size() == 8 && is_all_digits(value)
                                                    ? leading_date(std::string{value}.insert(6, "-").insert(4, "-"))
                                                    : leading_date(value);
-        if (!date)
-            return is_wide || !(have_.is_integer() || is_all_digits(value)) || integer_fits(value, types::uint32);
+        if (have_.is_integer()) return integer_fits(value, types::uint32);
+        if (!date) return is_wide || !is_all_digits(value) || integer_fits(value, types::uint32);
         if (date->month < 1 || date->month > 12 || date->day < 1 || date->day > days_in_month(date->year, date->month))
             return false;
         if (is_wide) return date->year >= 1900 && date->year < 2300;
-        const int last = is_date ? UINT16_MAX : static_cast<int>(UINT32_MAX / seconds_per_day);
+        if (have_.is(type_family::datetime)) return true;
+        // A DateTime ends within its last day, at an hour that depends on the zone.
+        const int last = is_date ? UINT16_MAX : static_cast<int>(UINT32_MAX / seconds_per_day) - 2;
         return date->year >= 1970 && day_number(*date) <= last;
     }
 
-    /// `2026-01-31 09:00:00.5` in UTC as seconds since 1970, which are the same in all zones. The engine takes a
-    /// number of fewer than ten digits for something else.
+    /// `2026-01-31 09:00:00.5` in UTC as seconds since 1970, which are the same in all zones.
     std::string as_timestamp(std::string_view moment) const {
         const auto two_digits = [&](std::size_t at) { return (moment[at] - '0') * 10LL + (moment[at + 1] - '0'); };
         long long seconds = day_number(leading_date(moment).value_or(civil_date{})) * (seconds_per_day + 0LL) +
@@ -211,7 +211,7 @@ private:
             ticks = ticks > 0 ? per_second - ticks : 0;
             out << '-';
         }
-        write_padded(out, seconds, 10);
+        write_padded(out, seconds, timestamp_digits);
         if (!fraction.empty()) write_padded(out << '.', ticks, static_cast<int>(fraction.size()));
         return std::string{out.view()};
     }

@@ -1,5 +1,7 @@
 #include "pushdown/runtime/parameters.hpp"  // NOLINT(misc-header-include-cycle)
 
+#include <map>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -9,34 +11,48 @@
 
 namespace pushdown::detail {
 
-/// The types of the placeholders of this name. The names of the others are offered to `hint`.
-PUSHDOWN_INLINE std::vector<type> placeholder_types(std::string_view sql, const text& name, text_store& store,
-                                                    suggestion& hint) {
-    std::vector<type> found;
-    failure ignored;  // the data of an INSERT need not be SQL
-    for (token_stream tokens{sql, store, ignored}; !tokens.at_end();) {
-        if (!is(tokens.take(), "{") || !is_name(tokens.current())) continue;
-        const text written = tokens.take().value;
-        if (!tokens.accept(":") || !is_name(tokens.current())) continue;
-        if (written != name)
-            hint.offer(written);
-        else if (const type declared = type_parser{tokens}.parse(); tokens.accept("}"))
-            found.push_back(declared);
+/// The `{name:Type}` of a statement.
+class placeholder_index {
+public:
+    /// Parameters are set one by one, so the last statement's index is kept.
+    static const placeholder_index& of(const std::string& sql) {
+        thread_local std::unique_ptr<const placeholder_index> last;
+        if (!last || last->sql_ != sql) last = std::make_unique<const placeholder_index>(sql);
+        return *last;
     }
-    return found;
-}
+
+    explicit placeholder_index(std::string sql) : sql_{std::move(sql)} {
+        failure ignored;  // the data of an INSERT need not be SQL
+        for (token_stream tokens{sql_, store_, ignored}; !tokens.at_end();) {
+            if (!is(tokens.take(), "{") || !is_name(tokens.current())) continue;
+            const text name = tokens.take().value;
+            if (!tokens.accept(":") || !is_name(tokens.current())) continue;
+            if (const type declared = type_parser{tokens}.parse(); tokens.accept("}"))
+                types_[name.view()].push_back(declared);
+        }
+    }
+
+    /// Throws `error` if there is no such placeholder.
+    const std::vector<type>& types_of(const std::string& name) const {
+        if (const auto found = types_.find(name); found != types_.end()) return found->second;
+        suggestion hint{text{name}};
+        for (const auto& other : types_) hint.offer(text{other.first});
+        throw error{string_of("the statement has no parameter `", name, '`', hint)};
+    }
+
+private:
+    std::string sql_;
+    text_store store_;
+    std::map<std::string_view, std::vector<type>> types_;
+};
 
 PUSHDOWN_INLINE void add_parameter(statement& sent, std::string name, const type& given,
                                    std::optional<std::string> spelled) {
     for (const auto& bound : sent.parameters)
         if (bound.first == name) throw error{"the parameter `" + name + "` has a value already"};
-    text_store store;
-    suggestion hint{text{name}};
-    const std::vector<type> wanted = placeholder_types(sent.sql, text{name}, store, hint);
-    if (wanted.empty()) throw error{string_of("the statement has no parameter `", name, '`', hint)};
 
     std::string value = spelled ? *spelled : std::string{escaped_null};
-    for (const type& declared : wanted) {
+    for (const type& declared : placeholder_index::of(sent.sql).types_of(name)) {
         const parameter_value one{name, declared, given};
         if (!spelled)
             one.check_null();

@@ -25,5 +25,12 @@ namespace detail {
 template <fixed_string String>
 inline constexpr text text_of{String.chars, static_cast<int>(sizeof String.chars) - 1};
 
+template <int Size>
+constexpr fixed_string<Size + 1> fixed_copy(const char* chars) {
+    fixed_string<Size + 1> copy;
+    for (int i = 0; i < Size; ++i) copy.chars[i] = chars[i];
+    return copy;
+}
+
 }  // namespace detail
 }  // namespace pushdown

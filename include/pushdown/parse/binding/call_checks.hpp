@@ -35,6 +35,19 @@ constexpr void check_units(const plan_view& graph, expr_id comparison, failure& 
                        ", which would lose its unit; compare with a count in the column's own unit");
 }
 
+/// The engine finds no row for a label that an Enum lacks.
+constexpr void check_label(const expr& value, const expr& label, failure& problem) {
+    if (!value.result.is(type_family::enumeration) || !label.is_string_literal()) return;
+    suggestion hint{label.name};
+    for (const text& member : arguments_in(value_type_of(value.result).base)) {
+        if (member[0] != '\'' || member.contains('\\')) return;
+        const text known{member.data + 1, after_quoted(member, 0) - 2};
+        if (known == label.name) return;
+        hint.offer(known);
+    }
+    problem.report(none, "the enum has no label `", label.name, '`', hint);
+}
+
 /// Beside a NULL, an array of nothing or a Dynamic, the engine may not look at the other arguments.
 constexpr bool escapes_checks(const plan_view& graph, range_of<expr_id> arguments) {
     for (int i = 0; i < arguments.size; ++i) {
@@ -57,6 +70,9 @@ struct a_value_of {
 
 /// Holds a bound call to what its function takes. `arguments` are without an aggregate's parameters.
 class argument_check {
+    // Clang can evaluate a member template only if it stands before its uses.
+    constexpr void refuse(const auto&... parts) { problem_.report(call_.span.begin, '`', call_.name, "` ", parts...); }
+
 public:
     constexpr argument_check(const plan_view& graph, expr_id call, range_of<expr_id> arguments, failure& problem)
         : graph_{graph}, id_{call}, call_{graph.exprs[call]}, arguments_{arguments}, problem_{problem} {}
@@ -90,8 +106,6 @@ public:
     }
 
 private:
-    constexpr void refuse(const auto&... parts) { problem_.report(call_.span.begin, '`', call_.name, "` ", parts...); }
-
     constexpr const expr& argument(int i) const { return graph_.exprs[arguments_.data[i]]; }
 
     constexpr void refuse_type(int i) {

@@ -72,12 +72,20 @@ constexpr void check_filters(const plan_view& graph, const node& select, failure
     check_prewhere(graph, select, problem);
 }
 
+constexpr bool holds_parameter(const plan_view& graph, range_of<expr_id> terms) {
+    bool found = false;
+    for (const expr_id term : terms) found = found || graph[term].uses(has::parameter);
+    return found;
+}
+
 constexpr void check_grouped(const plan_view& graph, expr_id id, range_of<expr_id> keys, failure& problem) {
     if (id == no_expr || !graph[id].uses(has::column) || graph[id].callee->kind == function_kind::aggregate ||
         graph[id].uses(has::unknown_function) || contains_same(graph, keys, id))
         return;
     if (graph[id].kind == expr_kind::column)
-        problem.report(none, '`', graph[id].name, "` is neither aggregated nor in group_by");
+        problem.report(
+            none, '`', graph[id].name, "` is neither aggregated nor in group_by",
+            holds_parameter(graph, keys) ? text{"; a key with a C++ value in it is named by its alias"} : text{});
     for (const expr_id operand : graph.operands(id)) check_grouped(graph, operand, keys, problem);
 }
 

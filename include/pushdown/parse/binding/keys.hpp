@@ -2,6 +2,7 @@
 
 #include "pushdown/functions/calls.hpp"
 #include "pushdown/parse/binding/stars.hpp"
+#include "pushdown/plan/time_units.hpp"
 
 /// GROUP BY, ORDER BY and LIMIT BY.
 namespace pushdown::detail::binding {
@@ -32,6 +33,16 @@ constexpr void fit_bound_to_key(plan& graph, const text& words, list<expr_id>& p
     if (key.is(type_family::datetime) && bound.is_temporal() && bound != key) parts[1] = add_cast(graph, parts[1], key);
 }
 
+/// The engine takes a step of `24h` for a date, and fills nothing.
+constexpr void check_step(const plan& graph, const text& words, const list<expr_id>& parts, failure& problem) {
+    if ((words != "STEP" && words != "STALENESS") ||
+        !graph[without_modifiers(graph, parts[0])].result.is(type_family::date))
+        return;
+    for (const time_unit& unit : time_units)
+        if (graph[parts[1]].result.base == unit.interval.from(2) && !unit.length.is_whole_days())
+            problem.report(none, "the step of a date is in days or a longer unit, as in std::chrono::days{1}");
+}
+
 /// A list of keys, where a number means the column at that place, and ORDER BY ALL means every column.
 constexpr expr_id bind_keys(binding_state& state, term_binder& terms, expr_id id, node& s) {
     if (id == no_expr) return no_expr;
@@ -60,7 +71,10 @@ constexpr expr_id bind_keys(binding_state& state, term_binder& terms, expr_id id
             parts.push(key.kind == expr_kind::list || parts.empty() ? bind_keys(state, terms, part, s)
                                                                     : terms.bind(part));
     }
-    if (state.here().typed && !state.problem.failed) fit_bound_to_key(state.graph, key.name, parts);
+    if (state.here().typed && !state.problem.failed) {
+        fit_bound_to_key(state.graph, key.name, parts);
+        check_step(state.graph, key.name, parts, state.problem);
+    }
     return add_like(state.graph, key, parts);
 }
 

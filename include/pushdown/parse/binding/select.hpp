@@ -113,7 +113,7 @@ constexpr node bind_select(binding_state& state, term_binder& terms, subquery_bi
         if (late != no_expr) clauses.traits |= state.graph[late].traits;
     clauses.aggregates = clauses.group_by != no_expr || (clauses.traits & has::aggregate) != 0;
     if (const expr_id cursor = terms.bind(declared.cursor); cursor != no_expr && !state.problem.failed)
-        start_after(state, clauses, cursor);
+        start_after(state, s, cursor);
     if (state.here().uses_merged_column && hides_merged_column(state.graph, s)) s.as_written_only = true;
     if (!state.problem.failed) check_filters(state.graph, s, state.problem);
     if (!state.problem.failed && clauses.typed && clauses.aggregates && !state.context.is_draft)

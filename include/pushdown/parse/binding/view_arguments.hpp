@@ -3,6 +3,7 @@
 #include <initializer_list>
 
 #include "pushdown/functions/calls.hpp"
+#include "pushdown/functions/types/spelled.hpp"
 #include "pushdown/parse/binding/state.hpp"
 #include "pushdown/plan/reach.hpp"
 #include "pushdown/print/expression_printer.hpp"
@@ -27,20 +28,28 @@ constexpr list<named_column> parameters_of(const relation& view) {
 /// Whether the value's text means the same as a `wanted`, or else is an error.
 constexpr bool survives_as_text(const expr& value, type wanted) {
     type given = value.result;
-    if (!given.is_known() || !wanted.is_known() || given.is_string() || given.is(type_family::nothing)) return true;
+    if (!given.is_known() || !wanted.is_known() || given.is(type_family::nothing)) return true;
+    if (given.is_string() && wanted.is_array()) return true;
     if (given.array_depth != wanted.array_depth) return false;
     const bool is_list = given.is_array();
     given.array_depth = wanted.array_depth = 0;
-    if (given.is_string() || given.is(type_family::nothing) || wanted.is(type_family::other)) return true;
+    if (given.is(type_family::nothing) || wanted.is(type_family::other)) return true;
+    if (given.is_string()) return !wanted.is_number() && !wanted.is_temporal();
+    if (wanted.is(type_family::floating)) return given.is_number();
     if (value.is_integer_literal() && wanted.is_integer() && wanted.bytes <= 8)
         return value.integer >= lowest_of(wanted) && value.integer <= highest_of(wanted);
     if (given.is_integer() && wanted.is_integer())
         return given.bytes < wanted.bytes || (given.bytes == wanted.bytes &&
                                               (given.family == wanted.family || given.is(type_family::signed_integer)));
+    if (wanted.is(type_family::decimal))
+        return given.is_integer() ||
+               (given.is(type_family::decimal) && digits_of(given).scale <= digits_of(wanted).scale);
     if (given.is(type_family::datetime))
         return wanted.is(type_family::datetime) && (!is_list || given.time_zone() == wanted.time_zone());
-    if (given.is(type_family::date)) return wanted.is_temporal();
-    return given.family == wanted.family || (given.is_number() && wanted.is_number() && !wanted.is_integer());
+    if (given.is(type_family::date))
+        return wanted.is(type_family::date) ? given.bytes <= wanted.bytes
+                                            : wanted.is(type_family::datetime) && wanted.bytes > types::datetime.bytes;
+    return given.family == wanted.family;
 }
 
 /// A time as seconds since 1970, which no zone changes. Fewer than five digits would be taken for a year.
