@@ -17,7 +17,7 @@ inline number_form number_form_of(const wire_form& form) {
 }
 
 PUSHDOWN_INLINE wire_column::wire_column(const wire_term& term)
-    : wire_form{term}, is_low_cardinality{term.is_low_cardinality} {
+    : wire_form{static_cast<const wire_form&>(term)}, is_low_cardinality{term.is_low_cardinality} {
     for (const wire_term& part : parts_of(term)) parts.emplace_back(part);
     if (kind == wire_kind::enumeration) labels = label_table{term.arguments.view()};
     if (kind >= wire_kind::date && kind <= wire_kind::time) set_limits();

@@ -164,6 +164,12 @@ public:
         return with<detail::cursor_clause<std::remove_const_t<decltype(values)>>>::made_of(*this, values);
     }
 
+    template <class First, class Second, class... More>
+    [[nodiscard]] constexpr auto after(const First& first, const Second& second, const More&... more) const {
+        using detail::lifted_cursor;
+        return after(fn<"tuple">(lifted_cursor(first), lifted_cursor(second), lifted_cursor(more)...));
+    }
+
     /// At most `count` rows for each value of the keys.
     template <class Count, class First, class... More>
     [[nodiscard]] constexpr auto limit_by(const Count& count, const First& first, const More&... more) const {
