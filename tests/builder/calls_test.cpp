@@ -82,6 +82,13 @@ TEST_CASE("A duration is compared only with a duration", "[calls]") {
     CHECK(refusal_of(col<"at"> > now() - std::chrono::hours{1}).empty());
 }
 
+TEST_CASE("A key of another kind than its container's is refused, as is a number for a UUID", "[calls]") {
+    CHECK_THAT(refusal_of(col<"tags">["a"]), contains("must be an integer"));
+    CHECK_THAT(refusal_of(dynamic::sql("map('a', 1)")[1]), contains("must be a string"));
+    CHECK(refusal_of(col<"tags">[1]).empty());
+    CHECK_THAT(refusal_of(col<"id"> == 5), contains("compares UUID with Int32"));
+}
+
 TEST_CASE("An enum is compared only with its own labels", "[calls]") {
     CHECK(refusal_of(col<"state"> == lit<"payd">) == "the enum has no label `payd`; did you mean `paid`?");
     CHECK(refusal_of(col<"state"> != lit<"due, soon">).empty());

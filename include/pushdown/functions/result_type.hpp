@@ -9,7 +9,7 @@ namespace pushdown::detail {
 /// False only where the engine is sure to refuse. A constant string is read as a value of the other side's type.
 constexpr bool comparable(const expr& a, const expr& b) {
     const auto refused = [](const expr& x, const type& other) {
-        if (x.result.is(type_family::date)) return other.is_number();
+        if (x.result.is(type_family::date) || x.result.bare() == types::uuid) return other.is_number();
         if (x.result.is_array()) return other.is_number() || other.is_temporal();
         return x.result.is_string() && !x.is_constant() && (other.is_number() || other.is_temporal());
     };

@@ -48,6 +48,16 @@ constexpr void check_label(const expr& value, const expr& label, failure& proble
     problem.report(none, "the enum has no label `", label.name, '`', hint);
 }
 
+/// Of `x[key]`, where the probes do not look at the keys of a map.
+constexpr void check_subscript(const plan_view& graph, expr_id call, failure& problem) {
+    const type& whole = graph[graph.operand(call, 0)].result;
+    const type wanted = whole.is_array() ? types::int64 : as_map(whole).key;
+    const type& given = graph[graph.operand(call, 1)].result;
+    if ((wanted.is_integer() && given.is_string()) || (wanted.is(type_family::string) && given.is_number()))
+        problem.report(none, "the key in `", shown{graph, call}, "` must be ",
+                       wanted.is_integer() ? text{"an integer"} : text{"a string"});
+}
+
 /// Beside a NULL, an array of nothing or a Dynamic, the engine may not look at the other arguments.
 constexpr bool escapes_checks(const plan_view& graph, range_of<expr_id> arguments) {
     for (int i = 0; i < arguments.size; ++i) {

@@ -174,7 +174,9 @@ private:
             check.against_measured();
         else if (e.span.begin == none)
             check_name(e, state_.context.names, state_.problem);
-        if (!is_comparison(e.role) || e.span.begin != none) return;
+        if (e.span.begin != none || arguments.size != 2) return;
+        if (e.callee->name == "arrayElement") check_subscript(state_.graph, call, state_.problem);
+        if (!is_comparison(e.role)) return;
         check_units(state_.graph, call, state_.problem);
         check_label(state_.graph[arguments[0]], state_.graph[arguments[1]], state_.problem);
     }
