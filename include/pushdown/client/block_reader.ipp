@@ -49,7 +49,7 @@ private:
         for (column_heading& heading : read_header(*in_)) add_column(std::move(heading));
         match();
         const auto is_json = [](const column_heading& each) {
-            return has_kind(wire_term_of(text{each.type}), wire_kind::json);
+            return has_kind(wire_term_of(text{each.type}), wire_kind::json_text);
         };
         return !may_ask_again || std::ranges::none_of(headings_, is_json);
     }

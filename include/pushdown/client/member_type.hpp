@@ -40,7 +40,8 @@ constexpr bool is_integer(const wire_form& form) {
 }
 
 constexpr bool can_be_text(const wire_form& form) {
-    return (form.kind >= wire_kind::decimal && form.kind <= wire_kind::json) || (is_integer(form) && form.bytes > 8);
+    return (form.kind >= wire_kind::decimal && form.kind <= wire_kind::json_text) ||
+           (is_integer(form) && form.bytes > 8);
 }
 
 /// Whether the member and the column hold the same values. Only a range is left to check for each value.

@@ -16,7 +16,7 @@ namespace pushdown::detail::native {
 inline bool read_prefix(byte_reader& in, const wire_column& column) {
     if (column.is_low_cardinality && in.number<std::uint64_t>() != dictionary_version)
         in.fail("a LowCardinality has an unknown version");
-    if (column.kind == wire_kind::json) return in.number<std::uint64_t>() == json_as_text;
+    if (column.kind == wire_kind::json_text) return in.number<std::uint64_t>() == json_as_text;
     return std::ranges::all_of(column.parts, [&](const wire_column& part) { return read_prefix(in, part); });
 }
 
@@ -61,7 +61,7 @@ inline void read_strings(byte_reader& in, std::size_t count, wire_column& column
 inline void read_column(byte_reader& in, std::size_t count, wire_column& column);
 
 inline void read_plain(byte_reader& in, std::size_t count, wire_column& column) {
-    if (column.kind == wire_kind::string || column.kind == wire_kind::json) return read_strings(in, count, column);
+    if (column.kind == wire_kind::string || column.kind == wire_kind::json_text) return read_strings(in, count, column);
     const bool has_ends = column.kind == wire_kind::array || column.kind == wire_kind::map;
     const int width = has_ends ? 8 : column.kind == wire_kind::nullable ? 1 : column.bytes;
     read_bytes(in, count * width, column.values);

@@ -16,7 +16,7 @@ namespace pushdown::detail::native {
 
 inline void write_prefix(byte_buffer& out, const wire_column& column) {
     if (column.is_low_cardinality) out.put(dictionary_version);
-    if (column.kind == wire_kind::json) out.put(json_as_text);
+    if (column.kind == wire_kind::json_text) out.put(json_as_text);
     for (const wire_column& part : column.parts) write_prefix(out, part);
 }
 

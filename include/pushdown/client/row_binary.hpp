@@ -68,7 +68,7 @@ inline void read_field(byte_reader& in, wire_column& column) {
     case wire_kind::nothing: in.fail("the data is damaged: the type Nothing has no value");
     case wire_kind::boolean: return column.values.put(in.flag());
     case wire_kind::string: read_string(in, column); return;
-    case wire_kind::json:
+    case wire_kind::json_text:
         // The header does not say in which of its two forms JSON comes.
         if (const std::string_view object = read_string(in, column); !object.starts_with('{') || !object.ends_with('}'))
             in.fail("JSON is read as text, which needs the setting output_format_binary_write_json_as_string = 1");

@@ -70,7 +70,7 @@ constexpr verdict judge_fit(const row_description& row, range_of<result_column> 
 constexpr bool has_json(range_of<result_column> columns) {
     bool found = false;
     for (const result_column& column : columns)
-        found = found || (column.type.contains('J') && has_kind(wire_term_of(column.type), wire_kind::json));
+        found = found || (column.type.contains('J') && has_kind(wire_term_of(column.type), wire_kind::json_text));
     return found;
 }
 

@@ -76,7 +76,7 @@ PUSHDOWN_INLINE void wire_column::check_enumerators(const member_type& member, s
 PUSHDOWN_INLINE void wire_column::read_text(std::size_t row, std::string& out) const {
     switch (kind) {
     case wire_kind::string:
-    case wire_kind::json: out = string_at(row); return;
+    case wire_kind::json_text: out = string_at(row); return;
     case wire_kind::fixed_string: out = values.view().substr(row * bytes, bytes); return;
     case wire_kind::enumeration: out = label_at(row); return;
     case wire_kind::uuid: out = to_string(values.at<scalars::uuid>(row)); return;
@@ -89,7 +89,7 @@ PUSHDOWN_INLINE void wire_column::read_text(std::size_t row, std::string& out) c
 PUSHDOWN_INLINE void wire_column::put_text(std::string_view written) {
     switch (kind) {
     case wire_kind::string:
-    case wire_kind::json: return values.put_string(written);
+    case wire_kind::json_text: return values.put_string(written);
     case wire_kind::fixed_string:
         if (std::ssize(written) > bytes)
             throw std::length_error{string_of("the string has ", written.size(), " bytes")};
@@ -111,7 +111,9 @@ PUSHDOWN_INLINE void wire_column::put_enum_number(long long number) {
 PUSHDOWN_INLINE void wire_column::put_default() {
     switch (kind) {
     case wire_kind::string:
-    case wire_kind::json: values.put_string(kind == wire_kind::json ? "{}" : ""); return string_ends.put(values.size());
+    case wire_kind::json_text:
+        values.put_string(kind == wire_kind::json_text ? "{}" : "");
+        return string_ends.put(values.size());
     case wire_kind::enumeration: return put_enum_number(labels[0].number);
     case wire_kind::array:
     case wire_kind::map: return put_size(0);

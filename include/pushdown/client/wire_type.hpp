@@ -27,7 +27,7 @@ enum class wire_kind : std::uint8_t {
     enumeration,
     fixed_string,
     string,
-    json,
+    json_text,
     // These have parts.
     nullable,
     array,
@@ -111,7 +111,7 @@ inline constexpr wire_name wire_names[] = {
     {"UInt128", wire_kind::unsigned_integer, 16}, {"UInt256", wire_kind::unsigned_integer, 32},
     {"Int128", wire_kind::signed_integer, 16}, {"Int256", wire_kind::signed_integer, 32},
     {"UUID", wire_kind::uuid, 16}, {"IPv4", wire_kind::ipv4, 4}, {"IPv6", wire_kind::ipv6, 16},
-    {"Time", wire_kind::time, 4}, {"JSON", wire_kind::json},
+    {"Time", wire_kind::time, 4}, {"JSON", wire_kind::json_text},
     {"Point", wire_kind::tuple, 0, "Float64, Float64"}, {"MultiPoint", wire_kind::array, 0, "Point"},
     {"Ring", wire_kind::array, 0, "Point"}, {"LineString", wire_kind::array, 0, "Point"},
     {"Polygon", wire_kind::array, 0, "Ring"}, {"MultiLineString", wire_kind::array, 0, "LineString"},
