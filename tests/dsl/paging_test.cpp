@@ -127,8 +127,7 @@ TEST_CASE("A float in a cursor is sent as its bits", "[paging]") {
                                              .build(loaded()));
     CHECK(built == to_statement(by_price.after(std::pair{-1.5, 17})));
     CHECK(built.parameters.at(0).second == "13832806255468478464");
-    check_means(by_price.after(-1.5, 17).limit(2),
-                "SELECT id FROM ticks WHERE id IN (21, 2) ORDER BY price");
+    check_means(by_price.after(-1.5, 17).limit(2), "SELECT id FROM ticks WHERE id IN (21, 2) ORDER BY price");
     const auto by_fee = from<ticks>.select(col<"id">).order_by(col<"fee">, col<"id">);
     check_means(by_fee.after(std::pair{std::optional<double>{}, 19}), "SELECT id FROM ticks WHERE id = 21");
     check_means(by_fee.after(std::pair{std::optional{2.5}, 17}).limit(2),
