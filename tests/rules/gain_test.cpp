@@ -76,6 +76,30 @@ TEST_CASE("a page keeps its rows whatever its length, and however many ties or r
     }
 }
 
+TEST_CASE("the search for a page under FINAL gets no search of its own") {
+    const auto schema = pushdown::catalog::from_text(
+        "CREATE TABLE t (id UInt32, s String, note String, tags Array(String)) ENGINE = ReplacingMergeTree "
+        "ORDER BY (cityHash64(id), s)");
+    const auto page = schema.parse("SELECT id, max(note), max(tags) FROM t FINAL GROUP BY id ORDER BY id LIMIT 2");
+    const std::string better = rules::sql_of(rewrite(page, pushdown::profile{}.lookup_limit(GENERATE(1, 200))));
+    CHECK_THAT(better, harness::contains("WITH TIES"));
+    CHECK(better.find("WITH TIES") == better.rfind("WITH TIES"));
+}
+
+TEST_CASE("a view sees its dictionary wherever that is defined") {
+    const std::string table = "CREATE TABLE sale (shop UInt32) ENGINE = MergeTree ORDER BY shop;";
+    const std::string view = "CREATE VIEW placed AS SELECT shop, dictGet('towns', 'town', shop) AS town FROM sale;";
+    const std::string dictionary =
+        "CREATE OR REPLACE DICTIONARY towns (shop UInt32, town String) PRIMARY KEY shop SOURCE(NULL()) "
+        "LAYOUT(HASHED()) LIFETIME(0);";
+    const auto is_spelled = [](const std::string& script) {
+        const auto schema = pushdown::catalog::from_text(script);
+        return rules::fired(rewrite(schema.parse("SELECT * FROM placed WHERE town = 'a'")), "spell_dictionary_test");
+    };
+    CHECK(is_spelled(table + dictionary + view));
+    CHECK(is_spelled(table + view + dictionary));
+}
+
 TEST_CASE("a CTE with more rows than are held is computed for each use") {
     conformance::twin both = gain_cases();
     const std::string sql =

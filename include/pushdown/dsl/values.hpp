@@ -140,7 +140,7 @@ constexpr string_buffer spelled_tuple(std::type_identity<boost::hana::basic_tupl
 
 template <stored_tuple T>
 inline constexpr auto tuple_spelling =
-    fixed_copy<spelled_tuple(std::type_identity<T>{}).size()>(spelled_tuple(std::type_identity<T>{}).view().data());
+    fixed_copy<spelled_tuple(std::type_identity<T>{}).size()>(spelled_tuple(std::type_identity<T>{}).str().data);
 
 template <class T>
 constexpr type type_for() {

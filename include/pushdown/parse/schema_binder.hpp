@@ -25,6 +25,19 @@ inline void for_each_name_read(const owned_relation& written, const auto& visit)
     }
 }
 
+inline void for_each_dictionary_named(const plan& graph, const auto& visit) {
+    for (const expr_id id : graph.expr_ids(0)) {
+        const expr& call = graph[id];
+        if (call.kind != expr_kind::call || call.operands.count == 0 || !call.name.starts_with("dict")) continue;
+        const expr& name = graph[graph.operand(id, 0)];
+        if (name.is_string_literal())
+            visit(split_name(name.name));
+        else if (name.kind == expr_kind::identifier)
+            visit(qualified_name{name.operands.count > 0 ? graph[graph.operand(graph.operand(id, 0), 0)].name : text{},
+                                 name.name});
+    }
+}
+
 inline relation stand_in_for(const relation& unread) {
     relation made;
     made.id = unread.id;
@@ -85,6 +98,7 @@ private:
             if (source != none && items[source].stage == item::state::waiting) stack.push_back(source);
         };
         for_each_name_read(*reader.written, push);
+        for_each_dictionary_named(reader.written->graph, push);
         for_each_target(reader.written->head, names, reader.current_database, push);
     }
 

@@ -27,6 +27,7 @@ constexpr node_id add_read_of_dictionary(binding_state& state, const text& name)
     const int index =
         state.context.names.find(split_name(name), state.context.home_database, state.context.current_database);
     if (index == none || state.here().from == no_node || state.in_stored_function) return no_node;
+    if (!state.context.names.entries[index].problem.empty()) return no_node;  // it is not bound, and will not last
     const relation& found = *state.context.names.entries[index].found;
     if (found.engine != "Dictionary" || !found.body.operands(found.engine_arguments).empty()) return no_node;
     return state.graph.add({.kind = node_kind::read,

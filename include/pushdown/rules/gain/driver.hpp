@@ -12,13 +12,14 @@ namespace pushdown::detail {
 class rewrite_driver {
 public:
     constexpr rewrite_driver(owned_relation& query, text_store& store, const rewrite_scope& scope, bool inlines_views,
-                             list<trace_entry>& trace)
+                             list<trace_entry>& trace, int depth = 0)
         : query_{query},
           graph_{query.graph},
           store_{store},
           scope_{scope},
           trace_{trace},
-          views_{query, scope, inlines_views} {}
+          views_{query, scope, inlines_views},
+          depth_{depth} {}
 
     /// Says whether it has changed the query.
     constexpr bool run() {
@@ -36,6 +37,7 @@ public:
 
 private:
     static constexpr int most_rounds = 6;
+    static constexpr int deepest_search = 4;  ///< A copy that is rewritten may get a search of its own, and so on.
 
     /// One round. Says whether it has changed the plan.
     constexpr bool add_filters() {
@@ -53,7 +55,7 @@ private:
                 views_.note_change_in(as_written.places[at].node);
             trace(made.served, made.place);
         }
-        if (!context.searches.empty()) rewrite_apart(context.searches);
+        if (!context.searches.empty() && depth_ < deepest_search) rewrite_apart(context.searches);
         return !context.changes.empty();
     }
 
@@ -66,7 +68,7 @@ private:
         for (const node_id copy : copies) {
             if (!any_node(graph_, root, [copy](node_id id) { return id == copy; })) continue;
             query_.head.root = copy;
-            rewrite_driver{query_, store_, scope, false, trace_}.run();
+            rewrite_driver{query_, store_, scope, false, trace_, depth_ + 1}.run();
             query_.head.root = root;
         }
     }
@@ -145,6 +147,7 @@ private:
     const rewrite_scope& scope_;
     list<trace_entry>& trace_;
     opened_views views_;
+    int depth_;                         ///< Of the searches around the root.
     list<list<wanted_filter>> inside_;  ///< By view: what the last round left for `filter_inside_view`.
     list<rule_set> traced_;             ///< By written conjunct.
 };

@@ -29,7 +29,7 @@ public:
     /// Whether its rows are much wider than what decides which they are.
     constexpr bool is_wide() const {
         scan read{c_, walk_.read, walk_.select_of_read};
-        return width_as_written(read) >= 2 * width_of(read, walk_.columns) + least_saving;
+        return width_as_written(read) >= 2 * width_of_copy(read, walk_.columns) + least_saving;
     }
 
     /// The predicates on the rows that the SELECT sorts: each must be like a row of the page.
@@ -100,7 +100,7 @@ public:
                                    .limits_by = s_.clauses().limit_by != no_expr,
                                    .is_joined = is_joined(),
                                    .join_keys = join_keys,
-                                   .width = width_of(read, walk_.columns)}};
+                                   .width = width_of_copy(read, walk_.columns)}};
         for (int i = 0; i < terms.size; ++i) source.values.push(columns_of(graph_, source.query)[i].value);
         count_rows(source.page);
         return c_.sources.push(std::move(source));

@@ -26,6 +26,12 @@ constexpr bool names_column(const plan_view& graph, expr_id term, const text& na
     return !all_columns(graph, term, [&](const expr& used) { return used.name != name; });
 }
 
+constexpr bool names_column(const plan_view& graph, range_of<expr_id> terms, const text& name) {
+    bool found = false;
+    for (const expr_id term : terms) found = found || names_column(graph, term, name);
+    return found;
+}
+
 /// By the server's statistics, if the profile has them.
 constexpr int width_of(const scan& read, const named_column& column) {
     const int measured = measured_width(read.c.assumed.statistics, read.table().id, column.name);
@@ -35,23 +41,31 @@ constexpr int width_of(const scan& read, const named_column& column) {
 /// Of the columns in some terms.
 constexpr int width_of(const scan& read, range_of<expr_id> terms) {
     int width = 0;
-    for (const named_column& column : columns_of(read.graph, read.id)) {
-        bool is_used = false;
-        for (const expr_id term : terms) is_used = is_used || names_column(read.graph, term, column.name);
-        if (is_used) width += width_of(read, column);
-    }
+    for (const named_column& column : columns_of(read.graph, read.id))
+        if (names_column(read.graph, terms, column.name)) width += width_of(read, column);
     return width;
 }
 
-/// Of a row as the query reads it. FINAL reads the sorting key too.
+constexpr bool is_read_by_final(const scan& read, const named_column& column) {
+    return read.is_final() && names_column(read.table().body, read.table().order_by, column.name);
+}
+
+/// Of a row of a copy of the read that gives only these terms.
+constexpr int width_of_copy(const scan& read, range_of<expr_id> terms) {
+    int width = 0;
+    for (const named_column& column : columns_of(read.graph, read.id))
+        if (is_read_by_final(read, column) || names_column(read.graph, terms, column.name))
+            width += width_of(read, column);
+    return width;
+}
+
+/// Of a row as the query reads it.
 constexpr int width_as_written(scan& read) {
     const range_of<named_column> columns = columns_of(read.graph, read.id);
     const list<answer> used = read.c.demand_for(read.id);
     int width = 0;
     for (int i = 0; i < columns.size; ++i)
-        if (used[i] != answer::no ||
-            (read.is_final() && names_column(read.table().body, read.table().order_by, columns[i].name)))
-            width += width_of(read, columns[i]);
+        if (used[i] != answer::no || is_read_by_final(read, columns[i])) width += width_of(read, columns[i]);
     return width;
 }
 
