@@ -70,11 +70,13 @@ void check_version(const versions::server_version& version, int schemas, std::ui
         const auto measured = versions::usage_in(indexes);
         const conformance::grade given = conformance::grade_of(predicted, measured);
         ++grades[given];
-        INFO(server.description() << '\n'
-                                  << asked.sent.sql << '\n'
-                                  << conformance::describe(predicted) << '\n'
-                                  << conformance::describe(measured));
-        CHECK(given != conformance::grade::false_claim);
+        if (given != conformance::grade::false_claim) return;
+        std::string ddl;
+        for (const auto& info : schema.relations()) ddl += to_ddl(info) + ";\n";
+        FAIL_CHECK(server.description() << '\n'
+                                        << ddl << asked.sent.sql << '\n'
+                                        << conformance::describe(predicted) << '\n'
+                                        << conformance::describe(measured));
     };
     generator::check_schemas({.server = server,
                               .shapes = generator::modelled_shapes,

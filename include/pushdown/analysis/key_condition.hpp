@@ -121,8 +121,10 @@ public:
     /// The subject as a chain of functions over an element of the key.
     constexpr match over_key(expr_id subject, bool any_function = false) const {
         subject = unwrapped(graph_, subject);
-        if (const int place = place_among(graph_, subject, table_, key_); place != none) return {answer::yes, place};
         const expr& e = graph_.exprs[subject];
+        if (const int place = place_among(graph_, subject, table_, key_);
+            place != none && (e.kind != expr_kind::call || sees_key_function()))
+            return {answer::yes, place};
         if (e.role == op::if_ && hangs_on_constant(graph_, subject)) return over_key_in_branch(subject, any_function);
         const expr_id variable =
             e.kind == expr_kind::call && e.operands.count <= 2 ? sole_variable(graph_, subject) : no_expr;
@@ -227,11 +229,15 @@ private:
         return any;
     }
 
+    constexpr bool sees_key_function() const {
+        return !is_through_view || active_.does(behaviours::key_function_is_seen_through_view);
+    }
+
     /// The key as a function of the subject, as far as this version puts a constant through one.
     constexpr match through_key_function(expr_id subject, test kind) const {
         match found = under_key(subject, kind == test::range);
         if (found.found == answer::no) return found;
-        if (is_through_view && !active_.does(behaviours::key_function_is_seen_through_view)) return {};
+        if (!sees_key_function()) return {};
         const bool always_does =
             kind == test::range || (kind_ == key_kind::partition && (kind == test::point || kind == test::set));
         if (always_does || (kind == test::point && under_key(subject, true).found == answer::yes) ||

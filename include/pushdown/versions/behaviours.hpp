@@ -54,6 +54,8 @@ inline constexpr behaviour random_value_keeps_join_outer{
     "------+++", "a random value in the filter keeps an outer join as it is"};
 inline constexpr behaviour on_condition_is_pushed{
     "-++++++++", "a condition in ON filters its side"};
+inline constexpr behaviour on_condition_enters_subquery{
+    "---++++++", "a condition in ON reaches the indexes below a subquery"};
 inline constexpr behaviour outer_on_condition_moves_to_prewhere{
     "---++++++", "a condition in the ON of an outer join moves to PREWHERE"};
 inline constexpr behaviour filter_crosses_under_nulls{
@@ -80,6 +82,8 @@ inline constexpr behaviour range_reaches_partition_by_any_function{
     "----+++++", "a range on any function of a partition key reaches it"};
 inline constexpr behaviour key_function_is_seen_through_view{
     "-++++++++", "a filter over a view reaches a key that is a function of its column"};
+inline constexpr behaviour bloom_filter_is_seen_through_view{
+    "-++++++++", "a filter over a view reaches a Bloom filter"};
 inline constexpr behaviour if_null_reaches_key{
     "----+++++", "ifNull and assumeNotNull of a key reach it"};
 inline constexpr behaviour to_nullable_reaches_key{

@@ -36,3 +36,7 @@ SELECT s FROM t WHERE id = 1 OR materialize(0);
 SELECT t.s FROM t ASOF JOIN (SELECT * FROM tagged WHERE p = 'a') AS b ON t.id = b.id AND toDate32(t.d) >= b.d WHERE v BETWEEN 3 AND 1;
 SELECT t.s FROM t RIGHT JOIN tagged AS b ON t.id = b.id AND b.d >= '2026-03-01' WHERE v BETWEEN 3 AND 1;
 SELECT t.s FROM t JOIN tagged AS b ON t.id = b.id WHERE (t.s = 'a' AND p = 'a') OR v BETWEEN 3 AND 1;
+
+-- A dead branch names a grouping key.
+CREATE VIEW halves AS SELECT id, 0.5 AS f, max(s) AS s FROM t GROUP BY id;
+SELECT id, s FROM halves WHERE CASE WHEN f < 1 THEN 1 WHEN id BETWEEN 11 AND 1 THEN id ELSE 3 END > 0;

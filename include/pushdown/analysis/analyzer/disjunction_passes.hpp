@@ -80,6 +80,7 @@ constexpr expr_id extract_common_expressions(const analyzer_scope& in, constant_
     // The engine casts the clause back to its old type, and its own indexes cannot see through that cast.
     const type& written_type = graph[whole.written].result;
     return whole.is_whole_clause && written_type.nullable && !graph[factored].result.nullable &&
+                   fold.truth_of(factored) == answer::unknown &&
                    in.active.does(behaviours::factored_filter_is_cast_back)
                ? add_cast(graph, factored, written_type)
                : factored;

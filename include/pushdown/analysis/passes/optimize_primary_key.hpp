@@ -88,7 +88,8 @@ private:
                 use.reaches = answer::unknown;
             if (has_unfolded_part() && (use.reaches != answer::no || a.may_be_unfolded))
                 use = {answer::unknown, both(use.excludes, answer::unknown), index_doubt::constant_value};
-            if (use.reaches == answer::no || !has_skip_indexes(active_, read_.is_planned_as_final)) {
+            if (use.reaches == answer::no || !has_skip_indexes(active_, read_.is_planned_as_final) ||
+                is_bloom_filter_in_view(a, index)) {
                 use = {};
             } else if (!active_.unmeasured_for_skip_indexes.empty()) {
                 use = use.at_most(answer::unknown);
@@ -105,6 +106,11 @@ private:
         for (const arrival& a : read_.arrivals)
             if (a.may_be_unfolded) return true;
         return false;
+    }
+
+    constexpr bool is_bloom_filter_in_view(const arrival& a, const index_definition& index) const {
+        return a.is_through_view && index.kind != index_kind::minmax && index.kind != index_kind::set &&
+               !active_.does(behaviours::bloom_filter_is_seen_through_view);
     }
 
     constexpr bool is_function_in_view(const arrival& a, const index_definition& index) const {

@@ -130,6 +130,8 @@ private:
         if ((is_padded(side) || !is_direct) && !active_.does(behaviours::outer_on_condition_moves_to_prewhere))
             c.limit(&pushed_conjunct::may_move, is_direct ? answer::no : answer::unknown,
                     "this version pushes a condition in ON late");
+        if (!is_direct && !active_.does(behaviours::on_condition_enters_subquery))
+            c.doubt("this version pushes a condition in ON late");
         send(c, side, takes);
         // Above a view, the filter that this becomes may hold an implied condition back from the indexes.
         if (!is_direct) hide_late_conjuncts(to[side], answer::unknown);

@@ -210,10 +210,18 @@ private:
         const auto passes = [&](pushed_conjunct& c) {
             if (!self.clauses().with_totals) c.term = without_picks(c.term, keys);
             if (is_on_keys(c, keys)) return answer::yes;
+            if (may_keep_key_in_branch(c)) d_.doubt = "the engine may keep a dead branch of a CASE, and a key with it";
             return has_settled_branch(c.term) ? answer::unknown : answer::no;
         };
         sift(d_.filter, barrier::aggregate, passes, "the engine may drop a branch of a CASE, and an aggregate with it");
         note_changed_totals();
+    }
+
+    /// Whether a CASE has lost all its columns with branches that the engine may only blank.
+    constexpr bool may_keep_key_in_branch(const pushed_conjunct& c) const {
+        return !terms[c.term].uses(has::column | has::aggregate) &&
+               any_term(terms, found.written(c.predicate).term, has::column,
+                        [this](expr_id id) { return terms[id].role == op::if_; });
     }
 
     /// Whether a choice among several branches has a test that folds to a constant.
