@@ -20,12 +20,10 @@ public:
         const bool optional = grammar::if_not_exists(p_);
         const int position = tokens_.position();
         const text name = column_name();
-        const bool is_nest = tokens_.at("Nested");
-        if (is_nest) heed_final_settings();
+        if (tokens_.at("Nested")) heed_final_settings();
         list<named_column> added;
         grammar::column(p_, head_, name, added);
-        if (optional && (columns().find(name) != none || (is_nest && last_of_nest(name) != none)))
-            return skip_placement();
+        if (optional && (columns().find(name) != none || last_of_nest(name) != none)) return skip_placement();
         int place = placement(columns().now().size);
         for (const named_column& one : added) {
             if (columns().find(one.name) != none)

@@ -23,10 +23,10 @@ public:
     definition* at(int slot) const { return slot == none ? nullptr : slots_[slot].get(); }
     definition* find(const qualified_name& id, const search_path& path = {}) const { return at(index_.find(id, path)); }
 
-    /// What a name means in a definition's query. A temporary table hides any other.
+    /// What a name means in a definition's query. A temporary table that was there by then hides any other.
     definition* source_of(const definition& reader, const qualified_name& id) const {
         definition* const temporary = id.database.empty() ? find({temporary_database, id.name}) : nullptr;
-        return temporary != nullptr ? temporary : find(id, reader.path());
+        return temporary != nullptr && temporary->made_at < reader.made_at ? temporary : find(id, reader.path());
     }
 
     /// The table behind an Alias, or nothing if there is none. Any other definition is itself.

@@ -83,6 +83,17 @@ TEST_CASE("a temporary table leaves the one of its name alone") {
     CHECK(typed_columns(run, "g.t") == names{"id UInt32", "d Date", "x UInt32"});
 }
 
+TEST_CASE("a temporary table hides nothing from a view that is older") {
+    const replay run = agreed({"CREATE VIEW v AS SELECT * EXCEPT (x) FROM t", "CREATE TEMPORARY TABLE t (z UInt8)"});
+    CHECK(typed_columns(run, "g.v") == names{"id UInt32", "d Date"});
+}
+
+TEST_CASE("the name of a Nested column is taken") {
+    const replay run =
+        agreed({"ALTER TABLE t ADD COLUMN n Nested(p UInt8)", "ALTER TABLE t ADD COLUMN IF NOT EXISTS n UInt32"});
+    CHECK(typed_columns(run, "g.t").back() == "n.p Array(UInt8)");
+}
+
 TEST_CASE("settings fill in what a CREATE leaves unsaid") {
     const replay run = agreed(
         {"SET default_table_engine = 'ReplacingMergeTree', flatten_nested = 0",
