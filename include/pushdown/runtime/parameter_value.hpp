@@ -1,9 +1,7 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cfloat>
-#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
@@ -19,10 +17,15 @@
 #include "pushdown/support/string_of.hpp"
 
 /// Whether a value is one of its placeholder's type. The engine wraps an integer, clamps a date, cuts a Decimal and
-/// reads a time in the placeholder's zone, all without a word.
+/// reads a time in the placeholder's zone, all without a word. Each file that builds a query includes this, so it does
+/// without `<algorithm>` and `<cmath>`.
 namespace pushdown::detail {
 
-inline bool is_all_digits(std::string_view chars) { return !chars.empty() && std::ranges::all_of(chars, is_digit); }
+inline std::string_view leading_digits(std::string_view chars) {
+    return chars.substr(0, chars.find_first_not_of("0123456789"));
+}
+
+inline bool is_all_digits(std::string_view chars) { return !chars.empty() && leading_digits(chars) == chars; }
 
 /// Whether the text is a whole number of that type, which may be wider than any of C++.
 inline bool integer_fits(std::string_view number, const type& wanted) try {
@@ -42,7 +45,7 @@ inline bool decimal_fits(std::string_view number, const decimal_digits& room) {
             return false;
         number = number.substr(0, mark);
     }
-    const std::size_t point = std::min(number.find('.'), number.size());
+    const std::size_t point = number.substr(0, number.find('.')).size();
     const std::string digits = std::string{number}.erase(point, 1);
     if (!is_all_digits(digits)) return false;
     if (digits.find_first_not_of('0') == std::string::npos) return true;
@@ -55,17 +58,17 @@ inline bool decimal_fits(std::string_view number, const decimal_digits& room) {
 inline std::optional<civil_date> leading_date(std::string_view chars) {
     int parts[3]{};
     for (int i = 0; i < 3; ++i) {
-        const std::size_t size = std::min(chars.find_first_not_of("0123456789"), chars.size());
+        const std::size_t size = leading_digits(chars).size();
         if ((i == 0 ? size != 4 : size > 2) || !read_number(chars.substr(0, size), parts[i])) return std::nullopt;
-        chars.remove_prefix(std::min(size + 1, chars.size()));
+        chars.remove_prefix(size < chars.size() ? size + 1 : size);
     }
     return civil_date{parts[0], parts[1], parts[2]};
 }
 
 inline bool is_uuid(std::string_view chars) {
-    const auto digits =
-        std::ranges::count_if(chars, [](char c) { return text{"0123456789abcdef"}.contains(to_lower(c)); });
-    return digits == 32 && chars.size() == 32U + static_cast<unsigned>(std::ranges::count(chars, '-'));
+    int digits = 0;
+    for (const char c : chars) digits += c == '-' ? 0 : 1;
+    return digits == 32 && chars.find_first_not_of("0123456789abcdefABCDEF-") == std::string_view::npos;
 }
 
 /// A value of the type `given` for the placeholder `{name:declared}`. Whatever is refused throws `error`.
@@ -171,8 +174,10 @@ private:
         if (want_.is_temporal()) return moment_fits(value);
         if (want_.base == types::uuid.base) return is_uuid(value);
         double number = 0;
-        return want_.base != types::float32.base || !read_number(value, number) || !std::isfinite(number) ||
-               std::abs(number) <= double{FLT_MAX};
+        if (want_.base != types::float32.base || !read_number(value, number)) return true;
+        const double size = number < 0 ? -number : number;
+        const bool overflows = size > double{FLT_MAX} && size <= DBL_MAX;
+        return !overflows;
     }
 
     /// A text that is neither a date nor a number is left to the server, which reads or refuses it.
@@ -198,7 +203,7 @@ private:
         const auto two_digits = [&](std::size_t at) { return (moment[at] - '0') * 10LL + (moment[at + 1] - '0'); };
         long long seconds = day_number(leading_date(moment).value_or(civil_date{})) * (seconds_per_day + 0LL) +
                             two_digits(11) * 3600 + two_digits(14) * 60 + two_digits(17);
-        const std::string_view fraction = moment.substr(std::min<std::size_t>(20, moment.size()));
+        const std::string_view fraction = moment.size() > 20 ? moment.substr(20) : std::string_view{};
         long long ticks = 0;
         read_number(fraction, ticks);
         // The engine reads -0.5 as 0.5.

@@ -1,13 +1,12 @@
 #include "pushdown/runtime/parameters.hpp"  // NOLINT(misc-header-include-cycle)
 
-#include <map>
-#include <memory>
 #include <utility>
 #include <vector>
 
 #include "pushdown/parse/type_parser.hpp"
 #include "pushdown/runtime/parameter_value.hpp"
 #include "pushdown/support/linkage.hpp"
+#include "pushdown/support/name_index.hpp"
 
 namespace pushdown::detail {
 
@@ -16,8 +15,8 @@ class placeholder_index {
 public:
     /// Parameters are set one by one, so the last statement's index is kept.
     static const placeholder_index& of(const std::string& sql) {
-        thread_local std::unique_ptr<const placeholder_index> last;
-        if (!last || last->sql_ != sql) last = std::make_unique<const placeholder_index>(sql);
+        thread_local std::optional<placeholder_index> last;
+        if (!last || last->sql_ != sql) last.emplace(sql);
         return *last;
     }
 
@@ -27,23 +26,34 @@ public:
             if (!is(tokens.take(), "{") || !is_name(tokens.current())) continue;
             const text name = tokens.take().value;
             if (!tokens.accept(":") || !is_name(tokens.current())) continue;
-            if (const type declared = type_parser{tokens}.parse(); tokens.accept("}"))
-                types_[name.view()].push_back(declared);
+            const type declared = type_parser{tokens}.parse();
+            if (!tokens.accept("}")) continue;
+            if (places_.find(name) == none) {
+                places_.set(name, static_cast<int>(all_.size()));
+                all_.push_back({name, {}});
+            }
+            all_[places_.find(name)].types.push_back(declared);
         }
     }
 
     /// Throws `error` if there is no such placeholder.
     const std::vector<type>& types_of(const std::string& name) const {
-        if (const auto found = types_.find(name); found != types_.end()) return found->second;
+        if (const int place = places_.find(text{name}); place != none) return all_[place].types;
         suggestion hint{text{name}};
-        for (const auto& other : types_) hint.offer(text{other.first});
+        for (const placeholder& other : all_) hint.offer(other.name);
         throw error{string_of("the statement has no parameter `", name, '`', hint)};
     }
 
 private:
+    struct placeholder {
+        text name;
+        std::vector<type> types;  ///< One for each use.
+    };
+
     std::string sql_;
     text_store store_;
-    std::map<std::string_view, std::vector<type>> types_;
+    std::vector<placeholder> all_;
+    name_index places_;
 };
 
 PUSHDOWN_INLINE void add_parameter(statement& sent, std::string name, const type& given,

@@ -1,6 +1,5 @@
 #include "pushdown/scalars/digits.hpp"  // NOLINT(misc-header-include-cycle)
 
-#include <algorithm>
 #include <array>
 #include <cstring>
 #include <span>
@@ -48,7 +47,7 @@ PUSHDOWN_INLINE std::string number_text(const void* number, const number_form& f
         digits += static_cast<char>('0' + rest);
         while (used > 0 && magnitude[used - 1] == 0) --used;
     }
-    const auto zeros = std::min<std::size_t>(digits.find_first_not_of('0'), form.scale);
+    const std::size_t zeros = digits.substr(0, form.scale).substr(0, digits.find_first_not_of('0')).size();
     if (std::cmp_less(zeros, form.scale)) digits.insert(form.scale, 1, '.');
     digits.erase(0, zeros);
     if (negative) digits += '-';
@@ -58,7 +57,7 @@ PUSHDOWN_INLINE std::string number_text(const void* number, const number_form& f
 PUSHDOWN_INLINE void read_digits(std::string_view written, const number_form& form, void* number) {
     const bool has_minus = written.starts_with('-');
     std::string digits{written.substr(has_minus || written.starts_with('+') ? 1 : 0)};
-    const std::size_t point = std::min(digits.find('.'), digits.size());
+    const std::size_t point = digits.substr(0, digits.find('.')).size();
     digits.erase(point, 1);
     if (digits.empty() || digits.find_first_not_of("0123456789") != std::string::npos) refuse_text(written, "number");
 
@@ -74,7 +73,8 @@ PUSHDOWN_INLINE void read_digits(std::string_view written, const number_form& fo
 
     std::array<unsigned char, 32> room{};
     const number_bytes made = number_bytes{room}.first(form.bytes);
-    const bool fits = std::ranges::all_of(digits, [&](char digit) { return append_digit(made, digit - '0'); });
+    bool fits = true;
+    for (const char digit : digits) fits = fits && append_digit(made, digit - '0');
     const bool negative = has_minus && !digits.empty();
     if (negative) negate_bytes(made);
     if (!fits || negative != (form.is_signed && made.back() >= 0x80))

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <cerrno>
+#include <cfloat>
 #include <charconv>
 #include <clocale>
-#include <cmath>
 #include <cstdlib>
 #include <string>
 #include <string_view>
@@ -22,11 +21,13 @@ bool read_number(std::string_view chars, Number& into) {
         if (chars.empty() || chars[0] == '+' || chars.find_first_of(" \t\n\v\f\r,xX") != std::string_view::npos)
             return false;
         std::string local{chars};
-        std::ranges::replace(local, '.', *std::localeconv()->decimal_point);
+        if (const std::size_t point = local.find('.'); point != std::string::npos)
+            local[point] = *std::localeconv()->decimal_point;
         char* end = nullptr;
         errno = 0;
         into = std::strtod(local.c_str(), &end);
-        return end == local.c_str() + local.size() && (errno == 0 || std::fpclassify(into) == FP_SUBNORMAL);
+        const bool is_subnormal = into != 0 && into > -DBL_MIN && into < DBL_MIN;
+        return end == local.c_str() + local.size() && (errno == 0 || is_subnormal);
     }
 }
 
