@@ -9,15 +9,12 @@
 
 #include "pushdown/parse/lexer.hpp"
 #include "pushdown/support/error.hpp"
+#include "pushdown/support/read_number.hpp"
 
 /// The files of a directory of migrations, and what their names say whichever tool runs them.
 namespace pushdown::detail {
 
 using file_list = std::vector<std::filesystem::path>;
-
-inline std::string_view leading_digits(std::string_view name) {
-    return name.substr(0, name.find_first_not_of("0123456789"));
-}
 
 /// Compares names with their numbers as numbers, so that `2_b.sql` comes before `10_a.sql` and `1_a` before `1.1_a`.
 inline bool precedes_as_migration(std::string_view a, std::string_view b) {

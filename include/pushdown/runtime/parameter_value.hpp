@@ -21,10 +21,6 @@
 /// without `<algorithm>` and `<cmath>`.
 namespace pushdown::detail {
 
-inline std::string_view leading_digits(std::string_view chars) {
-    return chars.substr(0, chars.find_first_not_of("0123456789"));
-}
-
 inline bool is_all_digits(std::string_view chars) { return !chars.empty() && leading_digits(chars) == chars; }
 
 /// Whether the text is a whole number of that type, which may be wider than any of C++.

@@ -10,6 +10,10 @@
 
 namespace pushdown::detail {
 
+inline std::string_view leading_digits(std::string_view chars) {
+    return chars.substr(0, chars.find_first_not_of("0123456789"));
+}
+
 /// Reads all of `chars` as `std::from_chars` does, which libc++ has for `double` only from version 20 on.
 template <class Number>
 bool read_number(std::string_view chars, Number& into) {
