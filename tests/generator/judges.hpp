@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <ranges>
 #include <regex>
 #include <string>
@@ -93,7 +94,7 @@ private:
 class cluster_judge : public judge {
 public:
     std::string ask(const pushdown::statement& sent, const std::string& user) override {
-        if (!sessions_.contains(user)) sessions_.emplace(user, nodes_.connect(user));
+        if (!sessions_.contains(user)) sessions_.emplace(user, nodes_->connect(user));
         return sessions_.at(user).query(sent, format).text();
     }
 
@@ -113,9 +114,17 @@ private:
         return all;
     }
 
-    void run(const script& statements) override { nodes_.run_everywhere(text_of(statements)); }
+    void run(const script& statements) override {
+        try {
+            nodes_->run_everywhere("SELECT 1");
+        } catch (const pushdown::embedded::error&) {  // a query has crashed a node
+            sessions_.clear();
+            nodes_.emplace(2, users());
+        }
+        nodes_->run_everywhere(text_of(statements));
+    }
 
-    harness::cluster nodes_{2, users()};
+    std::optional<harness::cluster> nodes_{std::in_place, 2, users()};
     std::map<std::string, harness::session> sessions_;
 };
 
