@@ -20,8 +20,9 @@ PUSHDOWN_INLINE block_writer::block_writer(const relation& table, const row_desc
     failure problem;
     const list<int> places = match_table(row, table, problem);
     throw_if_failed(problem);
+    const range_of<named_column> declared = columns_of(table);
     for (int i = 0; i < places.size(); ++i) {
-        const named_column& column = columns_of(table)[places[i]];
+        const named_column& column = declared[places[i]];
         const auto& [name, spelled] = headings_.emplace_back(column.name.view(), string_of(column.result));
         columns_.emplace_back(wire_term_of(text{spelled})).check_enumerators(row.members[i].type, name);
     }
