@@ -272,6 +272,7 @@ public:
             if (is_in_kept_view() && !c.found.written(a.predicate).own) return false;
             served.leads = true;
         }
+        if (may_expose_a_fault(served.term)) return false;
         served.term = unless_session_has_zone(graph, served.term);
         if (assumes_near_dates()) served.term = joined(graph, op::or_, served.term, far_dates_if_assumed_away());
         if (has(served.term, clause == &select_clauses::prewhere)) return false;
@@ -346,6 +347,19 @@ private:
         return !all_atoms(terms, a.term, [&](expr_id atom) {
             return terms[atom].is_constant() || terms[atom].uses(has::subquery) || never_throws(terms, atom);
         });
+    }
+
+    /// PREWHERE takes the conditions on one column together. One more of those changes the order of its steps, and a
+    /// condition that throws on some rows may then meet those that another had dropped.
+    constexpr bool may_expose_a_fault(expr_id added) const {
+        if (is_final() || as_written_->arrivals.size() < 2) return false;
+        for (const arrival& a : as_written_->arrivals) {
+            const auto is_apart = [&](const expr& used) {
+                return all_columns(graph, added, [&](const expr& own) { return own.name != used.name; });
+            };
+            if (may_throw(a) && !all_columns(c.found.terms, a.term, is_apart)) return true;
+        }
+        return false;
     }
 
     constexpr bool is_direct() const { return graph.nodes[select_].input == id; }
