@@ -61,8 +61,7 @@ constexpr void note_doubts(prediction& found, table_read& read) {
         string_buffer why;
         read.doubt = found.store.keep((why << ... << parts));
     };
-    if (read.table->options.size > 20 &&
-        read.table->options.view().find("add_minmax_index_for") != std::string_view::npos)
+    if (read.table->options.size > 20 && read.table->options.contains("add_minmax_index_for"))
         read.may_get_more = "a table setting adds minmax indexes";
     if (read.final && active.query_plan_optimize_lazy_final)
         doubt("with query_plan_optimize_lazy_final, the data decides how the table is read");

@@ -160,9 +160,9 @@ struct table_settings : leaf {
     static constexpr void lower_into(workspace& w, relation& table) {
         string_buffer out;
         out << table.options;
-        text before = table.options.view().find("SETTINGS ") != std::string_view::npos ? text{", "}
-                      : out.empty()                                                    ? text{"SETTINGS "}
-                                                                                       : text{"\nSETTINGS "};
+        text before = table.options.contains("SETTINGS ") ? text{", "}
+                      : out.empty()                       ? text{"SETTINGS "}
+                                                          : text{"\nSETTINGS "};
         for (const expr_id id : {Settings::lower(w)...})
             out << std::exchange(before, text{", "}) << shown{w.written.graph, id, limits::source_bytes};
         table.options = w.store.keep(out);

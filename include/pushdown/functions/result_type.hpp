@@ -122,7 +122,7 @@ private:
     constexpr bool compares_nulls_in_tuple() const {
         for (int i = 0; i < call_.arguments.size; ++i)
             if (const type& t = call_.argument(i).result; t.family == type_family::tuple && !t.is_array())
-                if (t.base.view().find("Nullable(") != std::string_view::npos) return true;
+                if (t.base.contains("Nullable(")) return true;
         return false;
     }
 

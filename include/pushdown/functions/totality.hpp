@@ -200,9 +200,8 @@ private:
     static constexpr bool is_label(const text& name, const type& enumeration) {
         string_buffer entry;
         entry << '\'' << name << "' = ";
-        const std::size_t at = enumeration.base.view().find(entry.view());
         return !name.contains('\'') && !name.contains('\\') && !enumeration.base.contains('\\') &&
-               at != std::string_view::npos;
+               enumeration.base.contains(entry.str());
     }
 
     constexpr bool is_searchable(expr_id subject, expr_id membership) const {

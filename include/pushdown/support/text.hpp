@@ -46,6 +46,14 @@ struct text {
     }
     constexpr bool contains(char c) const { return find(c) < size; }
 
+    /// Of a part that is not empty. g++ cannot evaluate `std::string_view::find` under `-fsanitize=undefined`.
+    constexpr int find(const text& part) const {
+        for (int at = find(part[0]); at + part.size <= size; at = find(part[0], at + 1))
+            if (has_at(at, part)) return at;
+        return size;
+    }
+    constexpr bool contains(const text& part) const { return find(part) < size; }
+
     friend constexpr bool operator==(const text& a, const text& b) {
         if (a.hash != b.hash || a.size != b.size) return false;
         // Each name in a typed tree has one address. Those of two string literals cannot be compared by the compiler.

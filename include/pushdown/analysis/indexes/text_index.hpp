@@ -85,7 +85,7 @@ private:
 
     /// `hasToken` cuts at what is no letter or digit, so only an index that does the same may answer it.
     constexpr skip_use one_token(expr_id atom) const {
-        const bool is_preprocessed = index_.arguments.view().find("preprocessor") != std::string_view::npos;
+        const bool is_preprocessed = index_.arguments.contains("preprocessor");
         if (tokens_ == tokenizer::words)
             return is_preprocessed && graph_[atom].result.nullable ? by_tokenizer : skip_use::served();
         return skip_use::served(index_.active.does(behaviours::token_reaches_any_text_index));

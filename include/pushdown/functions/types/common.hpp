@@ -59,7 +59,7 @@ constexpr type type_of_map(const type& key, const type& value, text_store& store
 constexpr type without_dictionary(type t) {
     t.low_cardinality = false;
     const bool has_parts = t.family == type_family::map || t.family == type_family::tuple;
-    return has_parts && t.base.view().find("LowCardinality(") != std::string_view::npos ? type{} : t;
+    return has_parts && t.base.contains("LowCardinality(") ? type{} : t;
 }
 
 }  // namespace pushdown::detail

@@ -80,7 +80,7 @@ constexpr expr_id passed_argument(binding_state& state, expr_id argument, const 
         suggestion hint{name};
         for (const named_column& parameter : parameters) hint.offer(parameter.name);
         // A table function keeps its arguments as text, and so hides the parameters in them.
-        if (string_buffer braced; view.query_text.view().find((braced << '{' << name).view()) == std::string_view::npos)
+        if (string_buffer braced; !view.query_text.contains((braced << '{' << name).str()))
             state.problem.report(none, view.id, " has no parameter `", name, '`', hint);
         return argument;
     }

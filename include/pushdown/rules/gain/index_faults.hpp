@@ -41,7 +41,7 @@ constexpr bool converts_to_bool(const plan_view& graph, expr_id term) {
 
 /// Whether a skip index only rules granules out. A text index with a preprocessor also changes what a search means.
 constexpr bool is_transparent_index(const index_definition& index) {
-    if (index.kind == index_kind::text) return index.arguments.view().find("processor") == std::string_view::npos;
+    if (index.kind == index_kind::text) return !index.arguments.contains("processor");
     return index.kind != index_kind::other;
 }
 
