@@ -229,7 +229,7 @@ private:
         if (argument.starts_with("SKIP REGEXP ")) return {4, {}};
         const bool skips = argument.starts_with("SKIP ");
         argument.remove_prefix(skips ? 5 : 0);
-        if (argument.starts_with('`')) argument = argument.substr(1, argument.find('`', 1) - 1);
+        if (argument.starts_with('`')) argument = argument.substr(1, text{argument}.find('`', 1) - 1);
         return {skips ? 3 : 2, argument};
     }
 

@@ -16,7 +16,7 @@ constexpr bool is_planner_setting(const text& name) {
     for (const std::string_view start : {"optimize_", "query_plan_", "analyzer_"})
         if (words.starts_with(start)) return true;
     for (const std::string_view part : {"_index", "_indices", "prewhere", "prun", "push_down", "pushdown", "rewrite"})
-        if (words.find(part) != std::string_view::npos) return true;
+        if (name.contains(text{part})) return true;
     return false;
 }
 

@@ -12,10 +12,9 @@ enum class tokenizer : std::uint8_t { words, ngrams, sparse_grams, separators, w
 
 /// Reads `(tokenizer = name ...)`.
 constexpr tokenizer tokenizer_in(const text& arguments) {
-    constexpr std::string_view label = "tokenizer";
-    std::string_view name = arguments.view();
-    if (name.find(label) == std::string_view::npos) return tokenizer::other;
-    name.remove_prefix(name.find(label) + label.size());
+    constexpr text label = "tokenizer";
+    if (!arguments.contains(label)) return tokenizer::other;
+    std::string_view name = arguments.from(arguments.find(label) + label.size).view();
     while (!name.empty() && (name[0] <= ' ' || name[0] == '=' || name[0] == '\'')) name.remove_prefix(1);
     constexpr std::string_view known[] = {"splitByNonAlpha", "ngrams", "sparseGrams", "splitByString", "array"};
     int place = 0;
